@@ -1,0 +1,54 @@
+# Finds MLIR, and defines how the compiler's own libraries are built on it.
+
+find_package(MLIR REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/mlir)
+if(NOT LLVM_VERSION_MAJOR EQUAL 22)
+  message(FATAL_ERROR "Halley needs MLIR 22, but ${MLIR_DIR} has ${LLVM_VERSION}")
+endif()
+list(APPEND CMAKE_MODULE_PATH ${MLIR_CMAKE_DIR} ${LLVM_CMAKE_DIR})
+include(TableGen)
+include(AddLLVM)
+include(AddMLIR)
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
+
+# A distribution's MLIR targets pull in the shared libLLVM, whose loading alone
+# takes longer than most compilations. Naming the archives avoids that, and the
+# linker takes only what is used.
+file(GLOB mlir_archives ${LLVM_LIBRARY_DIR}/libMLIR*.a)
+list(FILTER mlir_archives EXCLUDE REGEX "CAPI|Test")
+llvm_map_components_to_libnames(llvm_components orcjit passes native)
+add_library(HalleyMlir INTERFACE)
+target_link_libraries(HalleyMlir INTERFACE ${mlir_archives} ${llvm_components})
+
+# The compiler spends its time inside MLIR and LLVM, so optimising its own code
+# further would only slow the build.
+set(HALLEY_COMPILER_FLAGS -O1 -fvisibility-inlines-hidden)
+
+add_library(HalleyPrecompiled OBJECT ${CMAKE_CURRENT_LIST_DIR}/Precompiled.cpp)
+target_compile_options(HalleyPrecompiled PRIVATE ${HALLEY_COMPILER_FLAGS})
+target_precompile_headers(HalleyPrecompiled PRIVATE
+                          ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)
+
+# halley_library(NAME SOURCE...): a part of the compiler.
+function(halley_library name)
+  add_library(${name} STATIC ${ARGN})
+  target_compile_options(${name} PRIVATE ${HALLEY_COMPILER_FLAGS})
+  target_precompile_headers(${name} REUSE_FROM HalleyPrecompiled)
+  target_link_libraries(${name} PUBLIC HalleyMlir)
+endfunction()
+
+# halley_dialect_headers(NAME NAMESPACE): generates code from NAME.td.
+function(halley_dialect_headers name namespace)
+  set(LLVM_TARGET_DEFINITIONS ${name}.td)
+  mlir_tablegen(${name}Dialect.h.inc -gen-dialect-decls -dialect=${namespace})
+  mlir_tablegen(${name}Dialect.cpp.inc -gen-dialect-defs -dialect=${namespace})
+  mlir_tablegen(${name}Types.h.inc -gen-typedef-decls -typedefs-dialect=${namespace})
+  mlir_tablegen(${name}Types.cpp.inc -gen-typedef-defs -typedefs-dialect=${namespace})
+  mlir_tablegen(${name}Ops.h.inc -gen-op-decls)
+  mlir_tablegen(${name}Ops.cpp.inc -gen-op-defs)
+  if(ARGV2)
+    set(LLVM_TARGET_DEFINITIONS ${ARGV2})
+    mlir_tablegen(${name}Enums.h.inc -gen-enum-decls)
+    mlir_tablegen(${name}Enums.cpp.inc -gen-enum-defs)
+  endif()
+  add_public_tablegen_target(Halley${name}Headers)
+endfunction()

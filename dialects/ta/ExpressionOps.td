@@ -1,0 +1,215 @@
+//===- A statement and the ops of its expression -------------*- tablegen -*-===//
+
+#ifndef HALLEY_TA_EXPRESSION_OPS
+#define HALLEY_TA_EXPRESSION_OPS
+
+include "dialects/ta/TABase.td"
+include "mlir/IR/BuiltinAttributeInterfaces.td"
+include "mlir/IR/OpAsmInterface.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+defvar TA_BindsIndices = [
+  SingleBlock,
+  DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>];
+
+def TA_ComputeOp : TA_Op<"compute", !listconcat(TA_BindsIndices, [
+    AttrSizedOperandSegments,
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>])> {
+  let summary = "Evaluates an expression at every point of some indices";
+  let description = [{
+    The region's arguments are the indices, each below its size. `at` says
+    which index each dimension of the result has. The result has the entries
+    that the region yields, and `fill` wherever else its format stores a value.
+    A scalar result has no indices, and is `fill` if the entry is absent.
+
+    ```mlir
+    %C = ta.compute "C" at [0, 1] fill(0.0 : f64) -> !ta.tensor<f64, [D, CU]>
+        for (%i < %m, %j < %n) {
+      %a = ta.access "A" %A[%i, %j] : <f64, [D, CU]>
+      %b = ta.access "B" %B[%i, %j] : <f64, [D, D]>
+      %c = ta.meet mul %a, %b : <f64>, <f64> -> <f64>
+      ta.yield %c : <f64>
+    }
+    ```
+
+    Passes add the rest. After planning, the indices are in loop order. An
+    index that is not in `at` is folded by `combiner`. With `into`, the result
+    starts as that dense tensor and entries are combined with its values, in
+    the entries' type.
+
+    `shares` is what output-domain inference found: the first `sharedLevels`
+    levels are that tensor's. With `sharesLeaves`, the result also has that
+    tensor's entries in the same order, though in other levels. If a size in
+    `unless_zero` is 0, the result is empty instead.
+
+    A `timed` statement stands between two readings of the clock, so it is
+    never dropped or moved.
+  }];
+  let arguments = (ins StrAttr:$label, Variadic<Index>:$sizes,
+                       StrArrayAttr:$indexNames, DenseI64ArrayAttr:$at,
+                       TypedAttrInterface:$fill,
+                       OptionalAttr<TA_Direction>:$direction,
+                       OptionalAttr<TA_Operator>:$combiner,
+                       Optional<TA_Tensor>:$into, Optional<TA_Tensor>:$shares,
+                       DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
+                       UnitAttr:$sharesLeaves, Variadic<Index>:$unlessZero,
+                       UnitAttr:$timed);
+  let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = [{
+    $label `at` $at `fill` `(` $fill `)` oilist(
+        `hint` $direction | `combiner` $combiner
+      | `into` `(` $into `:` type($into) `)`
+      | `shares` `(` $shares `:` type($shares) `)`
+      | `unless_zero` `(` $unlessZero `)`)
+    attr-dict `->` type($result) custom<Indices>($sizes, $indexNames, $body)
+  }];
+  let builders = [
+    // Makes the region's block, empty. A null `fill` is zero.
+    OpBuilder<(ins "::mlir::Type":$result, "::llvm::StringRef":$label,
+                   "::mlir::ValueRange":$sizes,
+                   "::llvm::ArrayRef<::llvm::StringRef>":$indexNames,
+                   "::llvm::ArrayRef<int64_t>":$at,
+                   CArg<"::mlir::TypedAttr", "{}">:$fill)>];
+  let hasRegionVerifier = 1;
+}
+
+class TA_EntryOp<string mnemonic, list<Trait> traits = []>
+    : TA_Op<mnemonic, !listconcat(traits,
+                                  [Pure, ParentOneOf<["ComputeOp", "ReduceOp"]>])> {
+  let results = (outs TA_Entry:$result);
+}
+
+class TA_EntryOf<string source, string element>
+    : TypesMatchWith<"the entry has the type of its " # source, source, "result",
+                     "::halley::ta::EntryType::get(" # element # ")">;
+
+def TA_AccessOp : TA_EntryOp<"access", [TA_EntryOf<"tensor",
+    "::llvm::cast<::halley::ta::TensorType>($_self).getElementType()">]> {
+  let summary = "A tensor's entry";
+  let description = [{
+    A subscript is an index of an enclosing op, or a value from outside the
+    statement that is known to be in range. Tensors with the same `pattern`
+    number have equal pos and crd arrays.
+  }];
+  let arguments = (ins StrAttr:$label, TA_Tensor:$tensor,
+                       Variadic<Index>:$subscripts,
+                       OptionalAttr<I64Attr>:$pattern);
+  let assemblyFormat =
+      "$label $tensor `[` $subscripts `]` attr-dict `:` type($tensor)";
+  let builders = [OpBuilder<(ins "::llvm::StringRef":$label,
+      "::mlir::Value":$tensor, "::mlir::ValueRange":$subscripts), [{
+    build($_builder, $_state, label, tensor, subscripts, ::mlir::IntegerAttr());
+  }]>];
+  let hasVerifier = 1;
+}
+
+def TA_ScalarOp : TA_EntryOp<"scalar", [TA_EntryOf<"value", "$_self">]> {
+  let summary = "A number from outside the statement, present everywhere";
+  let arguments = (ins TA_Number:$value);
+  let assemblyFormat = "$value attr-dict `:` type($value)";
+}
+
+def TA_CoordinateOp : TA_EntryOp<"coordinate"> {
+  let summary = "An index's coordinate, as a long, present everywhere";
+  let arguments = (ins Index:$index);
+  let assemblyFormat = "$index attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
+def TA_RandomOp : TA_EntryOp<"random"> {
+  let summary = "A double in [0, 1), present everywhere";
+  let description = [{
+    A function of a `ta.random_key` and the coordinates of some indices, so it
+    depends on neither the loop order nor the threads.
+  }];
+  let arguments = (ins I64:$key, Variadic<Index>:$indices);
+  let assemblyFormat = "$key `[` $indices `]` attr-dict `:` type($result)";
+  let hasVerifier = 1;
+}
+
+def TA_MapOp : TA_EntryOp<"map"> {
+  let summary = "Applies a unary operator where there is an entry";
+  let description = [{
+    Only `cast` changes the type. It wraps integers, and truncates and
+    saturates reals.
+  }];
+  let arguments = (ins TA_Operator:$op, TA_Entry:$operand);
+  let assemblyFormat =
+      "$op $operand attr-dict `:` type($operand) `->` type($result)";
+  let hasVerifier = 1;
+}
+
+def TA_MeetOp : TA_EntryOp<"meet"> {
+  let summary = "Applies a binary operator where both sides have an entry";
+  let description = [{
+    All three types are the same, except that an operand whose value is ignored
+    (by `first`, `second` or `pair`) may have any, and so may a result that is
+    0 or 1.
+  }];
+  let arguments = (ins TA_Operator:$op, TA_Entry:$lhs, TA_Entry:$rhs);
+  let assemblyFormat = [{
+    $op $lhs `,` $rhs attr-dict `:` type($lhs) `,` type($rhs) `->` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def TA_JoinOp : TA_EntryOp<"join", [AllTypesMatch<["lhs", "rhs", "result"]>]> {
+  let summary = "Has an entry where either side has one";
+  let description = [{
+    A lone side passes as it is or, if `zero_filled`, meets a 0.
+  }];
+  let arguments = (ins TA_Operator:$op, TA_Entry:$lhs, TA_Entry:$rhs,
+                       UnitAttr:$zeroFilled);
+  let assemblyFormat = [{
+    $op $lhs `,` $rhs (`zero_filled` $zeroFilled^)? attr-dict `:` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def TA_FullOp : TA_EntryOp<"full", [AllTypesMatch<["operand", "result"]>,
+    TypesMatchWith<"the default has the entry's type", "operand", "otherwise",
+      "::llvm::cast<::halley::ta::EntryType>($_self).getElementType()">]> {
+  let summary = "The entry or, where it is absent, a scalar";
+  let arguments = (ins TA_Entry:$operand, TA_Number:$otherwise);
+  let assemblyFormat = "$operand `,` $otherwise attr-dict `:` type($operand)";
+}
+
+def TA_NonzeroOp : TA_EntryOp<"nonzero", [AllTypesMatch<["operand", "result"]>]> {
+  let summary = "The entry, unless it is 0";
+  let description = [{
+    `select(a, c)` is `ta.meet first %a, (ta.nonzero %c)`, and so are masks.
+  }];
+  let arguments = (ins TA_Entry:$operand);
+  let assemblyFormat = "$operand attr-dict `:` type($operand)";
+}
+
+def TA_ReduceOp : TA_EntryOp<"reduce", TA_BindsIndices> {
+  let summary = "Folds the entries along indices of its own";
+  let description = [{
+    The result is absent where there was nothing to fold. `argmin` and `argmax`
+    have one index and give a long; the others keep the entries' type.
+  }];
+  let arguments = (ins TA_Operator:$op, Variadic<Index>:$sizes,
+                       StrArrayAttr:$indexNames);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = [{
+    $op attr-dict `->` type($result) custom<Indices>($sizes, $indexNames, $body)
+  }];
+  let skipDefaultBuilders = 1;
+  let builders = [
+    // Makes the region's block, empty.
+    OpBuilder<(ins "::mlir::Type":$result, "Operator":$op,
+                   "::mlir::ValueRange":$sizes,
+                   "::llvm::ArrayRef<::llvm::StringRef>":$indexNames)>];
+  let hasRegionVerifier = 1;
+}
+
+def TA_YieldOp : TA_Op<"yield", [Pure, Terminator,
+                                 ParentOneOf<["ComputeOp", "ReduceOp"]>]> {
+  let summary = "The value of a statement's or a reduction's expression";
+  let arguments = (ins TA_Entry:$entry);
+  let assemblyFormat = "$entry attr-dict `:` type($entry)";
+}
+
+#endif

@@ -1,0 +1,29 @@
+// The ta dialect: what a program computes.
+#pragma once
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpDefinition.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/IR/PatternMatch.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+#include "dialects/ta/TADialect.h.inc"
+#include "dialects/ta/TAEnums.h.inc"
+#define GET_TYPEDEF_CLASSES
+#include "dialects/ta/TATypes.h.inc"
+#define GET_OP_CLASSES
+#include "dialects/ta/TAOps.h.inc"
+
+namespace halley::ta {
+
+/// The number type of a tensor, an entry or a number.
+mlir::Type elementTypeOf(mlir::Type type);
+
+/// Whether `value` is an index that a ta.compute or ta.reduce binds.
+bool isBoundIndex(mlir::Value value);
+
+} // namespace halley::ta

@@ -1,0 +1,3 @@
+include "dialects/ta/ExpressionOps.td"
+include "dialects/ta/TensorOps.td"
+include "dialects/ta/EffectOps.td"

@@ -1,0 +1,100 @@
+//===- The ta dialect, its types and its enums ---------------*- tablegen -*-===//
+
+#ifndef HALLEY_TA_BASE
+#define HALLEY_TA_BASE
+
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpBase.td"
+
+def TA_Dialect : Dialect {
+  let name = "ta";
+  let cppNamespace = "::halley::ta";
+  let summary = "Tensor algebra: what a program computes";
+  let description = [{
+    Tensors are SSA values whose type names their format. One `ta.compute`
+    holds a statement's expression, in terms of *entries*: numbers that may be
+    absent. Control flow is `scf` and `func`, and scalars are `arith`.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect",
+                           "::mlir::math::MathDialect"];
+  let useDefaultTypePrinterParser = 1;
+  let hasConstantMaterializer = 1;
+}
+
+class TA_Op<string mnemonic, list<Trait> traits = []>
+    : Op<TA_Dialect, mnemonic, traits>;
+
+class TA_Enum<string name, string summary, list<string> cases>
+    : I32EnumAttr<name, summary, !foreach(i, !range(cases),
+        I32EnumAttrCase<!toupper(!substr(cases[i], 0, 1)) # !substr(cases[i], 1),
+                        i, cases[i]>)> {
+  let cppNamespace = "::halley::ta";
+}
+
+def TA_LevelKind : TA_Enum<"LevelKind", "a level's storage",
+    ["D", "CU", "CN", "S", "LU", "LN"]>;
+
+def TA_Operator : TA_Enum<"Operator", "an operator on numbers",
+    ["add", "sub", "mul", "div", "rem", "pow", "min", "max", "first", "second",
+     "pair", "and", "or", "any", "lt", "le", "gt", "ge", "eq", "ne",
+     "neg", "abs", "sqrt", "exp", "log", "tanh", "floor", "cast",
+     "argmin", "argmax"]>;
+
+def TA_Direction : TA_Enum<"Direction", "how to run a masked product",
+    ["push", "pull"]>;
+
+def TA_Number : AnyTypeOf<[I32, I64, F32, F64], "int, long, float or double">;
+
+def TA_Tensor : TypeDef<TA_Dialect, "Tensor"> {
+  let mnemonic = "tensor";
+  let summary = "a tensor in some format";
+  let description = [{
+    The element type, each level's kind and, unless they are in order, the
+    dimension that each level stores. CSC is
+    `!ta.tensor<f64, [D, CU], [1, 0]>`. Sizes are SSA values, not part of the
+    type, so that one compiled statement serves every size.
+  }];
+  let parameters = (ins "::mlir::Type":$elementType,
+                        ArrayRefParameter<"LevelKind">:$levels,
+                        ArrayRefParameter<"unsigned">:$dimensions);
+  let hasCustomAssemblyFormat = 1;
+  let genVerifyDecl = 1;
+  let extraClassDeclaration = [{
+    static constexpr unsigned maxRank = 8;
+
+    /// With the levels in the order of the dimensions.
+    static TensorType inOrder(::mlir::Type elementType,
+                              ::llvm::ArrayRef<LevelKind> levels);
+    static TensorType dense(::mlir::Type elementType, unsigned rank);
+
+    unsigned getRank() const { return getLevels().size(); }
+    bool isDense() const { return getNumSparseLevels() == 0; }
+    /// How many levels there are down to the last that is not dense.
+    unsigned getNumSparseLevels() const;
+    /// Whether a coordinate is stored at most once per parent.
+    bool isUnique(unsigned level) const;
+    /// The number of pos and crd arrays.
+    unsigned getNumIndexArrays() const;
+    TensorType withElementType(::mlir::Type elementType) const;
+
+    /// Puts what is listed by dimension into the order of the levels.
+    template <typename Range> auto byLevel(const Range &byDimension) const {
+      return ::llvm::map_to_vector(getDimensions(), [&](unsigned dimension) {
+        return byDimension[dimension];
+      });
+    }
+  }];
+}
+
+def TA_Entry : TypeDef<TA_Dialect, "Entry"> {
+  let mnemonic = "entry";
+  let summary = "a number that may be absent";
+  let parameters = (ins TA_Number:$elementType);
+  let assemblyFormat = "`<` $elementType `>`";
+  let builders = [TypeBuilderWithInferredContext<
+      (ins "::mlir::Type":$elementType),
+      "return $_get(elementType.getContext(), elementType);">];
+}
+
+#endif

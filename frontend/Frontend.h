@@ -1,0 +1,47 @@
+// From the text of a .ta program to a module in the ta dialect.
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <map>
+#include <string>
+
+namespace halley::frontend {
+
+struct Source {
+  std::string name;
+  std::string text;
+};
+
+struct Options {
+  /// From `--set`: the text of a number for some of main's parameters.
+  std::map<std::string, std::string> settings;
+  /// Every `def` is a public function, and `main` is optional and ordinary.
+  /// Otherwise only `main` is public, and it has no arguments or results.
+  bool isLibrary = false;
+  /// Puts a ta.statement before each statement.
+  bool marksStatements = false;
+  /// Puts a ta.poll in each loop.
+  bool polls = false;
+};
+
+struct Translation {
+  /// Null after an error.
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  /// The error is in `Options::settings`, not in the program.
+  bool isWrongCall = false;
+};
+
+/// Writes errors and warnings to `diagnostics`. A public function's arguments
+/// and results carry their names in `ta.name` attributes.
+Translation translate(const Source &source, const Options &options,
+                      mlir::MLIRContext &context,
+                      llvm::raw_ostream &diagnostics);
+
+/// Prints the syntax tree. Returns false after a syntax error.
+bool printSyntaxTree(const Source &source, llvm::raw_ostream &output,
+                     llvm::raw_ostream &diagnostics);
+
+} // namespace halley::frontend

@@ -1,0 +1,235 @@
+// What generated code sees of the runtime.
+//
+// A fault is a C++ exception. It unwinds through generated code, which owns
+// nothing that the context does not list, to whoever started the program.
+//
+// A returned tensor is a new reference. An argument is borrowed unless it is
+// said to be consumed.
+#pragma once
+
+#include "runtime/TypeCode.h"
+
+#include <cstdint>
+
+extern "C" {
+
+struct HalleyContext;
+
+/// A place in the source: line << 32 | column, both from 1.
+using HalleySite = std::int64_t;
+
+/// An encoded halley::runtime::TensorType.
+using HalleyType = std::uint64_t;
+
+/// A scalar or a pointer. A 32-bit value lies in the low half.
+using HalleySlot = std::uint64_t;
+
+/// `length` counts the elements in use. The first two can always be read,
+/// because a kernel loads from position 0 in place of an absent entry.
+struct HalleyArray {
+  void *data;
+  std::int64_t length;
+};
+
+/// The part of a tensor that generated code reads. The pos array of a loose
+/// level holds a (begin, end) pair per parent.
+struct HalleyTensor {
+  std::int64_t sizes[halley::runtime::maxRank]; // by dimension
+  HalleyArray pos[halley::runtime::maxRank];    // by level
+  HalleyArray crd[halley::runtime::maxRank];    // by level
+  HalleyArray values;
+};
+
+//===-- Programs ----------------------------------------------------------===//
+
+/// A compiled `def`. It borrows its arguments; the caller owns its results.
+using HalleyFunction = void(HalleyContext *, const HalleySlot *arguments,
+                            HalleySlot *results);
+
+/// Runs `function` as a whole process would, with inputs and the thread count
+/// from the environment. Reports a fault on standard error and returns 1.
+int halley_main(HalleyFunction *function, const char *sourceName,
+                const char *sourceText, std::int64_t seed,
+                std::int64_t precision);
+
+/// Messages are formats: `{2}` stands for `arguments[2]`, whose type is
+/// `types[2]` (one of "ilfd"), and `{{` for a brace. In a fault's message, each
+/// line after the first is a note, `LINE:COLUMN:text`.
+[[noreturn]] void halley_fail(HalleyContext *, HalleySite, const char *format,
+                              const char *types, const HalleySlot *arguments);
+
+/// Charges time and allocated bytes to this statement until the next call.
+void halley_enter_statement(HalleyContext *, HalleySite);
+
+/// Faults if the host has asked the program to stop. Called once per pass of
+/// each source loop, so it must be cheap.
+void halley_poll(HalleyContext *, HalleySite);
+
+/// Seconds on a monotonic clock.
+double halley_time(HalleyContext *, HalleySite);
+
+/// A well-mixed key that depends only on the seed and the number of calls.
+std::int64_t halley_random_key(HalleyContext *, HalleySite);
+
+//===-- Tensors -----------------------------------------------------------===//
+
+void halley_retain(HalleyContext *, HalleySite, HalleyTensor *);
+void halley_release(HalleyContext *, HalleySite, HalleyTensor *);
+
+/// No entries, or zeros if every level is dense.
+HalleyTensor *halley_empty(HalleyContext *, HalleySite, HalleyType,
+                           const std::int64_t *sizes);
+
+/// A dense tensor from its values in storage order, one slot each.
+HalleyTensor *halley_literal(HalleyContext *, HalleySite, HalleyType,
+                             const std::int64_t *sizes,
+                             const HalleySlot *values);
+
+/// A result whose values a kernel will store. Its first `sharedLevels` levels
+/// are `pattern`'s own arrays and the rest are dense. (With an empty dense
+/// level it has no entries, and shares nothing.) The values are `*fill`, or
+/// uninitialised if that is null. `dying`, if not null, is a tensor with the
+/// same positions that is released after the kernel: its values buffer is
+/// shared with the result if nobody else can see it.
+HalleyTensor *halley_allocate(HalleyContext *, HalleySite, HalleyType,
+                              const std::int64_t *sizes, HalleyTensor *pattern,
+                              std::int64_t sharedLevels, const HalleySlot *fill,
+                              HalleyTensor *dying);
+
+/// A reference to `tensor`'s value that may be overwritten: the same tensor if
+/// `isLastUse` and nobody else can see its values, else a copy of them.
+HalleyTensor *halley_writable(HalleyContext *, HalleySite, HalleyTensor *tensor,
+                              std::int64_t isLastUse);
+
+/// `source`'s entries in another format. Dimension d of the result is dimension
+/// `from[d]` of the source; the element type is the same. Dense levels are
+/// filled with 0. Where the order of the entries stays, whatever can stay is
+/// shared: the values, the last level's crd, and leading levels of like kinds.
+HalleyTensor *halley_convert(HalleyContext *, HalleySite, HalleyTensor *source,
+                             HalleyType, const std::int64_t *from);
+
+/// Sets one entry, whose coordinates are in range. Consumes `tensor`.
+HalleyTensor *halley_set_entry(HalleyContext *, HalleySite,
+                               HalleyTensor *tensor,
+                               const std::int64_t *coordinates,
+                               HalleySlot value);
+
+/// The sum of products of two dense tensors of reals, by BLAS. `labels` has a
+/// number for each dimension of `left`, then of `right`, then of the result.
+/// Each number is in two or three of them, once; those not in the result are
+/// summed over.
+HalleyTensor *halley_contract(HalleyContext *, HalleySite, HalleyTensor *left,
+                              HalleyTensor *right, HalleyType,
+                              const std::int64_t *labels);
+
+/// `arrays` are dense vectors of any element type: the values, then each
+/// level's pos and crd where it has them.
+HalleyTensor *halley_pack(HalleyContext *, HalleySite, HalleyType,
+                          const std::int64_t *sizes,
+                          HalleyTensor *const *arrays);
+
+/// The array that halley_pack takes at `which`, as a dense vector of any
+/// element type.
+HalleyTensor *halley_unpack(HalleyContext *, HalleySite, HalleyTensor *,
+                            std::int64_t which, HalleyType);
+
+//===-- Input and output --------------------------------------------------===//
+
+/// Reads `path` or, if that is null, input number `input` (-1 for `read()`).
+/// `triangle` is read's second argument. `sizes` has -1 where unknown, and is
+/// used only for a file that does not state its own.
+HalleyTensor *halley_read(HalleyContext *, HalleySite, HalleyType,
+                          const char *path, std::int64_t input,
+                          std::int64_t triangle, const std::int64_t *sizes);
+void halley_write(HalleyContext *, HalleySite, HalleyTensor *,
+                  const char *path);
+void halley_print_tensor(HalleyContext *, HalleySite, HalleyTensor *);
+void halley_show(HalleyContext *, HalleySite, HalleyTensor *, const char *name);
+/// Prints a format (see halley_fail) and a newline.
+void halley_print_line(HalleyContext *, HalleySite, const char *format,
+                       const char *types, const HalleySlot *arguments);
+void halley_print_elapsed(HalleyContext *, HalleySite, double seconds);
+
+//===-- Kernels -----------------------------------------------------------===//
+
+/// One run of a kernel, over the coordinates [begin, end) of its outer loop.
+struct HalleyPart {
+  std::int64_t begin, end;
+  /// Where the part's values go: its slot in halley_reduce, its accumulators in
+  /// halley_scatter, or the room that halley_reserve made.
+  void *values;
+  /// The room that halley_reserve made for last-level coordinates.
+  void *crd;
+  /// The dense workspace, null until it has been earned. A kernel folds a value
+  /// into workspace[c], and stores the byte 1 to marks[0][c], marks[1][c >> 6]
+  /// and marks[2][c >> 12]. Pointers that are not null stay valid for the part.
+  void *workspace;
+  std::uint8_t *marks[3];
+};
+
+using HalleyKernel = void(HalleyPart *, const HalleySlot *arguments);
+
+/// Parts depend only on this, the thread count and the grain.
+struct HalleyLaunch {
+  HalleyKernel *kernel;
+  const HalleySlot *arguments;
+  /// The size of the outer loop's dimension.
+  std::int64_t extent;
+  /// If not null, a sparse tensor whose first level has that dimension; parts
+  /// then hold equal numbers of its entries.
+  const HalleyTensor *weights;
+  /// About how many innermost iterations there are in all.
+  double work;
+  /// If 0, there is one part.
+  std::int64_t isParallel;
+};
+
+/// For parts that store to places of their own.
+void halley_launch(HalleyContext *, HalleySite, const HalleyLaunch *);
+
+/// Folds, in order, the one value that each part stores.
+HalleySlot halley_reduce(HalleyContext *, HalleySite, const HalleyLaunch *,
+                         std::int64_t element, std::int64_t fold);
+
+/// For parts that fold into any of `target`'s values. The first gets those
+/// values themselves, and each other one private accumulators, which are merged
+/// in order. Runs as one part where that would cost more than the work.
+void halley_scatter(HalleyContext *, HalleySite, const HalleyLaunch *,
+                    HalleyTensor *target, std::int64_t fold);
+
+/// Builds a tensor from what the parts produce through the calls below. If
+/// `isOrdered`, entries arrive in storage order, part after part, and once
+/// each; otherwise they are sorted stably and folded. Dense levels are filled
+/// with `fill`. The first `sharedLevels` levels are known to come out as
+/// `pattern`'s unless the result is empty: they are shared, not written.
+HalleyTensor *halley_assemble(HalleyContext *, HalleySite, const HalleyLaunch *,
+                              HalleyType, const std::int64_t *sizes,
+                              HalleySlot fill, std::int64_t isOrdered,
+                              std::int64_t fold, HalleyTensor *pattern,
+                              std::int64_t sharedLevels);
+
+/// Points part->crd and part->values at room for `count` + 1 entries.
+void halley_reserve(HalleyPart *, std::int64_t count);
+
+/// Keeps the first `count` entries of that room, if any, as the fibre beneath
+/// `prefix`: the coordinates of all levels but the last.
+void halley_close_fibre(HalleyPart *, const std::int64_t *prefix,
+                        std::int64_t count);
+
+/// Folds a value into the workspace when the kernel has seen no dense one.
+void halley_workspace_add(HalleyPart *, std::int64_t coordinate,
+                          HalleySlot value);
+
+/// Empties the workspace, in order, into the fibre beneath `prefix`.
+void halley_workspace_drain(HalleyPart *, const std::int64_t *prefix);
+
+/// One entry, by level, in any order.
+void halley_collect(HalleyPart *, const std::int64_t *coordinates,
+                    HalleySlot value);
+
+/// This thread's scratch table number `which`: `bytes` that are zero when the
+/// launch first asks for them, and then keep what its parts store. Null if the
+/// launch's work would not pay for clearing them.
+void *halley_scratch_table(HalleyPart *, std::int64_t which,
+                           std::int64_t bytes);
+}
