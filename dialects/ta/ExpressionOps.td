@@ -99,7 +99,8 @@ def TA_AccessOp : TA_EntryOp<"access", [TA_EntryOf<"tensor",
       "$label $tensor `[` $subscripts `]` attr-dict `:` type($tensor)";
   let builders = [OpBuilder<(ins "::llvm::StringRef":$label,
       "::mlir::Value":$tensor, "::mlir::ValueRange":$subscripts), [{
-    build($_builder, $_state, label, tensor, subscripts, ::mlir::IntegerAttr());
+    build($_builder, $_state, $_builder.getStringAttr(label), tensor,
+          subscripts, ::mlir::IntegerAttr());
   }]>];
   let hasVerifier = 1;
 }

@@ -33,7 +33,8 @@ mlir::TypedAttr identityOf(Operator reduction, mlir::Type type);
 /// folded again.
 bool foldsFromIdentity(Operator reduction);
 
-/// Whether `reduction(a op b, a op c)` may be computed as `a op reduction(b, c)`.
+/// Whether `reduction(a op b, a op c)` may be computed as `a op reduction(b,
+/// c)`.
 bool distributes(Operator op, Operator reduction);
 
 /// `value` as a constant of `type`; integers saturate.

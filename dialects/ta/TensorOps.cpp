@@ -1,0 +1,102 @@
+#include "dialects/ta/TA.h"
+
+#include <algorithm>
+
+using namespace mlir;
+
+namespace halley::ta {
+
+static LogicalResult verifyCount(Operation *op, size_t count, TensorType type,
+                                 StringRef what) {
+  if (count != type.getRank())
+    return op->emitOpError("needs ") << what << " for each dimension";
+  return success();
+}
+
+static bool isDenseVector(Type type) {
+  auto tensor = cast<TensorType>(type);
+  return tensor.isDense() && tensor.getRank() == 1;
+}
+
+LogicalResult EmptyOp::verify() {
+  return verifyCount(*this, getSizes().size(), getType(), "a size");
+}
+
+LogicalResult ReadOp::verify() {
+  return verifyCount(*this, getSizes().size(), getType(), "a size");
+}
+
+LogicalResult SetOp::verify() {
+  return verifyCount(*this, getCoordinates().size(), getType(), "a coordinate");
+}
+
+LogicalResult LiteralOp::verify() {
+  if (!getType().isDense())
+    return emitOpError("must be dense");
+  if (llvm::product_of(getShape()) != std::ssize(getValues()))
+    return emitOpError("needs a value for each point of its shape");
+  if (llvm::any_of(getValues().getTypes(), [&](Type type) {
+        return type != getType().getElementType();
+      }))
+    return emitOpError("needs values of its element type");
+  return verifyCount(*this, getShape().size(), getType(), "a size");
+}
+
+LogicalResult DimOp::verify() {
+  if (getDimension() >= getTensor().getType().getRank())
+    return emitOpError("asks for a dimension past the rank");
+  return success();
+}
+
+OpFoldResult DimOp::fold(FoldAdaptor) {
+  uint64_t dimension = getDimension();
+  return llvm::TypeSwitch<Operation *, OpFoldResult>(
+             getTensor().getDefiningOp() ? getTensor().getDefiningOp() : *this)
+      .Case<EmptyOp, PackOp>([&](auto op) { return op.getSizes()[dimension]; })
+      .Case([&](ComputeOp op) { return op.getSizes()[op.getAt()[dimension]]; })
+      .Case([&](LiteralOp op) {
+        return Builder(getContext()).getIndexAttr(op.getShape()[dimension]);
+      })
+      .Default(OpFoldResult());
+}
+
+LogicalResult PackOp::verify() {
+  if (getArrays().size() != 1 + getType().getNumIndexArrays() ||
+      !llvm::all_of(getArrays().getTypes(), isDenseVector))
+    return emitOpError("needs a dense vector for each array of its format");
+  return verifyCount(*this, getSizes().size(), getType(), "a size");
+}
+
+LogicalResult UnpackOp::verify() {
+  if (getWhich() > getTensor().getType().getNumIndexArrays() ||
+      !isDenseVector(getType()))
+    return emitOpError("gives one of the format's arrays, as a dense vector");
+  return success();
+}
+
+LogicalResult ConvertOp::verify() {
+  TensorType source = getSource().getType();
+  if (source.getElementType() != getType().getElementType())
+    return emitOpError("must keep the element type");
+  if (source.isDense() && !getType().isDense())
+    return emitOpError("cannot make a dense tensor sparse");
+  auto dimensions = llvm::to_vector(llvm::seq<int64_t>(source.getRank()));
+  if (!std::ranges::is_permutation(getFrom(), dimensions))
+    return emitOpError("must take each dimension of its source once");
+  return verifyCount(*this, getFrom().size(), getType(), "a source");
+}
+
+LogicalResult ContractOp::verify() {
+  size_t dimensions = 0;
+  for (TensorType type : {getLhs().getType(), getRhs().getType(), getType()}) {
+    if (!type.isDense() || !isa<FloatType>(type.getElementType()) ||
+        type.getElementType() != getType().getElementType())
+      return emitOpError("needs dense tensors of one real type");
+    dimensions += type.getRank();
+  }
+  if (getIndices().size() != dimensions)
+    return emitOpError("needs an index for each dimension");
+  return success();
+}
+
+} // namespace halley::ta
