@@ -1,0 +1,87 @@
+#pragma once
+
+#include "runtime/Host.h"
+#include "runtime/support/Fault.h"
+#include "runtime/support/FunctionRef.h"
+#include "runtime/tensor/Tensor.h"
+
+/// The ABI's opaque name for a Context.
+struct HalleyContext {};
+
+namespace halley::runtime {
+
+class Pool;
+class Statistics;
+
+/// One run of one function. A part, which may be on any thread, may read the
+/// options, allocate and throw a Fault; the rest is for the run's own thread.
+class Context : public HalleyContext {
+public:
+  Context(Engine &engine, const RunOptions &options);
+  ~Context();
+
+  /// Every ABI function starts here, so that a fault knows its site.
+  static Context &enter(HalleyContext *opaque, HalleySite site) {
+    auto &context = *static_cast<Context *>(opaque);
+    context.site = site;
+    return context;
+  }
+
+  //===-- Memory ----------------------------------------------------------===//
+
+  /// Uninitialised, and aligned to 64 bytes. Faults if memory would run out.
+  Buffer allocate(int64_t count, int64_t itemBytes);
+  Buffer allocateZeros(int64_t count, int64_t itemBytes);
+  Pool &pool() const;
+
+  //===-- References ------------------------------------------------------===//
+
+  /// Hands a reference to generated code, and lists it in case of a fault.
+  HalleyTensor *adopt(TensorRef tensor);
+  /// Takes one back.
+  TensorRef reclaim(HalleyTensor *tensor);
+  /// Whether this run holds the only reference to `tensor` and to its values.
+  bool mayOverwrite(const Tensor &tensor) const;
+  /// Removes every listed reference.
+  std::vector<TensorRef> takeReferences() { return std::move(references); }
+
+  //===-- Threads ---------------------------------------------------------===//
+
+  /// How many threads `work` innermost iterations can keep busy.
+  int threadsFor(double work) const;
+  /// How many parts to cut that work into: several a thread, to even out their
+  /// loads, and never more than `items` nor less than 1.
+  int64_t partsFor(double work, int64_t items) const;
+
+  /// Calls body(part, thread) for each part, starting them in order. No two
+  /// calls at once have the same `thread`, which is below `threads`. Passes on
+  /// what the first part to fail threw.
+  void forEachPart(int64_t parts, FunctionRef<void(int64_t, int)> body);
+  /// Calls `body` on ranges that tile [0, count), where each item costs about
+  /// `itemWork` innermost iterations.
+  void forEachRange(int64_t count, double itemWork,
+                    FunctionRef<void(Range)> body);
+
+  //===-- Output ----------------------------------------------------------===//
+
+  /// To standard output, through its buffer. Both fault on failure.
+  void write(std::string_view text);
+  void flush();
+  /// To standard error, with the current site.
+  void warn(std::string_view message);
+
+  const RunOptions &options;
+  const int threads;
+  const int64_t grain;
+  HalleySite site = 0;
+  int64_t randomKeysDrawn = 0;
+  int64_t polls = 0;
+  /// Null unless they are to be printed.
+  const std::unique_ptr<Statistics> statistics;
+
+private:
+  Engine &engine;
+  std::vector<TensorRef> references;
+};
+
+} // namespace halley::runtime

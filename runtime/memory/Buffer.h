@@ -1,0 +1,55 @@
+#pragma once
+
+#include "runtime/support/Range.h"
+
+#include <atomic>
+#include <utility>
+
+namespace halley::runtime {
+
+/// A counted reference to memory, which nobody may write once it is shared.
+class Buffer {
+public:
+  /// Whoever provides the memory derives from this, and frees it on deletion.
+  struct Storage {
+    virtual ~Storage() = default;
+
+    void *data = nullptr;
+    int64_t capacity = 0;
+    bool isBorrowed = false;
+    std::atomic<int64_t> references = 1;
+  };
+
+  Buffer() = default;
+  explicit Buffer(Storage *storage) : storage(storage) {}
+  Buffer(const Buffer &other) : storage(other.storage) {
+    if (storage)
+      storage->references.fetch_add(1, std::memory_order_relaxed);
+  }
+  Buffer(Buffer &&other) noexcept
+      : storage(std::exchange(other.storage, nullptr)) {}
+  Buffer &operator=(Buffer other) noexcept {
+    std::swap(storage, other.storage);
+    return *this;
+  }
+  ~Buffer() {
+    if (storage && storage->references.fetch_sub(1) == 1)
+      delete storage;
+  }
+
+  explicit operator bool() const { return storage != nullptr; }
+  void *data() const { return storage ? storage->data : nullptr; }
+  template <class T> T *as() const { return static_cast<T *>(data()); }
+
+  /// In bytes; it may be more than was asked for.
+  int64_t capacity() const { return storage ? storage->capacity : 0; }
+
+  bool isWritable() const {
+    return !storage->isBorrowed && storage->references.load() == 1;
+  }
+
+private:
+  Storage *storage = nullptr;
+};
+
+} // namespace halley::runtime

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "runtime/memory/Buffer.h"
+#include "runtime/tensor/Level.h"
+
+#include <array>
+#include <memory>
+
+namespace halley::runtime {
+
+class Tensor;
+
+struct ReleaseTensor {
+  void operator()(const Tensor *tensor) const;
+};
+
+/// One counted reference.
+using TensorRef = std::unique_ptr<Tensor, ReleaseTensor>;
+
+/// One number for each level, or for each dimension.
+using Coordinates = std::array<int64_t, maxRank>;
+
+/// Faults if the indices of a sparse tensor of this type cannot hold `number`,
+/// which is `what`: "a size", "a coordinate" or "an entry count".
+void checkIndexWidth(const TensorType &type, int64_t number, const char *what);
+
+/// Its arrays are set level by level, pos before crd, and then the values,
+/// because the used length of each follows from those before it.
+class Tensor : public HalleyTensor {
+public:
+  /// A tensor with no arrays yet. Faults if its type cannot have these sizes,
+  /// which are by dimension.
+  static TensorRef make(const TensorType &type, const int64_t *sizes);
+
+  static Tensor &of(HalleyTensor *tensor) {
+    return *static_cast<Tensor *>(tensor);
+  }
+  static const Tensor &of(const HalleyTensor *tensor) {
+    return *static_cast<const Tensor *>(tensor);
+  }
+
+  TensorRef share() const;
+  bool isShared() const { return references.load() > 1; }
+
+  int rank() const { return type.rank; }
+  int64_t levelSize(int level) const { return sizes[type.dimensions[level]]; }
+  Words indexWords(void *data) const {
+    return {data, indexBytes(type.wideIndices)};
+  }
+  Level level(int level) const {
+    return {type.kinds[level], levelSize(level), indexWords(pos[level].data),
+            indexWords(crd[level].data)};
+  }
+  Words valueWords() const { return {values.data, elementBytes(type.element)}; }
+
+  /// How many positions a level has, which is the used length of its crd array.
+  /// Needs the arrays above the level, and its own pos array.
+  int64_t positionCount(int level) const;
+  /// Needs the arrays above the level.
+  int64_t parentCount(int level) const {
+    return level == 0 ? 1 : positionCount(level - 1);
+  }
+  int64_t posLength(int level) const {
+    return this->level(level).posLength(parentCount(level));
+  }
+  /// The used length of the values.
+  int64_t entryCount() const { return positionCount(rank() - 1); }
+
+  void setPos(int level, Buffer buffer);
+  void setCrd(int level, Buffer buffer);
+  void setValues(Buffer buffer);
+  /// Takes the arrays of `source`'s first `count` levels.
+  void shareLevels(const Tensor &source, int count);
+
+  const Buffer &posBuffer(int level) const { return posBuffers[level]; }
+  const Buffer &crdBuffer(int level) const { return crdBuffers[level]; }
+  const Buffer &valuesBuffer() const { return valueBuffer; }
+
+  const TensorType type;
+
+private:
+  friend ReleaseTensor;
+  explicit Tensor(const TensorType &type) : HalleyTensor{}, type(type) {}
+
+  mutable std::atomic<int64_t> references = 1;
+  std::array<Buffer, maxRank> posBuffers, crdBuffers;
+  Buffer valueBuffer;
+};
+
+} // namespace halley::runtime
