@@ -1,0 +1,108 @@
+#include "runtime/io/AtomicFile.h"
+
+#include "runtime/io/FileError.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+namespace fs = std::filesystem;
+
+namespace halley::runtime {
+
+static constexpr int writeFlags = O_WRONLY | O_CLOEXEC;
+static constexpr mode_t newFileMode = 0666;
+
+/// Renaming onto a link would replace the link. Unlike fs::canonical, this also
+/// follows one whose target does not exist yet.
+static fs::path followLinks(fs::path path) {
+  for (std::error_code error;;) {
+    fs::path next = fs::read_symlink(path, error);
+    if (error)
+      return path;
+    path = path.parent_path() / next;
+  }
+}
+
+static std::string pathOfDescriptor(const Descriptor &file) {
+  return "/proc/self/fd/" + std::to_string(file.get());
+}
+
+/// Opening what is there first refuses a folder, a read-only file and a cycle
+/// of links, just as writing in place would.
+AtomicFile::AtomicFile(const fs::path &path)
+    : file(::open(path.c_str(), writeFlags)) {
+  if (!file.isOpen() && errno != ENOENT)
+    throw FileError::fromErrno();
+  struct stat old;
+  bool exists = file.isOpen() && ::fstat(file.get(), &old) == 0;
+  isStream = exists && !S_ISREG(old.st_mode);
+  if (isStream)
+    return;
+  target = followLinks(path);
+  openTemporary();
+  if (exists)
+    ::fchmod(file.get(), old.st_mode & 07777);
+}
+
+AtomicFile::~AtomicFile() {
+  if (!temporary.empty())
+    ::unlink(temporary.c_str());
+}
+
+/// Offers `create` unused names until it succeeds or fails for another reason.
+template <class Create> bool AtomicFile::nameTemporary(Create create) {
+  std::string stem = ".halley-" + std::to_string(::getpid()) + "-";
+  for (int attempt = 0;; ++attempt) {
+    fs::path name = target.parent_path() / (stem + std::to_string(attempt));
+    if (create(name.c_str())) {
+      temporary = name;
+      return true;
+    }
+    if (errno != EEXIST)
+      return false;
+  }
+}
+
+void AtomicFile::openTemporary() {
+  fs::path folder = target.parent_path() / ".";
+  file =
+      Descriptor(::open(folder.c_str(), writeFlags | O_TMPFILE, newFileMode));
+  if (file.isOpen() && ::access(pathOfDescriptor(file).c_str(), F_OK) == 0)
+    return;
+  auto create = [&](const char *name) {
+    file = Descriptor(::open(name, writeFlags | O_CREAT | O_EXCL, newFileMode));
+    return file.isOpen();
+  };
+  if (nameTemporary(create))
+    return;
+  if (errno == ENOENT)
+    throw FileError{0, "the folder '" + target.parent_path().string() +
+                           "' does not exist"};
+  throw FileError::fromErrno();
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    ssize_t written = ::write(file.get(), bytes.data(), bytes.size());
+    if (written >= 0)
+      bytes.remove_prefix(written);
+    else if (errno != EINTR)
+      throw FileError::fromErrno();
+  }
+}
+
+void AtomicFile::commit() {
+  if (isStream)
+    return;
+  auto link = [&](const char *name) {
+    return ::linkat(AT_FDCWD, pathOfDescriptor(file).c_str(), AT_FDCWD, name,
+                    AT_SYMLINK_FOLLOW) == 0;
+  };
+  bool isNamed = !temporary.empty() || nameTemporary(link);
+  if (!isNamed || !file.close() ||
+      ::rename(temporary.c_str(), target.c_str()) != 0)
+    throw FileError::fromErrno();
+  temporary.clear();
+}
+
+} // namespace halley::runtime

@@ -1,0 +1,58 @@
+// Looking at a tensor's values when their type is known only at run time.
+#pragma once
+
+#include "runtime/host/Context.h"
+
+namespace halley::runtime {
+
+constexpr bool isInteger(Element element) {
+  return element == Element::Int || element == Element::Long;
+}
+
+template <class To> To valueAs(Element element, HalleySlot value) {
+  return visitElement(
+      element, [&]<class T>() { return static_cast<To>(fromSlot<T>(value)); });
+}
+
+inline bool isZero(Element element, HalleySlot value) {
+  return valueAs<double>(element, value) == 0;
+}
+
+/// As a tensor prints it. A `precision` of 0 gives reals 6 digits.
+void appendValue(std::string &text, const Tensor &tensor, int64_t position,
+                 int precision);
+
+/// As an assignment converts: a real is truncated and saturated to an integer.
+void convertValues(Element from, Words source, int64_t count, Element to,
+                   Words target);
+
+/// The first `count` values of `buffer` in another type; itself in the same
+/// one.
+Buffer shareOrConvert(Context &context, const Buffer &buffer, Element from,
+                      int64_t count, Element to);
+
+/// Where the values of a dense matrix lie. A vector is one row or one column.
+struct MatrixStrides {
+  int64_t row = 1, column = 1;
+
+  static MatrixStrides of(const Tensor &tensor) {
+    if (tensor.rank() == 1)
+      return {};
+    if (tensor.type.dimensions[0] == 0)
+      return {.row = tensor.sizes[1]};
+    return {.column = tensor.sizes[0]};
+  }
+
+  int64_t position(int64_t i, int64_t j) const { return i * row + j * column; }
+};
+
+/// From coordinates by level.
+inline Coordinates toDimensions(const TensorType &type,
+                                const int64_t *byLevel) {
+  Coordinates byDimension{};
+  for (int level = 0; level < type.rank; ++level)
+    byDimension[type.dimensions[level]] = byLevel[level];
+  return byDimension;
+}
+
+} // namespace halley::runtime

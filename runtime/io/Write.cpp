@@ -1,0 +1,159 @@
+// `write`: Matrix Market and FROSTT files that read back bit for bit.
+
+#include "runtime/io/AtomicFile.h"
+#include "runtime/io/FileError.h"
+#include "runtime/io/FileName.h"
+#include "runtime/io/Gzip.h"
+#include "runtime/io/Names.h"
+#include "runtime/io/Pipeline.h"
+#include "runtime/io/Values.h"
+#include "runtime/tensor/Walk.h"
+
+#include <charconv>
+
+namespace halley::runtime {
+namespace {
+
+/// Fixed, so that a gzipped file has the same bytes on any number of threads.
+constexpr int64_t entriesPerPiece = 1 << 14;
+/// Room for any number and the character after it.
+constexpr int fieldBytes = 26;
+
+char *putField(char *at, auto number, char after) {
+  at = std::to_chars(at, at + fieldBytes, number).ptr;
+  *at = after;
+  return at + 1;
+}
+
+class Writer {
+public:
+  Writer(const Tensor &tensor, FileName name)
+      : tensor(tensor), name(name), element(tensor.type.element),
+        values(tensor.valueWords()), skipsZeros(isDense(tensor.type)),
+        columns(name.isMarket ? 2 : tensor.rank()) {}
+
+  void write(Context &context, AtomicFile &file) const {
+    int64_t count = tensor.entryCount(), taken = 0;
+    std::vector<Piece> pieces(context.threadsFor(double(fieldBytes) * count));
+    file.write(encode(formatHeader(), pieces[0]));
+    auto take = [&](int id) {
+      pieces[id].entries = {taken, std::min(taken + entriesPerPiece, count)};
+      taken = pieces[id].entries.end;
+      return !pieces[id].entries.empty();
+    };
+    auto process = [&](int id) { format(pieces[id]); };
+    auto commit = [&](int id) { file.write(pieces[id].bytes); };
+    runPipeline(context, pieces.size(), {take, process, commit});
+  }
+
+private:
+  struct Piece {
+    Range entries;
+    std::vector<char> text, compressed;
+    std::string_view bytes;
+  };
+
+  bool isArray() const { return name.isMarket && isDense(tensor.type); }
+
+  int64_t countLines() const {
+    int64_t count = tensor.entryCount();
+    for (int64_t at = 0; skipsZeros && at < tensor.entryCount(); ++at)
+      count -= isZero(element, values[at]);
+    return count;
+  }
+
+  std::string formatHeader() const {
+    std::string sizes = join({tensor.sizes, tensor.sizes + tensor.rank()}, " ");
+    if (name.isFrostt)
+      return std::to_string(tensor.rank()) + " " +
+             std::to_string(countLines()) + "\n" + sizes + "\n";
+    // SciPy and others know only matrices, so a vector goes out as n x 1.
+    if (tensor.rank() == 1)
+      sizes += " 1";
+    if (!isArray())
+      sizes += " " + std::to_string(countLines());
+    return std::string("%%MatrixMarket matrix ") +
+           (isArray() ? "array " : "coordinate ") +
+           (isInteger(element) ? "integer" : "real") + " general\n" + sizes +
+           "\n";
+  }
+
+  /// A float goes out as the double that it equals, so that every reader, of
+  /// whichever precision, gets the same number.
+  char *putValue(char *at, int64_t position) const {
+    if (isInteger(element))
+      return putField(at, valueAs<int64_t>(element, values[position]), '\n');
+    return putField(at, valueAs<double>(element, values[position]), '\n');
+  }
+
+  /// `entries` count down the columns, whatever the storage order.
+  char *putArrayLines(char *at, Range entries) const {
+    MatrixStrides strides = MatrixStrides::of(tensor);
+    int64_t rows = tensor.sizes[0];
+    for (int64_t entry = entries.begin; entry < entries.end; ++entry)
+      at = putValue(at, strides.position(entry % rows, entry / rows));
+    return at;
+  }
+
+  char *putCoordinateLines(char *at, Range entries) const {
+    forEachEntry(tensor, entries,
+                 [&](const int64_t *byLevel, int64_t position) {
+                   if (skipsZeros && isZero(element, values[position]))
+                     return;
+                   Coordinates coordinates = toDimensions(tensor.type, byLevel);
+                   for (int column = 0; column < columns; ++column)
+                     at = putField(at, coordinates[column] + 1, ' ');
+                   at = putValue(at, position);
+                 });
+    return at;
+  }
+
+  void format(Piece &piece) const {
+    piece.text.resize(piece.entries.size() * (columns + 1) * fieldBytes);
+    char *begin = piece.text.data();
+    char *end = isArray() ? putArrayLines(begin, piece.entries)
+                          : putCoordinateLines(begin, piece.entries);
+    piece.bytes = encode({begin, end}, piece);
+  }
+
+  std::string_view encode(std::string_view text, Piece &piece) const {
+    return name.isGzip && !text.empty() ? compressMember(text, piece.compressed)
+                                        : text;
+  }
+
+  const Tensor &tensor;
+  FileName name;
+  Element element;
+  Words values;
+  bool skipsZeros;
+  int columns;
+};
+
+} // namespace
+
+static void writeFile(Context &context, const Tensor &tensor,
+                      const char *path) {
+  FileName name = FileName::of(path);
+  if (!name.isMarket && !name.isFrostt)
+    throw FileError{0, "the name must end in .mtx, .tns, .mtx.gz or .tns.gz"};
+  if (name.isMarket && tensor.rank() > 2)
+    throw FileError{0, "Matrix Market cannot hold a tensor of rank " +
+                           std::to_string(tensor.rank()) + "; use .tns"};
+  AtomicFile file(path);
+  Writer(tensor, name).write(context, file);
+  file.commit();
+}
+
+} // namespace halley::runtime
+
+using namespace halley::runtime;
+
+void halley_write(HalleyContext *opaque, HalleySite site, HalleyTensor *tensor,
+                  const char *path) {
+  Context &context = Context::enter(opaque, site);
+  try {
+    writeFile(context, Tensor::of(tensor), path);
+  } catch (const FileError &error) {
+    throw Fault{"cannot write '" + std::string(path) + "': " + error.cause};
+  }
+}
