@@ -1,11 +1,47 @@
 find_package(Threads REQUIRED)
 
 add_library(HalleyRuntimeObjects OBJECT
+  assembly/Build.cpp
+  assembly/Fibres.cpp
+  assembly/Sort.cpp
+  host/Context.cpp
+  host/Report.cpp
+  host/Run.cpp
+  host/Statistics.cpp
+  host/Symbols.cpp
+  host/ThreadPool.cpp
+  kernel/Assemble.cpp
+  kernel/Marks.cpp
+  kernel/Partition.cpp
+  kernel/Runner.cpp
+  kernel/Workspace.cpp
+  memory/Copy.cpp
+  memory/Pool.cpp
+  memory/System.cpp
+  operations/Blas.cpp
+  operations/Contract.cpp
+  operations/Convert.cpp
+  operations/Create.cpp
+  operations/Multiply.cpp
+  operations/Permute.cpp
+  operations/SetEntry.cpp
+  operations/Transpose.cpp
+  support/Fold.cpp
   support/Message.cpp
+  tensor/Tensor.cpp
+  tensor/Walk.cpp
 )
 # Arrays are moved as words of their width, whatever their element type.
 target_compile_options(HalleyRuntimeObjects PRIVATE -O2 -fno-strict-aliasing)
 target_link_libraries(HalleyRuntimeObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+
+# OpenBLAS is loaded on first use. Its serial build starts no threads of its own;
+# where that is missing, the runtime falls back on the system's choice.
+find_file(HALLEY_OPENBLAS_PATH libopenblas.so.0
+          PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-serial
+          NO_DEFAULT_PATH DOC "A thread-safe build of OpenBLAS without threads")
+set_source_files_properties(operations/Blas.cpp PROPERTIES
+  COMPILE_DEFINITIONS HALLEY_OPENBLAS_PATH="${HALLEY_OPENBLAS_PATH}")
 
 add_subdirectory(io)
 

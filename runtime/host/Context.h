@@ -10,6 +10,7 @@ struct HalleyContext {};
 
 namespace halley::runtime {
 
+class Blas;
 class Pool;
 class Statistics;
 
@@ -33,6 +34,7 @@ public:
   Buffer allocate(int64_t count, int64_t itemBytes);
   Buffer allocateZeros(int64_t count, int64_t itemBytes);
   Pool &pool() const;
+  Blas &blas() const;
 
   //===-- References ------------------------------------------------------===//
 
@@ -75,7 +77,7 @@ public:
   const int64_t grain;
   HalleySite site = 0;
   int64_t randomKeysDrawn = 0;
-  int64_t polls = 0;
+  double nextPollTime = 0;
   /// Null unless they are to be printed.
   const std::unique_ptr<Statistics> statistics;
 

@@ -13,6 +13,7 @@ public:
   /// Whoever provides the memory derives from this, and frees it on deletion.
   struct Storage {
     virtual ~Storage() = default;
+    virtual void charge(int64_t /*bytes*/) {}
 
     void *data = nullptr;
     int64_t capacity = 0;
@@ -43,6 +44,9 @@ public:
 
   /// In bytes; it may be more than was asked for.
   int64_t capacity() const { return storage ? storage->capacity : 0; }
+
+  /// Counts the first `bytes` of reserved memory as in use (see Pool::reserve).
+  void charge(int64_t bytes) const { storage->charge(bytes); }
 
   bool isWritable() const {
     return !storage->isBorrowed && storage->references.load() == 1;

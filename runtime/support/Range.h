@@ -27,6 +27,15 @@ inline int64_t divideUp(int64_t count, int64_t divisor) {
   return count / divisor + (count % divisor != 0);
 }
 
+/// More items than any memory holds, yet safe to double.
+inline constexpr int64_t tooMany = int64_t(1) << 61;
+
+inline int64_t saturatingProduct(int64_t a, int64_t b) {
+  int64_t product = 0;
+  return __builtin_mul_overflow(a, b, &product) || product > tooMany ? tooMany
+                                                                     : product;
+}
+
 /// The first number in `range` that fails `isBefore`, else its end.
 template <class Predicate>
 int64_t partitionPoint(Range range, Predicate isBefore) {

@@ -64,6 +64,21 @@ struct Level {
       pos.set(2 * parent, position);
   }
 
+  /// Where the pos array starts to describe `parent`, and to describe its end.
+  int64_t beginSlot(int64_t parent) const {
+    return posLength(parent) - posLength(0);
+  }
+  int64_t endSlot(int64_t parent) const { return posLength(parent + 1) - 1; }
+
+  /// The parent of `position`, which is one of `parents`.
+  int64_t parentOf(int64_t position, Range parents) const {
+    if (!hasPos(kind))
+      return isDense(kind) ? position / size : position;
+    return partitionPoint(parents, [&](int64_t parent) {
+      return firstChild(parent + 1) <= position;
+    });
+  }
+
   Range children(int64_t parent) const {
     return {firstChild(parent), firstChild(parent + 1)};
   }

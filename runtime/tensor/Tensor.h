@@ -40,6 +40,8 @@ public:
   }
 
   TensorRef share() const;
+  /// Another tensor with the same arrays.
+  TensorRef shallowCopy() const;
   bool isShared() const { return references.load() > 1; }
 
   int rank() const { return type.rank; }
@@ -65,6 +67,9 @@ public:
   }
   /// The used length of the values.
   int64_t entryCount() const { return positionCount(rank() - 1); }
+
+  /// How many entries lie beneath a level's positions before `position`.
+  int64_t entriesBefore(int level, int64_t position) const;
 
   void setPos(int level, Buffer buffer);
   void setCrd(int level, Buffer buffer);

@@ -1,0 +1,200 @@
+#include "runtime/assembly/Build.h"
+
+#include "runtime/assembly/Scan.h"
+#include "runtime/memory/Copy.h"
+
+#include <algorithm>
+
+namespace halley::runtime {
+namespace {
+
+/// In innermost iterations.
+constexpr double fibreWork = 4;
+
+/// Builds a group of levels at a time, from the top. Only the last group has a
+/// position for each entry; the others are worked out from the fibres alone.
+class Builder {
+public:
+  Builder(Context &context, const Blueprint &blueprint, Fibres &fibres)
+      : context(context), type(blueprint.type), fill(blueprint.fill),
+        fibres(fibres), table(fibres.table.as<int64_t>()), rank(type.rank),
+        tensor(Tensor::make(type, blueprint.sizes)) {
+    if (blueprint.pattern && fibres.entryCount > 0) {
+      sharedLevels = blueprint.sharedLevels;
+      tensor->shareLevels(*blueprint.pattern, sharedLevels);
+    }
+  }
+
+  TensorRef build() && {
+    for (int level = 0, end; level < rank; level = end) {
+      end = groupEnd(type, level);
+      if (isDense(type.kinds[level]))
+        continue;
+      if (end < rank)
+        buildInnerGroup(level, end);
+      else
+        buildLastGroup(level);
+    }
+    tensor->setValues(tensor->entryCount() == fibres.entryCount
+                          ? orEmpty(fibres.values)
+                          : spreadValues());
+    return std::move(tensor);
+  }
+
+private:
+  const int64_t *prefix(int64_t fibre) const { return table + fibre * rank; }
+
+  int64_t firstEntry(int64_t fibre) const {
+    return fibre == 0 ? 0 : prefix(fibre)[-1];
+  }
+
+  Range entries(int64_t fibre) const {
+    return {firstEntry(fibre), firstEntry(fibre + 1)};
+  }
+
+  /// The position above `level` that a fibre lies beneath.
+  int64_t parent(int64_t fibre, int level) const {
+    int64_t position = anchors ? anchors.as<int64_t>()[fibre] : 0;
+    for (int dense = belowAnchors; dense < level; ++dense)
+      position = position * tensor->levelSize(dense) + prefix(fibre)[dense];
+    return position;
+  }
+
+  bool startsPosition(int64_t fibre, int end) const {
+    if (fibre == 0)
+      return true;
+    for (int level = end - 1; level >= 0; --level)
+      if (prefix(fibre)[level] != prefix(fibre - 1)[level])
+        return true;
+    return false;
+  }
+
+  Buffer orEmpty(Buffer &buffer) {
+    return buffer ? std::move(buffer) : context.allocate(0, 1);
+  }
+
+  Buffer allocateIndices(int64_t count) {
+    return context.allocate(count, indexBytes(type.wideIndices));
+  }
+
+  template <class Body> void forEachFibre(double work, Body body) {
+    double each = fibreWork + work / double(fibres.fibreCount + 1);
+    context.forEachRange(fibres.fibreCount, each, [&](Range range) {
+      for (int64_t fibre = range.begin; fibre < range.end; ++fibre)
+        body(fibre);
+    });
+  }
+
+  /// firstPosition(fibre) is the first of the level's `count` positions that
+  /// the fibre has a part in.
+  template <class FirstPosition>
+  void writePos(int at, int64_t count, FirstPosition firstPosition) {
+    if (at < sharedLevels)
+      return;
+    checkIndexWidth(type, count, "an entry count");
+    Level level = tensor->level(at);
+    int64_t parents = tensor->parentCount(at), end = fibres.fibreCount;
+    int64_t length = level.posLength(parents);
+    if (count == 0)
+      return tensor->setPos(at, context.allocateZeros(length, level.pos.bytes));
+    Buffer pos = allocateIndices(length);
+    level.pos.data = pos.data();
+    context.forEachRange(end + 1, fibreWork, [&](Range range) {
+      int64_t next = range.begin == 0 ? 0 : parent(range.begin - 1, at) + 1;
+      for (int64_t fibre = range.begin; fibre < range.end; ++fibre) {
+        int64_t last = fibre < end ? parent(fibre, at) : parents;
+        int64_t position = fibre < end ? firstPosition(fibre) : count;
+        for (; next <= last; ++next)
+          level.setFirstChild(next, parents, position);
+      }
+    });
+    tensor->setPos(at, std::move(pos));
+  }
+
+  /// Gives fibres the same position if they agree on the levels before `end`.
+  int64_t numberPositions(int end, int64_t *positions) {
+    auto sum = [&](Range range) {
+      int64_t total = 0;
+      for (int64_t fibre = range.begin; fibre < range.end; ++fibre)
+        total += startsPosition(fibre, end);
+      return total;
+    };
+    auto place = [&](Range range, int64_t total) {
+      for (int64_t fibre = range.begin; fibre < range.end; ++fibre)
+        positions[fibre] = (total += startsPosition(fibre, end)) - 1;
+      return total;
+    };
+    return scanRanges(context, fibres.fibreCount, fibreWork, sum, place);
+  }
+
+  void buildInnerGroup(int first, int end) {
+    Buffer numbering = context.allocate(fibres.fibreCount, sizeof(int64_t));
+    int64_t *positions = numbering.as<int64_t>();
+    int64_t count = numberPositions(end, positions);
+    writePos(first, count, [&](int64_t fibre) { return positions[fibre]; });
+    for (int level = std::max(first, sharedLevels); level < end; ++level) {
+      tensor->setCrd(level, allocateIndices(count));
+      Words crd = tensor->level(level).crd;
+      forEachFibre(0, [&](int64_t fibre) {
+        if (fibre == 0 || positions[fibre] != positions[fibre - 1])
+          crd.set(positions[fibre], prefix(fibre)[level]);
+      });
+    }
+    anchors = std::move(numbering);
+    belowAnchors = end;
+  }
+
+  void buildLastGroup(int first) {
+    int64_t count = fibres.entryCount;
+    writePos(first, count, [&](int64_t fibre) { return firstEntry(fibre); });
+    for (int level = std::max(first, sharedLevels); level < rank - 1; ++level) {
+      tensor->setCrd(level, allocateIndices(count));
+      Words crd = tensor->level(level).crd;
+      forEachFibre(double(count), [&](int64_t fibre) {
+        Range run = entries(fibre);
+        fillWords(crd.from(run.begin), run.size(), prefix(fibre)[level]);
+      });
+    }
+    if (sharedLevels < rank)
+      tensor->setCrd(rank - 1, orEmpty(fibres.crd));
+  }
+
+  /// For a dense last level that the entries do not fill.
+  Buffer spreadValues() {
+    int64_t count = tensor->entryCount(), size = tensor->levelSize(rank - 1);
+    int bytes = elementBytes(type.element);
+    Buffer spread = fill == 0 && fibres.entryCount == 0
+                        ? context.allocateZeros(count, bytes)
+                        : filledBuffer(context, count, bytes, fill);
+    Words crd = tensor->indexWords(fibres.crd.data());
+    Words from{fibres.values.data(), bytes}, to{spread.data(), bytes};
+    forEachFibre(double(fibres.entryCount), [&](int64_t fibre) {
+      Words row = to.from(parent(fibre, rank - 1) * size);
+      for (Range rest = entries(fibre); !rest.empty(); ++rest.begin)
+        row.set(crd[rest.begin], from[rest.begin]);
+    });
+    return spread;
+  }
+
+  Context &context;
+  const TensorType &type;
+  const HalleySlot fill;
+  Fibres &fibres;
+  const int64_t *const table;
+  const int rank;
+  TensorRef tensor;
+  int sharedLevels = 0;
+  /// Each fibre's position in the deepest compressed group built so far, if
+  /// any, and the level after that group.
+  Buffer anchors;
+  int belowAnchors = 0;
+};
+
+} // namespace
+
+TensorRef buildFromFibres(Context &context, const Blueprint &blueprint,
+                          Fibres fibres) {
+  return Builder(context, blueprint, fibres).build();
+}
+
+} // namespace halley::runtime

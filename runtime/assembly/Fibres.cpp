@@ -1,0 +1,213 @@
+#include "runtime/assembly/Fibres.h"
+
+#include "runtime/memory/Copy.h"
+#include "runtime/memory/Pool.h"
+
+#include <algorithm>
+#include <deque>
+#include <mutex>
+#include <shared_mutex>
+
+namespace halley::runtime {
+
+//===-- One part ----------------------------------------------------------===//
+
+FibreWriter::FibreWriter(Context &context, const TensorType &type)
+    : context(context), rank(type.rank),
+      crd{nullptr, indexBytes(type.wideIndices)},
+      values{nullptr, elementBytes(type.element)} {}
+
+/// The room asked for may be far more than is ever touched, so only what has
+/// been kept, and a like amount to come, counts as memory in use.
+void FibreWriter::growEntries(int64_t count) {
+  int64_t used = fibres.entryCount;
+  entryCapacity = std::max(
+      {used + std::min(count, tooMany) + 1, 2 * entryCapacity, int64_t(16)});
+  int64_t likely = std::min(entryCapacity, 2 * used + 4 * entriesPerPart);
+  auto grow = [&](Buffer &buffer, Words &words) {
+    Buffer larger = context.pool().reserve(entryCapacity, words.bytes);
+    larger.charge(likely * words.bytes);
+    copyWords({larger.data(), words.bytes}, words, used);
+    buffer = std::move(larger);
+    words.data = buffer.data();
+  };
+  grow(fibres.crd, crd);
+  grow(fibres.values, values);
+}
+
+void FibreWriter::growTable() {
+  fibreCapacity = std::max<int64_t>(16, 2 * fibreCapacity);
+  Buffer larger = context.allocate(fibreCapacity * rank, sizeof(int64_t));
+  std::copy_n(table, fibres.fibreCount * rank, larger.as<int64_t>());
+  fibres.table = std::move(larger);
+  table = fibres.table.as<int64_t>();
+}
+
+static Fibres fittedFibres(Context &context, Fibres fibres, int crdBytes,
+                           int valueBytes) {
+  int64_t count = fibres.entryCount;
+  fibres.crd = fitted(context, std::move(fibres.crd), count, crdBytes);
+  fibres.values = fitted(context, std::move(fibres.values), count, valueBytes);
+  return fibres;
+}
+
+Fibres FibreWriter::finish() && {
+  return fittedFibres(context, std::move(fibres), crd.bytes, values.bytes);
+}
+
+//===-- Many parts --------------------------------------------------------===//
+
+namespace {
+
+/// Appends what parts have written, in order, without counting first. A part
+/// that finishes out of turn leaves its writer behind and its thread moves on;
+/// whoever finishes the part before it copies both.
+class Joiner {
+public:
+  Joiner(Context &context, const TensorType &type, int64_t parts,
+         int64_t entryBound)
+      : context(context), type(type), entryBound(entryBound),
+        crdBytes(indexBytes(type.wideIndices)),
+        valueBytes(elementBytes(type.element)), finished(parts) {}
+
+  FibreWriter &takeWriter() {
+    std::lock_guard lock(turnMutex);
+    if (idleWriters.empty())
+      return writers.emplace_back(context, type).writer;
+    FibreWriter &writer = *idleWriters.back();
+    idleWriters.pop_back();
+    return writer;
+  }
+
+  void commit(int64_t part, FibreWriter &writer) {
+    Range placed = place(part, writer);
+    for (int64_t at = placed.begin; at < placed.end; ++at) {
+      copyOut(finished[at]);
+      finished[at].writer->clear();
+      std::lock_guard lock(turnMutex);
+      idleWriters.push_back(finished[at].writer);
+    }
+  }
+
+  Fibres finish() && {
+    return fittedFibres(context, std::move(joined), crdBytes, valueBytes);
+  }
+
+private:
+  struct alignas(128) PaddedWriter {
+    PaddedWriter(Context &context, const TensorType &type)
+        : writer(context, type) {}
+    FibreWriter writer;
+  };
+
+  struct Piece {
+    FibreWriter *writer = nullptr;
+    int64_t firstFibre = 0, firstEntry = 0;
+  };
+
+  /// Returns the parts whose turn has now come.
+  Range place(int64_t part, FibreWriter &writer) {
+    std::lock_guard lock(turnMutex);
+    finished[part].writer = &writer;
+    int64_t first = placedParts;
+    while (placedParts < std::ssize(finished) && finished[placedParts].writer)
+      makeRoom(finished[placedParts++]);
+    return {first, placedParts};
+  }
+
+  void makeRoom(Piece &piece) {
+    const Fibres &written = piece.writer->written();
+    Range fibres{joined.fibreCount, joined.fibreCount + written.fibreCount};
+    Range entries{joined.entryCount, joined.entryCount + written.entryCount};
+    if (entries.empty())
+      return;
+    if (hasCrd(type.kinds[type.rank - 1]))
+      checkIndexWidth(type, entries.end, "an entry count");
+    extend(joined.table, fibres, type.rank * sizeof(int64_t));
+    extend(joined.crd, entries, crdBytes);
+    extend(joined.values, entries, valueBytes);
+    piece.firstFibre = std::exchange(joined.fibreCount, fibres.end);
+    piece.firstEntry = std::exchange(joined.entryCount, entries.end);
+  }
+
+  /// Generous, because address space that is never touched costs nothing, and
+  /// falling short costs a copy.
+  int64_t guessFinalLength(int64_t length) const {
+    double partsToCome = double(std::ssize(finished) - placedParts);
+    auto guess =
+        int64_t(double(length) * (1 + 4 * partsToCome / double(placedParts)));
+    return entryBound ? std::min(guess, entryBound) : guess;
+  }
+
+  void extend(Buffer &buffer, Range items, int64_t itemBytes) {
+    if (items.end * itemBytes > buffer.capacity()) {
+      Pool &pool = context.pool();
+      Buffer larger = pool.tryReserve(guessFinalLength(items.end), itemBytes);
+      if (!larger)
+        larger = pool.reserve(items.end + items.end / 4, itemBytes);
+      larger.charge(items.end * itemBytes);
+      std::lock_guard lock(buffersMutex);
+      std::copy_n(buffer.as<char>(), items.begin * itemBytes,
+                  larger.as<char>());
+      buffer = std::move(larger);
+    }
+    buffer.charge(items.end * itemBytes);
+  }
+
+  void copyOut(const Piece &piece) {
+    const Fibres &from = piece.writer->written();
+    if (from.entryCount == 0)
+      return;
+    std::shared_lock lock(buffersMutex);
+    bool isStreamed = joined.values.capacity() >= 4 * streamedBytes;
+    auto copy = [&](const Buffer &to, const Buffer &source, int bytes) {
+      copyWords(Words{to.data(), bytes}.from(piece.firstEntry),
+                {source.data(), bytes}, from.entryCount, isStreamed);
+    };
+    copy(joined.crd, from.crd, crdBytes);
+    copy(joined.values, from.values, valueBytes);
+
+    int64_t rank = type.rank, length = from.fibreCount * rank;
+    int64_t *table = from.table.as<int64_t>();
+    for (int64_t end = rank - 1; end < length; end += rank)
+      table[end] += piece.firstEntry;
+    std::copy_n(table, length,
+                joined.table.as<int64_t>() + piece.firstFibre * rank);
+  }
+
+  Context &context;
+  const TensorType &type;
+  const int64_t entryBound;
+  const int crdBytes, valueBytes;
+
+  /// Guards the lists and the counts, and is never held while copying a part.
+  std::mutex turnMutex;
+  std::deque<PaddedWriter> writers;
+  std::vector<FibreWriter *> idleWriters;
+  std::vector<Piece> finished;
+  int64_t placedParts = 0;
+
+  /// Shared by copiers; whoever moves a buffer has it alone.
+  std::shared_mutex buffersMutex;
+  Fibres joined;
+};
+
+} // namespace
+
+Fibres joinFibres(Context &context, const TensorType &type, int64_t parts,
+                  int64_t entryBound, FibreProducer produce) {
+  if (parts == 1) {
+    FibreWriter writer(context, type);
+    produce(0, 0, writer);
+    return std::move(writer).finish();
+  }
+  Joiner joiner(context, type, parts, entryBound);
+  context.forEachPart(parts, [&](int64_t part, int thread) {
+    FibreWriter &writer = joiner.takeWriter();
+    produce(part, thread, writer);
+    joiner.commit(part, writer);
+  });
+  return std::move(joiner).finish();
+}
+
+} // namespace halley::runtime

@@ -1,0 +1,235 @@
+#include "runtime/assembly/Sort.h"
+
+#include "runtime/assembly/Records.h"
+#include "runtime/assembly/Scan.h"
+
+namespace halley::runtime {
+
+EntryChunk::EntryChunk(Context &context, const TensorType &type,
+                       int64_t capacity)
+    : rank(type.rank), capacity(capacity) {
+  int crdBytes = indexBytes(type.wideIndices);
+  int valueBytes = elementBytes(type.element);
+  // An even length keeps every array aligned, whatever the widths.
+  int64_t length = capacity + capacity % 2;
+  storage = context.allocate(length, valueBytes + rank * crdBytes);
+  values = {storage.data(), valueBytes};
+  for (int level = 0; level < rank; ++level)
+    crd[level] = Words{values.from(length).data, crdBytes}.from(level * length);
+}
+
+namespace {
+
+/// In innermost iterations.
+constexpr double entryWork = 4;
+
+/// How many bits of a key each level's coordinate takes.
+using KeyLayout = std::array<int, maxRank>;
+
+/// One pass deals the entries into buckets by their leading bits. Each bucket
+/// is then sorted and folded inside the cache, as one part of an ordered
+/// assembly. Nothing is allocated by the size of a dimension.
+template <class Key> class Sorter {
+public:
+  Sorter(Context &context, const TensorType &type, const KeyLayout &layout,
+         std::vector<EntryChunk> chunks, Fold fold)
+      : context(context), type(type), layout(layout), chunks(std::move(chunks)),
+        fold(type.element, fold) {
+    chunkEnds.reserve(this->chunks.size());
+    for (const EntryChunk &chunk : this->chunks)
+      chunkEnds.push_back(count += chunk.count);
+  }
+
+  Fibres sort() && {
+    if (count == 0)
+      return {};
+    if (count <= entriesPerPart && context.threadsFor(work()) == 1)
+      return sortPieces(1);
+    Survey survey = surveyKeys();
+    if (survey.isAscending)
+      return sortPieces(divideUp(count, entriesPerPart));
+    int64_t buckets =
+        std::max(count / entriesPerPart, context.partsFor(work(), count));
+    int bits = std::min(maxDigitBits, significantBits<std::uint64_t>(buckets));
+    return sortBuckets({survey.lowest, survey.highest, bits});
+  }
+
+private:
+  using Records = std::span<Record<Key>>;
+
+  struct Survey {
+    Key lowest = ~Key(0), highest = 0;
+    /// Strictly, so that any cut leaves equal keys together.
+    bool isAscending = true;
+  };
+
+  double work() const { return double(count) * entryWork; }
+
+  /// A level at a time, so that the loops vectorise.
+  void packKeys(const EntryChunk &chunk, int64_t first,
+                std::span<Key> keys) const {
+    std::ranges::fill(keys, 0);
+    for (int level = 0; level < type.rank; ++level)
+      visitWord(chunk.crd[level].bytes, [&]<class Word>() {
+        const Word *crd = chunk.crd[level].as<Word>() + first;
+        int bits = layout[level];
+        for (Key &key : keys)
+          key = key << bits | *crd++;
+      });
+  }
+
+  /// Calls visit(key, value) on a range of the entries of all the chunks.
+  template <class Visitor> void forEachEntry(Range range, Visitor visit) const {
+    std::array<Key, 256> block;
+    auto end = std::ranges::upper_bound(chunkEnds, range.begin);
+    while (!range.empty()) {
+      while (*end == range.begin)
+        ++end;
+      const EntryChunk &chunk = chunks[end - chunkEnds.begin()];
+      int64_t first = range.begin - (*end - chunk.count);
+      int64_t length = std::min<int64_t>(
+          {std::ssize(block), range.size(), chunk.count - first});
+      packKeys(chunk, first, std::span(block.data(), length));
+      Words values = chunk.values.from(first);
+      for (int64_t at = 0; at < length; ++at)
+        visit(block[at], HalleySlot(values[at]));
+      range.begin += length;
+    }
+  }
+
+  Survey surveyKeys() const {
+    std::vector<Survey> surveys(context.partsFor(work(), count));
+    context.forEachPart(surveys.size(), [&](int64_t part, int) {
+      // Neighbours overlap by an entry, so that every pair is compared.
+      Range range = evenShare(count, part, surveys.size());
+      range.end = std::min(count, range.end + 1);
+      Key lowest = ~Key(0), highest = 0;
+      int64_t rises = 0;
+      forEachEntry({range.begin, range.begin + 1},
+                   [&](Key key, HalleySlot) { lowest = highest = key; });
+      forEachEntry(range, [&](Key key, HalleySlot) {
+        rises += key > highest;
+        lowest = std::min(lowest, key);
+        highest = std::max(highest, key);
+      });
+      surveys[part] = {lowest, highest, rises == range.size() - 1};
+    });
+    Survey whole;
+    for (const Survey &survey : surveys)
+      whole = {std::min(whole.lowest, survey.lowest),
+               std::max(whole.highest, survey.highest),
+               whole.isAscending && survey.isAscending};
+    return whole;
+  }
+
+  /// For entries whose pieces are in order among themselves.
+  Fibres sortPieces(int64_t pieces) {
+    auto produce = [&](int64_t piece, int, FibreWriter &writer) {
+      Range range = evenShare(count, piece, pieces);
+      Buffer buffer = allocateRecords(range.size());
+      auto *next = buffer.as<Record<Key>>();
+      forEachEntry(range,
+                   [&](Key key, HalleySlot value) { *next++ = {key, value}; });
+      sortAndWrite({buffer.as<Record<Key>>(), next}, writer);
+    };
+    return joinFibres(context, type, pieces, count, produce);
+  }
+
+  Fibres sortBuckets(LeadingDigit<Key> digit) {
+    int64_t lanes = context.threadsFor(work());
+    std::vector<int64_t> starts(digit.buckets + 1);
+    BucketCursors<int64_t> cursors(
+        context, lanes, digit.buckets, starts.data(),
+        [&](int64_t lane, int64_t *counts) {
+          forEachEntry(evenShare(count, lane, lanes),
+                       [=](Key key, HalleySlot) { ++counts[digit(key)]; });
+        });
+    Buffer buffer = allocateRecords(count);
+    auto *dealt = buffer.as<Record<Key>>();
+    context.forEachPart(lanes, [&](int64_t lane, int) {
+      int64_t *next = cursors.ofLane(lane);
+      forEachEntry(evenShare(count, lane, lanes),
+                   [=](Key key, HalleySlot value) {
+                     Record<Key> *to = dealt + next[digit(key)]++;
+                     *to = {key, value};
+                     prefetchStream(to);
+                   });
+    });
+    chunks.clear();
+    auto produce = [&](int64_t bucket, int, FibreWriter &writer) {
+      sortAndWrite({dealt + starts[bucket], dealt + starts[bucket + 1]},
+                   writer);
+    };
+    return joinFibres(context, type, digit.buckets, count, produce);
+  }
+
+  Buffer allocateRecords(int64_t length) const {
+    return context.allocate(length, sizeof(Record<Key>));
+  }
+
+  void sortAndWrite(Records records, FibreWriter &writer) const {
+    Buffer scratch = records.size() > fewRecords
+                         ? allocateRecords(records.size())
+                         : Buffer();
+    sortRecords(records, scratch.as<Record<Key>>());
+    write(foldRecords(records, fold,
+                      [&](HalleySlot value) { return fold.alone(value); }),
+          writer);
+  }
+
+  void write(Records records, FibreWriter &writer) const {
+    writer.reserve(records.size());
+    int lastBits = layout[type.rank - 1];
+    Key lastMask = (Key(1) << lastBits) - 1;
+    for (auto at = records.begin(); at != records.end();) {
+      Words crd = writer.crdRoom(), values = writer.valueRoom();
+      Key fibreKey = at->key >> lastBits;
+      int64_t length = 0;
+      for (; at != records.end() && at->key >> lastBits == fibreKey; ++at) {
+        crd.set(length, std::uint64_t(at->key & lastMask));
+        values.set(length++, at->value);
+      }
+      writer.close(unpackPrefix(fibreKey).data(), length);
+    }
+  }
+
+  Coordinates unpackPrefix(Key key) const {
+    Coordinates prefix;
+    for (int level = type.rank - 2; level >= 0; key >>= layout[level--])
+      prefix[level] = int64_t(key & ((Key(1) << layout[level]) - 1));
+    return prefix;
+  }
+
+  Context &context;
+  const TensorType &type;
+  const KeyLayout layout;
+  std::vector<EntryChunk> chunks;
+  const Folder fold;
+  std::vector<int64_t> chunkEnds;
+  int64_t count = 0;
+};
+
+} // namespace
+
+TensorRef buildFromEntries(Context &context, const Blueprint &blueprint,
+                           std::vector<EntryChunk> chunks, Fold fold) {
+  const TensorType &type = blueprint.type;
+  KeyLayout layout{};
+  int keyBits = 0;
+  for (int level = 0; level < type.rank; ++level) {
+    int64_t size = blueprint.sizes[type.dimensions[level]];
+    checkIndexWidth(type, size, "a size");
+    keyBits += layout[level] =
+        significantBits<std::uint64_t>(std::max<int64_t>(size, 1) - 1);
+  }
+  auto sortAs = [&]<class Key>(Key) {
+    return Sorter<Key>(context, type, layout, std::move(chunks), fold).sort();
+  };
+  using LongestKey = unsigned _BitInt(64 * maxRank);
+  return buildFromFibres(context, blueprint,
+                         keyBits <= 64    ? sortAs(std::uint64_t())
+                         : keyBits <= 128 ? sortAs(__uint128_t())
+                                          : sortAs(LongestKey()));
+}
+
+} // namespace halley::runtime

@@ -1,0 +1,149 @@
+// Running a compiled function, and the calls through which it sees its run.
+#include "runtime/host/Context.h"
+#include "runtime/host/Engine.h"
+#include "runtime/host/Report.h"
+#include "runtime/host/Statistics.h"
+#include "runtime/support/Clock.h"
+#include "runtime/support/Message.h"
+
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <ctime>
+#include <stdexcept>
+
+using namespace halley::runtime;
+
+static std::optional<Fault> faultOf(FunctionRef<void()> action) {
+  try {
+    action();
+    return std::nullopt;
+  } catch (Fault &fault) {
+    return std::move(fault);
+  } catch (const std::bad_alloc &) {
+    return Fault{"out of memory"};
+  } catch (const std::length_error &) {
+    return Fault{"out of memory"};
+  }
+}
+
+static RunError describe(const Context &context, const Fault &fault) {
+  HalleySite site = fault.site ? fault.site : context.site;
+  return {.line = lineOf(site),
+          .column = columnOf(site),
+          .cause = fault.message.substr(0, fault.message.find('\n')),
+          .report =
+              formatReport(context.options, site, "error", fault.message)};
+}
+
+/// After a success, the context still lists the results.
+static std::optional<RunError> execute(Context &context,
+                                       HalleyFunction *function,
+                                       const HalleySlot *arguments,
+                                       HalleySlot *results) {
+  std::optional<Fault> fault =
+      faultOf([&] { function(&context, arguments, results); });
+  std::optional<Fault> flushFault = faultOf([&] { context.flush(); });
+  if (context.statistics)
+    context.statistics->print(context.options.sourceText);
+  if (!fault && !flushFault)
+    return std::nullopt;
+  context.takeReferences();
+  return describe(context, fault ? *fault : *flushFault);
+}
+
+static bool reportLeaks(Context &context) {
+  std::size_t tensors = context.takeReferences().size();
+  long long bytes = context.pool().liveBytes();
+  if (tensors == 0 && bytes == 0)
+    return false;
+  std::fprintf(stderr,
+               "halley: leak: %zu tensors were not released, and %lld other "
+               "bytes are alive\n",
+               tensors, bytes);
+  return true;
+}
+
+namespace halley::runtime {
+
+std::shared_ptr<Engine> makeEngine() { return std::make_shared<Engine>(); }
+
+std::optional<RunError> run(const std::shared_ptr<Engine> &engine,
+                            HalleyFunction *function, const RunOptions &options,
+                            const HalleySlot *arguments, HalleySlot *results) {
+  Context context(*engine, options);
+  std::optional<RunError> error =
+      execute(context, function, arguments, results);
+  for (TensorRef &result : context.takeReferences())
+    (void)result.release();
+  return error;
+}
+
+int runProgram(HalleyFunction *main, const RunOptions &options) {
+  // The write then fails instead, which becomes a fault.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  Engine engine;
+  Context context(engine, options);
+  std::optional<RunError> error = execute(context, main, nullptr, nullptr);
+  if (error)
+    std::fputs(error->report.c_str(), stderr);
+  if (std::getenv("HALLEY_CHECK_LEAKS") && reportLeaks(context))
+    return 3;
+  return error ? 1 : 0;
+}
+
+} // namespace halley::runtime
+
+int halley_main(HalleyFunction *function, const char *sourceName,
+                const char *sourceText, int64_t seed, int64_t precision) {
+  return runProgram(function, {.sourceName = sourceName,
+                               .sourceText = sourceText,
+                               .seed = seed,
+                               .precision = static_cast<int>(precision)});
+}
+
+/// Leaves the context as it is, so that a kernel may call it on any thread.
+void halley_fail(HalleyContext *opaque, HalleySite site, const char *format,
+                 const char *types, const HalleySlot *arguments) {
+  int precision = static_cast<Context *>(opaque)->options.precision;
+  throw Fault{formatMessage(format, types, arguments, precision), site};
+}
+
+void halley_enter_statement(HalleyContext *opaque, HalleySite site) {
+  if (Statistics *statistics = Context::enter(opaque, site).statistics.get())
+    statistics->enter(lineOf(site));
+}
+
+/// Goes by the time, as a pass of a loop may take nanoseconds or minutes. The
+/// coarse clock is the one that is cheap to read.
+void halley_poll(HalleyContext *opaque, HalleySite site) {
+  constexpr double secondsBetweenPolls = 0.05;
+  Context &context = *static_cast<Context *>(opaque);
+  if (!context.options.shouldStop)
+    return;
+  timespec now;
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  double seconds = double(now.tv_sec) + 1e-9 * double(now.tv_nsec);
+  if (seconds < context.nextPollTime)
+    return;
+  context.nextPollTime = seconds + secondsBetweenPolls;
+  if (context.options.shouldStop())
+    throw Fault{"interrupted", site};
+}
+
+double halley_time(HalleyContext *, HalleySite) { return monotonicSeconds(); }
+
+/// The finaliser of SplitMix64.
+static std::uint64_t mix(std::uint64_t bits) {
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+  return bits ^ bits >> 31;
+}
+
+int64_t halley_random_key(HalleyContext *opaque, HalleySite site) {
+  constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15;
+  Context &context = Context::enter(opaque, site);
+  return mix(mix(context.options.seed) +
+             ++context.randomKeysDrawn * goldenRatio);
+}

@@ -1,0 +1,41 @@
+#include "runtime/host/Statistics.h"
+
+#include "runtime/host/Report.h"
+#include "runtime/support/Clock.h"
+
+#include <cinttypes>
+#include <cstdio>
+
+namespace halley::runtime {
+
+void Statistics::settle() {
+  double seconds = monotonicSeconds();
+  int64_t bytes = pool.allocatedBytes();
+  if (current) {
+    current->seconds += seconds - settledSeconds;
+    current->bytes += bytes - settledBytes;
+  }
+  settledSeconds = seconds;
+  settledBytes = bytes;
+}
+
+void Statistics::enter(int line) {
+  settle();
+  current = &costs[line];
+  ++current->runs;
+}
+
+void Statistics::print(std::string_view sourceText) {
+  settle();
+  std::fprintf(stderr, "%5s %10s %12s %16s  %s\n", "line", "runs", "time (ms)",
+               "bytes allocated", "statement");
+  for (const auto &[line, cost] : costs) {
+    std::string text(sourceLine(sourceText, line));
+    text.erase(0, text.find_first_not_of(" \t"));
+    std::fprintf(stderr, "%5d %10" PRId64 " %12.3f %16" PRId64 "  %s\n", line,
+                 cost.runs, cost.seconds * 1e3, cost.bytes, text.c_str());
+  }
+  std::fprintf(stderr, "peak bytes alive: %" PRId64 "\n", pool.peakBytes());
+}
+
+} // namespace halley::runtime

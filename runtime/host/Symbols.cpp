@@ -1,0 +1,49 @@
+#include "runtime/Host.h"
+
+namespace halley::runtime {
+
+std::span<const Symbol> symbols() {
+#define SYMBOL(name)                                                           \
+  {                                                                            \
+    #name, reinterpret_cast<void *>(&name)                                     \
+  }
+  static const Symbol table[] = {
+      SYMBOL(halley_main),
+      SYMBOL(halley_fail),
+      SYMBOL(halley_enter_statement),
+      SYMBOL(halley_poll),
+      SYMBOL(halley_time),
+      SYMBOL(halley_random_key),
+      SYMBOL(halley_retain),
+      SYMBOL(halley_release),
+      SYMBOL(halley_empty),
+      SYMBOL(halley_literal),
+      SYMBOL(halley_allocate),
+      SYMBOL(halley_writable),
+      SYMBOL(halley_convert),
+      SYMBOL(halley_set_entry),
+      SYMBOL(halley_contract),
+      SYMBOL(halley_pack),
+      SYMBOL(halley_unpack),
+      SYMBOL(halley_read),
+      SYMBOL(halley_write),
+      SYMBOL(halley_print_tensor),
+      SYMBOL(halley_show),
+      SYMBOL(halley_print_line),
+      SYMBOL(halley_print_elapsed),
+      SYMBOL(halley_launch),
+      SYMBOL(halley_reduce),
+      SYMBOL(halley_scatter),
+      SYMBOL(halley_assemble),
+      SYMBOL(halley_reserve),
+      SYMBOL(halley_close_fibre),
+      SYMBOL(halley_workspace_add),
+      SYMBOL(halley_workspace_drain),
+      SYMBOL(halley_collect),
+      SYMBOL(halley_scratch_table),
+  };
+#undef SYMBOL
+  return table;
+}
+
+} // namespace halley::runtime

@@ -1,0 +1,38 @@
+#include "runtime/kernel/Partition.h"
+
+#include <algorithm>
+
+namespace halley::runtime {
+
+/// Cutting at a coordinate keeps a run of repeats in one part. A dense level's
+/// empty rows cost something too, so each counts as an entry.
+static int64_t balancedBoundary(const Tensor &weights, int64_t part,
+                                int64_t parts) {
+  Level top = weights.level(0);
+  int64_t positions = weights.positionCount(0);
+  auto weightBefore = [&](int64_t position) {
+    return weights.entriesBefore(0, position) +
+           (isDense(top.kind) ? position : 0);
+  };
+  int64_t target = splitPoint(weightBefore(positions), part, parts);
+  int64_t position = partitionPoint(
+      {0, positions}, [&](int64_t at) { return weightBefore(at) < target; });
+  return position < positions ? top.coordinate(0, position) : top.size;
+}
+
+static int64_t boundary(const HalleyLaunch &launch, int64_t part,
+                        int64_t parts) {
+  if (part == 0 || part == parts)
+    return part == 0 ? 0 : launch.extent;
+  if (!launch.weights)
+    return splitPoint(launch.extent, part, parts);
+  return std::min(launch.extent,
+                  balancedBoundary(Tensor::of(launch.weights), part, parts));
+}
+
+Range coordinatesOfPart(const HalleyLaunch &launch, int64_t part,
+                        int64_t parts) {
+  return {boundary(launch, part, parts), boundary(launch, part + 1, parts)};
+}
+
+} // namespace halley::runtime

@@ -1,0 +1,112 @@
+// Kernels whose results have their places before they run.
+#include "runtime/kernel/Runner.h"
+
+#include "runtime/kernel/Partition.h"
+#include "runtime/memory/Copy.h"
+#include "runtime/support/Fold.h"
+
+#include <algorithm>
+
+using namespace halley::runtime;
+
+void Runner::run(int64_t part, int64_t parts) {
+  Range coordinates = coordinatesOfPart(launch, part, parts);
+  begin = coordinates.begin;
+  end = coordinates.end;
+  launch.kernel(this, launch.arguments);
+}
+
+/// The answer depends only on the launch, so every part takes the same path.
+void *Runner::scratchTable(int64_t which, int64_t bytes) {
+  constexpr double bytesClearedPerIteration = 16, freeBytes = 1024;
+  constexpr int64_t maxBytes = 1 << 30;
+  if (which < std::ssize(tables) && tables[which])
+    return tables[which].data();
+  double workEach = launch.work / context.threadsFor(launch.work);
+  if (bytes > maxBytes ||
+      double(bytes) > freeBytes + bytesClearedPerIteration * workEach)
+    return nullptr;
+  tables.resize(std::max(std::ssize(tables), which + 1));
+  tables[which] = context.allocateZeros(bytes, 1);
+  return tables[which].data();
+}
+
+void *halley_scratch_table(HalleyPart *part, int64_t which, int64_t bytes) {
+  return static_cast<Runner *>(part)->scratchTable(which, bytes);
+}
+
+/// valuesOf(part) is called on the part's thread, just before it runs.
+template <class ValuesOf>
+static void runParts(Context &context, const HalleyLaunch &launch,
+                     int64_t parts, ValuesOf valuesOf) {
+  PerThread runners(context, parts, [&] { return Runner(context, launch); });
+  auto runPart = [&](int64_t part, int thread) {
+    Runner &runner = runners[thread];
+    runner.values = valuesOf(part);
+    runner.run(part, parts);
+  };
+  if (parts == 1)
+    runPart(0, 0);
+  else
+    context.forEachPart(parts, runPart);
+}
+
+void halley_launch(HalleyContext *opaque, HalleySite site,
+                   const HalleyLaunch *launch) {
+  Context &context = Context::enter(opaque, site);
+  runParts(context, *launch, partCount(context, *launch),
+           [](int64_t) { return nullptr; });
+}
+
+HalleySlot halley_reduce(HalleyContext *opaque, HalleySite site,
+                         const HalleyLaunch *launch, int64_t element,
+                         int64_t fold) {
+  Context &context = Context::enter(opaque, site);
+  Folder folder(static_cast<Element>(element), static_cast<Fold>(fold));
+  int64_t parts = partCount(context, *launch);
+  HalleySlot total = folder.identity;
+  std::vector<HalleySlot> rest(parts - 1, folder.identity);
+  runParts(context, *launch, parts,
+           [&](int64_t part) { return part == 0 ? &total : &rest[part - 1]; });
+  for (const HalleySlot &partial : rest)
+    folder.merge(&total, &partial, 1);
+  return total;
+}
+
+/// Each part but the first costs a fill and a merge of `accumulators` values.
+static int64_t scatterPartCount(const Context &context,
+                                const HalleyLaunch &launch,
+                                int64_t accumulators) {
+  if (partCount(context, launch) == 1)
+    return 1;
+  double affordable = 1 + launch.work / double(accumulators + 1);
+  return int64_t(
+      std::min<double>({affordable, double(context.threadsFor(launch.work)),
+                        double(launch.extent)}));
+}
+
+void halley_scatter(HalleyContext *opaque, HalleySite site,
+                    const HalleyLaunch *launch, HalleyTensor *target,
+                    int64_t fold) {
+  Context &context = Context::enter(opaque, site);
+  Folder folder(Tensor::of(target).type.element, static_cast<Fold>(fold));
+  Words totals = Tensor::of(target).valueWords();
+  int64_t count = target->values.length;
+  int64_t parts = scatterPartCount(context, *launch, count);
+
+  std::vector<Buffer> partials(parts - 1);
+  runParts(context, *launch, parts, [&](int64_t part) {
+    if (part == 0)
+      return totals.data;
+    Buffer &partial = partials[part - 1] =
+        context.allocate(count, totals.bytes);
+    fillWords({partial.data(), totals.bytes}, count, folder.identity);
+    return partial.data();
+  });
+  context.forEachRange(count, double(parts - 1), [&](Range range) {
+    for (const Buffer &partial : partials)
+      folder.merge(totals.from(range.begin).data,
+                   Words{partial.data(), totals.bytes}.from(range.begin).data,
+                   range.size());
+  });
+}

@@ -1,0 +1,93 @@
+#include "runtime/kernel/Workspace.h"
+
+#include "runtime/memory/Copy.h"
+
+namespace halley::runtime {
+
+/// Listing and sorting one add costs about as much as setting up this many
+/// coordinates of the dense form.
+static constexpr int64_t coordinatesPerAdd = 16;
+static constexpr int64_t maxDenseSize = 1 << 26;
+static constexpr std::size_t minCompactionLength = 1 << 16;
+
+Workspace::Workspace(Context &context, Element element, Fold fold, int64_t size)
+    : context(context), fold(element, fold), size(size),
+      addsUntilDense(size <= maxDenseSize ? size / coordinatesPerAdd : tooMany),
+      compactionLength(minCompactionLength),
+      values{nullptr, elementBytes(element)} {}
+
+void Workspace::add(HalleyPart &part, int64_t coordinate, HalleySlot value) {
+  if (marks)
+    return addDense(coordinate, value);
+  list.push_back({std::uint64_t(coordinate), value});
+  if (--addsUntilDense < 0)
+    return becomeDense(part);
+  // Memory then follows the entries, however many adds each one gets.
+  if (list.size() == compactionLength) {
+    compactList();
+    compactionLength = std::max(minCompactionLength, 4 * list.size());
+  }
+}
+
+void Workspace::addDense(int64_t coordinate, HalleySlot value) {
+  values.set(coordinate, fold(values[coordinate], value));
+  marks->set(coordinate);
+}
+
+void Workspace::becomeDense(HalleyPart &part) {
+  valueBuffer = context.allocate(size, values.bytes);
+  part.workspace = values.data = valueBuffer.data();
+  fillWords(values, size, fold.identity);
+  marks.emplace(context, size);
+  std::ranges::copy(marks->tiers, part.marks);
+  for (auto [coordinate, value] : std::exchange(list, {}))
+    addDense(coordinate, value);
+}
+
+void Workspace::compactList() {
+  if (list.size() > std::max(fewRecords, scratch.size()))
+    scratch.resize(list.size());
+  std::span records(list);
+  sortRecords(records, scratch.data());
+  auto start = [&](HalleySlot value) { return fold(fold.identity, value); };
+  list.resize(foldRecords(records, fold, start).size());
+}
+
+int64_t Workspace::drain(FibreWriter &writer) {
+  return marks ? drainDense(writer) : drainList(writer);
+}
+
+int64_t Workspace::drainList(FibreWriter &writer) {
+  compactList();
+  int64_t count = std::ssize(list);
+  writer.reserve(count);
+  Words crd = writer.crdRoom(), room = writer.valueRoom();
+  for (int64_t at = 0; at < count; ++at) {
+    crd.set(at, list[at].key);
+    room.set(at, list[at].value);
+  }
+  list.clear();
+  return count;
+}
+
+template <class Index, class Word>
+static void moveValues(const Index *crd, int64_t count, Word *from, Word *to,
+                       Word identity) {
+  for (int64_t at = 0; at < count; ++at)
+    to[at] = std::exchange(from[crd[at]], identity);
+}
+
+int64_t Workspace::drainDense(FibreWriter &writer) {
+  writer.reserve(size + Marks::overrun);
+  Words crd = writer.crdRoom(), room = writer.valueRoom();
+  int64_t count = marks->drain(crd);
+  visitWord(crd.bytes, [&]<class Index>() {
+    visitWord(room.bytes, [&]<class Word>() {
+      moveValues(crd.as<Index>(), count, values.as<Word>(), room.as<Word>(),
+                 Word(fold.identity));
+    });
+  });
+  return count;
+}
+
+} // namespace halley::runtime

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "runtime/assembly/Fibres.h"
+#include "runtime/assembly/Records.h"
+#include "runtime/kernel/Marks.h"
+
+namespace halley::runtime {
+
+/// Gathers one fibre whose entries arrive in any order. It begins as a list,
+/// which costs nothing to set up, and becomes dense once the adds it has seen
+/// would have paid for that. Both forms fold from the identity in arrival
+/// order, so the moment of the change never shows in a result.
+class Workspace {
+public:
+  Workspace(Context &context, Element element, Fold fold, int64_t size);
+
+  /// Points `part` at the dense form when that comes into being.
+  void add(HalleyPart &part, int64_t coordinate, HalleySlot value);
+
+  /// Moves the entries, in order, to the writer's room, and counts them.
+  int64_t drain(FibreWriter &writer);
+
+private:
+  void addDense(int64_t coordinate, HalleySlot value);
+  void becomeDense(HalleyPart &part);
+  void compactList();
+  int64_t drainList(FibreWriter &writer);
+  int64_t drainDense(FibreWriter &writer);
+
+  Context &context;
+  const Folder fold;
+  const int64_t size;
+
+  std::vector<Record<std::uint64_t>> list, scratch;
+  int64_t addsUntilDense;
+  std::size_t compactionLength;
+
+  Buffer valueBuffer;
+  Words values;
+  std::optional<Marks> marks;
+};
+
+} // namespace halley::runtime

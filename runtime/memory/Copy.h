@@ -1,0 +1,24 @@
+// Moving whole arrays.
+#pragma once
+
+#include "runtime/host/Context.h"
+
+namespace halley::runtime {
+
+/// An array this large is better written past the cache, which saves reading
+/// the destination first.
+inline constexpr int64_t streamedBytes = 8 << 20;
+
+void copyWords(Words to, Words from, int64_t count, bool isStreamed = false);
+void fillWords(Words to, int64_t count, std::uint64_t word);
+
+/// These use the context's threads, so a part may not call them.
+Buffer copyOf(Context &context, Words from, int64_t count);
+Buffer filledBuffer(Context &context, int64_t count, int itemBytes,
+                    std::uint64_t word);
+
+/// Settles a reserved buffer that has come to hold `count` items. One that is
+/// far too large is exchanged for a copy.
+Buffer fitted(Context &context, Buffer buffer, int64_t count, int itemBytes);
+
+} // namespace halley::runtime

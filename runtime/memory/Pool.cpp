@@ -1,0 +1,233 @@
+#include "runtime/memory/Pool.h"
+
+#include "runtime/support/Fault.h"
+#include "runtime/support/Message.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <functional>
+#include <thread>
+
+namespace halley::runtime {
+
+static constexpr int64_t alignment = 64;
+static constexpr int64_t minimumBytes = 16;
+static constexpr int64_t mappedBytes = wantsExactBounds ? 1 << 28 : 1 << 16;
+static constexpr std::size_t maxIdleMappings = 64;
+/// So little that any machine has it, and the limit need not be looked up.
+static constexpr int64_t modestBytes = 32 << 20;
+
+[[noreturn]] static void refuse(int64_t count, int64_t itemBytes,
+                                const std::string &reason = "") {
+  std::string size = formatBytes(double(count) * double(itemBytes));
+  throw Fault{"out of memory: cannot allocate " +
+              (count >= tooMany ? "more than " + size : size) + reason};
+}
+
+static int64_t bytesFor(int64_t count, int64_t itemBytes) {
+  return std::max(saturatingProduct(count, itemBytes), minimumBytes);
+}
+
+//===-- Blocks ------------------------------------------------------------===//
+
+/// Keeps its pool alive, because a result may outlive its engine.
+struct Pool::Block : Buffer::Storage {
+  explicit Block(Pool &pool) : pool(pool.shared_from_this()) {}
+  ~Block() override { pool->live -= chargedBytes; }
+
+  void charge(int64_t bytes) override {
+    if (bytes <= chargedBytes)
+      return;
+    pool->addLive(bytes - chargedBytes);
+    chargedBytes = bytes;
+  }
+
+  std::shared_ptr<Pool> pool;
+  int64_t chargedBytes = 0;
+};
+
+struct Pool::HeapBlock : Block {
+  /// Aligning by hand is several times quicker than asking the heap to.
+  HeapBlock(Pool &pool, int64_t bytes) : Block(pool) {
+    if (!wantsExactBounds)
+      allocation = std::malloc(bytes + alignment - 1);
+    else if (posix_memalign(&allocation, alignment, bytes) != 0)
+      allocation = nullptr;
+    data = allocation ? __builtin_align_up(allocation, alignment) : nullptr;
+    capacity = bytes;
+  }
+  ~HeapBlock() override { std::free(allocation); }
+
+  void *allocation = nullptr;
+};
+
+struct Pool::MappedBlock : Block {
+  MappedBlock(Pool &pool, int64_t bytes)
+      : Block(pool), mapping(pool.takeIdle(bytes)) {
+    if (!mapping.data)
+      mapAnew(bytes);
+    data = mapping.data;
+    capacity = mapping.bytes;
+  }
+
+  ~MappedBlock() override {
+    mapping.residentBytes = std::max(mapping.residentBytes, chargedBytes);
+    if (mapping.data)
+      pool->keepIdle(mapping);
+  }
+
+  /// Idle memory makes way, so that the process stays near its peak need.
+  void mapAnew(int64_t bytes) {
+    int64_t peak = pool->peak, live = pool->live + bytes;
+    pool->trimIdle(std::max(peak, live) * 3 / 2 - live + modestBytes);
+    isFresh = true;
+    mapping = Mapping::make(bytes);
+    if (!mapping.data) {
+      pool->trimIdle(-1);
+      mapping = Mapping::make(bytes);
+    }
+  }
+
+  Mapping mapping;
+  bool isFresh = false;
+};
+
+//===-- Requests ----------------------------------------------------------===//
+
+Pool::Pool() { idle.reserve(maxIdleMappings); }
+
+Pool::~Pool() { trimIdle(-1); }
+
+Buffer Pool::provide(int64_t bytes, bool isZeroed) {
+  Block *block = nullptr;
+  if (bytes < mappedBytes) {
+    block = new HeapBlock(*this, bytes);
+  } else {
+    auto *mapped = new MappedBlock(*this, bytes);
+    isZeroed &= !mapped->isFresh;
+    block = mapped;
+  }
+  Buffer buffer(block);
+  if (!block->data)
+    return {};
+  if (isZeroed)
+    std::memset(block->data, 0, bytes);
+  else
+    std::memset(block->data, 0, minimumBytes);
+  return buffer;
+}
+
+Buffer Pool::allocate(int64_t count, int64_t itemBytes, bool isZeroed) {
+  int64_t bytes = bytesFor(count, itemBytes);
+  if (bytes == tooMany)
+    refuse(count, itemBytes);
+  checkRoomFor(bytes);
+  Buffer buffer = provide(bytes, isZeroed);
+  if (!buffer)
+    refuse(count, itemBytes);
+  buffer.charge(bytes);
+  return buffer;
+}
+
+Buffer Pool::tryReserve(int64_t count, int64_t itemBytes) {
+  return provide(bytesFor(count, itemBytes), false);
+}
+
+Buffer Pool::reserve(int64_t count, int64_t itemBytes) {
+  Buffer buffer = tryReserve(count, itemBytes);
+  if (!buffer)
+    refuse(count, itemBytes);
+  return buffer;
+}
+
+//===-- Accounts ----------------------------------------------------------===//
+
+int64_t Pool::limit() {
+  if (knownLimit == 0)
+    knownLimit = systemMemoryLimit();
+  return knownLimit;
+}
+
+/// The system grants more than it has and kills whoever then uses it, so the
+/// refusal has to come from here.
+void Pool::checkRoomFor(int64_t bytes) {
+  int64_t inUse = live;
+  if (inUse + bytes <= modestBytes)
+    return;
+  int64_t spare = limit() - inUse - bytes;
+  if (spare < 0)
+    refuse(bytes, 1,
+           ", with " + formatBytes(inUse) + " in use and a limit of " +
+               formatBytes(limit()));
+  if (spare < limit() / 4)
+    trimIdle(spare / 2);
+}
+
+void Pool::addLive(int64_t bytes) {
+  checkRoomFor(bytes);
+  allocated += bytes;
+  int64_t now = live += bytes, highest = peak;
+  while (now > highest && !peak.compare_exchange_weak(highest, now)) {
+  }
+}
+
+//===-- Idle mappings -----------------------------------------------------===//
+
+/// Gives up rather than waits: after a fork, the holder may no longer exist.
+/// Doing without the idle mappings is only slower.
+std::unique_lock<std::mutex> Pool::tryLockIdle() {
+  std::unique_lock lock(idleMutex, std::try_to_lock);
+  for (int attempt = 0; !lock && attempt < 64; ++attempt) {
+    std::this_thread::yield();
+    (void)lock.try_lock();
+  }
+  return lock;
+}
+
+Mapping Pool::takeIdle(int64_t bytes) {
+  auto lock = tryLockIdle();
+  if (!lock)
+    return {};
+  auto best = idle.end();
+  for (auto at = idle.begin(); at != idle.end(); ++at) {
+    bool fits = at->bytes >= bytes && at->bytes / 4 <= bytes &&
+                at->residentBytes / 2 <= bytes;
+    // On a tie the newest wins, as it is the likeliest to be in the cache.
+    if (fits && (best == idle.end() || at->bytes <= best->bytes))
+      best = at;
+  }
+  if (best == idle.end())
+    return {};
+  Mapping mapping = *best;
+  idle.erase(best);
+  return mapping;
+}
+
+void Pool::keepIdle(Mapping mapping) {
+  if (auto lock = tryLockIdle(); lock && !wantsExactBounds) {
+    if (idle.size() == maxIdleMappings) {
+      idle.front().unmap();
+      idle.erase(idle.begin());
+    }
+    idle.push_back(mapping);
+  } else {
+    mapping.unmap();
+  }
+  if (knownLimit != 0)
+    trimIdle(knownLimit / 8);
+}
+
+/// Keeps the newest mappings, up to `residentBytes` in all.
+void Pool::trimIdle(int64_t residentBytes) {
+  auto lock = tryLockIdle();
+  if (!lock)
+    return;
+  auto kept = idle.end();
+  while (kept != idle.begin() && (residentBytes -= kept[-1].residentBytes) >= 0)
+    --kept;
+  std::for_each(idle.begin(), kept, std::mem_fn(&Mapping::unmap));
+  idle.erase(idle.begin(), kept);
+}
+
+} // namespace halley::runtime

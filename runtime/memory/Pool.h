@@ -1,0 +1,59 @@
+#pragma once
+
+#include "runtime/memory/Buffer.h"
+#include "runtime/memory/System.h"
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace halley::runtime {
+
+/// AddressSanitizer sees bounds only if each buffer is a heap block of its own.
+inline constexpr bool wantsExactBounds = __has_feature(address_sanitizer);
+
+/// The source of all buffers. Small ones come from the heap. Large ones are
+/// mappings, kept for reuse because faulting in fresh pages costs more than
+/// most kernels do. Every buffer is aligned to 64 bytes, and starts with two
+/// zeroed words that can be read however short it is.
+class Pool : public std::enable_shared_from_this<Pool> {
+public:
+  Pool();
+  ~Pool();
+
+  /// Faults if the memory is not there.
+  Buffer allocate(int64_t count, int64_t itemBytes, bool isZeroed);
+
+  /// Address space, for an array whose length is only guessed at. It counts as
+  /// memory in use only as far as Buffer::charge says.
+  Buffer reserve(int64_t count, int64_t itemBytes);
+  /// Null where `reserve` would fault.
+  Buffer tryReserve(int64_t count, int64_t itemBytes);
+
+  int64_t liveBytes() const { return live; }
+  int64_t peakBytes() const { return peak; }
+  /// The sum of all that was ever charged.
+  int64_t allocatedBytes() const { return allocated; }
+
+private:
+  struct Block;
+  struct HeapBlock;
+  struct MappedBlock;
+
+  Buffer provide(int64_t bytes, bool isZeroed);
+  int64_t limit();
+  void checkRoomFor(int64_t bytes);
+  void addLive(int64_t bytes);
+
+  std::unique_lock<std::mutex> tryLockIdle();
+  Mapping takeIdle(int64_t bytes);
+  void keepIdle(Mapping mapping);
+  void trimIdle(int64_t residentBytes);
+
+  std::atomic<int64_t> live = 0, peak = 0, allocated = 0, knownLimit = 0;
+  std::mutex idleMutex;
+  /// Oldest first.
+  std::vector<Mapping> idle;
+};
+
+} // namespace halley::runtime

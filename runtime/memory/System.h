@@ -1,0 +1,24 @@
+// Memory as the operating system offers it.
+#pragma once
+
+#include "runtime/support/Range.h"
+
+namespace halley::runtime {
+
+/// Zeroed pages that cost nothing until they are touched.
+struct Mapping {
+  /// `data` is null on failure. A large mapping is on huge pages.
+  static Mapping make(int64_t bytes);
+  void unmap() const;
+
+  void *data = nullptr;
+  int64_t bytes = 0;
+  /// About how much of it has ever been in use.
+  int64_t residentBytes = 0;
+};
+
+/// The most this process can have: the least of the machine's memory, the
+/// limits of its control groups, and its own resource limits.
+int64_t systemMemoryLimit();
+
+} // namespace halley::runtime

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "runtime/support/Dispatch.h"
+
+#include <atomic>
+
+namespace halley::runtime {
+
+/// A view of a dense matrix. One of its strides is 1.
+struct Matrix {
+  Words values;
+  int64_t rows, columns, rowStride, columnStride;
+
+  Matrix transposed() const {
+    return {values, columns, rows, columnStride, rowStride};
+  }
+
+  Matrix block(Range rowRange, Range columnRange) const {
+    return {values.from(rowRange.begin * rowStride +
+                        columnRange.begin * columnStride),
+            rowRange.size(), columnRange.size(), rowStride, columnStride};
+  }
+};
+
+/// OpenBLAS's build without threads, so that it runs on ours. It is loaded on
+/// first use, which spares every other program its start-up time.
+class Blas {
+public:
+  /// Sets `c` to `a` times `b`, on the calling thread. All hold floats, or all
+  /// doubles, and none is empty. Faults if the library is missing.
+  void multiply(Matrix a, Matrix b, Matrix c);
+
+  /// Whether the library's 32-bit arguments can describe a matrix.
+  static bool canTake(const Matrix &matrix);
+
+private:
+  void *find(std::atomic<void *> &routine, const char *name);
+
+  std::atomic<void *> sgemm = nullptr, dgemm = nullptr;
+};
+
+} // namespace halley::runtime

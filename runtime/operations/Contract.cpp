@@ -1,0 +1,217 @@
+// A contraction of dense tensors as a batch of matrix products.
+#include "runtime/operations/Multiply.h"
+#include "runtime/operations/Permute.h"
+
+#include <algorithm>
+
+using namespace halley::runtime;
+
+namespace {
+
+enum Role { Left, Right, Result };
+constexpr std::array roles{Left, Right, Result};
+
+/// The dimensions that have one label.
+struct Index {
+  int64_t label, size;
+  /// By role; 0 in a tensor that lacks it.
+  std::array<int64_t, roles.size()> strides{};
+};
+
+/// Outermost first.
+using Group = std::vector<Index *>;
+
+int64_t sizeOf(const Group &group) {
+  int64_t size = 1;
+  for (const Index *index : group)
+    size *= index->size;
+  return size;
+}
+
+void orderLike(Group &group, Role role) {
+  std::ranges::sort(group, std::greater(),
+                    [=](const Index *index) { return index->strides[role]; });
+}
+
+/// The stride of a group taken as one dimension, if it can be.
+std::optional<int64_t> strideOf(const Group &group, Role role) {
+  for (std::size_t at = 1; at < group.size(); ++at)
+    if (group[at - 1]->strides[role] !=
+        group[at]->strides[role] * group[at]->size)
+      return std::nullopt;
+  return group.empty() ? 1 : group.back()->strides[role];
+}
+
+class Contraction {
+public:
+  Contraction(Context &context, const Tensor &left, const Tensor &right,
+              Tensor &result, const int64_t *labels)
+      : context(context), tensors{&left, &right, &result}, result(result) {
+    for (Role role : roles) {
+      addIndices(role, labels);
+      labels += tensors[role]->rank();
+    }
+    for (Index &index : indices)
+      groupOf(index).push_back(&index);
+    orderLike(batch, Result);
+    chooseOrders();
+  }
+
+  void run() {
+    std::vector<Index> wanted = indices;
+    for (Role operand : {Left, Right})
+      buffers[operand] = isMatrix(operand)
+                             ? tensors[operand]->valuesBuffer()
+                             : permuteValues(context, *tensors[operand],
+                                             layOutAsMatrix(operand));
+    bool isDirect = isMatrix(Result);
+    if (!isDirect)
+      layOutAsMatrix(Result);
+    buffers[Result] = context.allocate(result.entryCount(), valueBytes());
+    multiply();
+    result.setValues(std::move(buffers[Result]));
+    if (!isDirect)
+      result.setValues(permuteValues(context, result, axesOfResult(wanted)));
+  }
+
+private:
+  int valueBytes() const { return elementBytes(result.type.element); }
+
+  /// A dimension of size 1 has no bearing on where values lie.
+  void addIndices(Role role, const int64_t *labels) {
+    const Tensor &tensor = *tensors[role];
+    Coordinates strides = stridesOf(tensor);
+    for (int dimension = 0; dimension < tensor.rank(); ++dimension) {
+      if (tensor.sizes[dimension] == 1)
+        continue;
+      auto index = std::ranges::find(indices, labels[dimension], &Index::label);
+      if (index == indices.end())
+        index =
+            indices.insert(index, {labels[dimension], tensor.sizes[dimension]});
+      index->strides[role] = strides[dimension];
+    }
+  }
+
+  Group &groupOf(const Index &index) {
+    if (!index.strides[Result])
+      return depth;
+    if (!index.strides[Right])
+      return rows;
+    return index.strides[Left] ? batch : columns;
+  }
+
+  const Group &rowsOf(Role role) const { return role == Right ? depth : rows; }
+  const Group &columnsOf(Role role) const {
+    return role == Left ? depth : columns;
+  }
+
+  bool isMatrix(Role role) const {
+    auto rowStride = strideOf(rowsOf(role), role);
+    auto columnStride = strideOf(columnsOf(role), role);
+    return rowStride && columnStride && (rowStride == 1 || columnStride == 1);
+  }
+
+  /// Each group is in two tensors, and may follow the order of either.
+  void orderGroups(int choice) {
+    orderLike(rows, choice & 1 ? Left : Result);
+    orderLike(columns, choice & 2 ? Right : Result);
+    orderLike(depth, choice & 4 ? Right : Left);
+  }
+
+  void chooseOrders() {
+    auto valuesMoved = [&](int choice) {
+      orderGroups(choice);
+      int64_t moved = 0;
+      for (Role role : roles)
+        moved += isMatrix(role) ? 0 : tensors[role]->entryCount();
+      return moved;
+    };
+    orderGroups(std::ranges::min({0, 1, 2, 3, 4, 5, 6, 7}, {}, valuesMoved));
+  }
+
+  /// Gives a tensor the strides of a batch of row-major matrices, and returns
+  /// its former axes in that order.
+  std::vector<Axis> layOutAsMatrix(Role role) {
+    std::vector<Axis> axes;
+    int64_t stride = tensors[role]->entryCount();
+    for (const Group &group : {batch, rowsOf(role), columnsOf(role)})
+      for (Index *index : group) {
+        stride /= index->size;
+        axes.push_back(
+            {index->size, std::exchange(index->strides[role], stride)});
+      }
+    return axes;
+  }
+
+  /// The axes of the computed result, in the order that `wanted` gives them.
+  std::vector<Axis> axesOfResult(std::vector<Index> &wanted) const {
+    std::ranges::sort(wanted, std::greater(),
+                      [](const Index &index) { return index.strides[Result]; });
+    std::vector<Axis> axes;
+    for (const Index &index : wanted)
+      if (index.strides[Result])
+        axes.push_back(
+            {index.size, std::ranges::find(indices, index.label, &Index::label)
+                             ->strides[Result]});
+    return axes;
+  }
+
+  Matrix firstMatrix(Role role) const {
+    return {{buffers[role].data(), valueBytes()},
+            sizeOf(rowsOf(role)),
+            sizeOf(columnsOf(role)),
+            *strideOf(rowsOf(role), role),
+            *strideOf(columnsOf(role), role)};
+  }
+
+  void multiply() {
+    std::array first{firstMatrix(Left), firstMatrix(Right),
+                     firstMatrix(Result)};
+    multiplyBatch(context, sizeOf(batch), [&](int64_t number) {
+      std::array matrices = first;
+      for (auto at = batch.rbegin(); at != batch.rend();
+           number /= (*at++)->size)
+        for (Role role : roles)
+          matrices[role].values = matrices[role].values.from(
+              number % (*at)->size * (*at)->strides[role]);
+      return Product{matrices[Left], matrices[Right], matrices[Result]};
+    });
+  }
+
+  Context &context;
+  const std::array<const Tensor *, roles.size()> tensors;
+  Tensor &result;
+  std::array<Buffer, roles.size()> buffers;
+  std::vector<Index> indices;
+  Group batch, rows, columns, depth;
+};
+
+Coordinates resultSizes(const Tensor &left, const Tensor &right, int rank,
+                        const int64_t *labels) {
+  const int64_t *resultLabels = labels + left.rank() + right.rank();
+  Coordinates sizes{};
+  for (int dimension = 0; dimension < rank; ++dimension) {
+    int64_t at =
+        std::find(labels, resultLabels, resultLabels[dimension]) - labels;
+    sizes[dimension] =
+        at < left.rank() ? left.sizes[at] : right.sizes[at - left.rank()];
+  }
+  return sizes;
+}
+
+} // namespace
+
+HalleyTensor *halley_contract(HalleyContext *opaque, HalleySite site,
+                              HalleyTensor *leftHandle,
+                              HalleyTensor *rightHandle, HalleyType code,
+                              const int64_t *labels) {
+  Context &context = Context::enter(opaque, site);
+  const Tensor &left = Tensor::of(leftHandle), &right = Tensor::of(rightHandle);
+  TensorType type = TensorType::decode(code);
+  Coordinates sizes = resultSizes(left, right, type.rank, labels);
+  if (left.values.length == 0 || right.values.length == 0)
+    return halley_empty(opaque, site, code, sizes.data());
+  TensorRef result = Tensor::make(type, sizes.data());
+  Contraction(context, left, right, *result, labels).run();
+  return context.adopt(std::move(result));
+}

@@ -1,0 +1,202 @@
+// The same entries in another format, by the cheapest route that applies.
+#include "runtime/assembly/Sort.h"
+#include "runtime/memory/Copy.h"
+#include "runtime/operations/Permute.h"
+#include "runtime/operations/Transpose.h"
+#include "runtime/tensor/Walk.h"
+
+#include <algorithm>
+
+using namespace halley::runtime;
+
+namespace {
+
+//===-- Entries that keep their order -------------------------------------===//
+
+/// How many leading levels come out the same in both types. A group's arrays
+/// depend on all its levels, so it counts whole or not at all.
+int likeLevels(const TensorType &a, const TensorType &b) {
+  int level = 0;
+  while (level < a.rank && groupEnd(a, level) == groupEnd(b, level) &&
+         isDense(a.kinds[level]) == isDense(b.kinds[level]) &&
+         isLoose(a.kinds[level]) == isLoose(b.kinds[level]))
+    level = groupEnd(a, level);
+  return level;
+}
+
+/// A dense last level has no crd array to share, so one is written.
+Buffer lastCoordinates(Context &context, const Tensor &source) {
+  int last = source.rank() - 1;
+  if (hasCrd(source.type.kinds[last]))
+    return source.crdBuffer(last);
+  int64_t count = source.values.length;
+  Buffer buffer = context.allocate(count, indexBytes(source.type.wideIndices));
+  Words crd = source.indexWords(buffer.data());
+  context.forEachRange(count, 1, [&](Range range) {
+    forEachEntry(source, range, [&](const int64_t *coordinates, int64_t at) {
+      crd.set(at, coordinates[last]);
+    });
+  });
+  return buffer;
+}
+
+Fibres fibresOf(Context &context, const Tensor &source) {
+  int64_t count = source.values.length, rank = source.rank();
+  int64_t parts = context.partsFor(double(count), count);
+  std::vector<std::vector<int64_t>> tables(parts);
+  context.forEachPart(parts, [&](int64_t part, int) {
+    std::vector<int64_t> table;
+    forEachFibre(source, evenShare(count, part, parts),
+                 [&](const int64_t *prefix, int64_t, Range entries) {
+                   for (int level = 0; level < rank; ++level)
+                     table.push_back(level < rank - 1 ? prefix[level]
+                                                      : entries.end);
+                 });
+    tables[part] = std::move(table);
+  });
+  std::vector<int64_t> starts{0};
+  for (const std::vector<int64_t> &table : tables)
+    starts.push_back(starts.back() + std::ssize(table));
+  Buffer joined = context.allocate(starts.back(), sizeof(int64_t));
+  context.forEachPart(parts, [&](int64_t part, int) {
+    std::ranges::copy(tables[part], joined.as<int64_t>() + starts[part]);
+  });
+  return {std::move(joined), starts.back() / rank,
+          lastCoordinates(context, source), source.valuesBuffer(), count};
+}
+
+/// Only what delimits the fibres is written anew.
+TensorRef redelimit(Context &context, const Tensor &source,
+                    const TensorType &type, const int64_t *sizes) {
+  int shared = likeLevels(source.type, type);
+  if (shared < type.rank)
+    return buildFromFibres(context, {type, sizes, 0, &source, shared},
+                           fibresOf(context, source));
+  TensorRef target = Tensor::make(type, sizes);
+  target->shareLevels(source, shared);
+  target->setValues(source.valuesBuffer());
+  return target;
+}
+
+//===-- Entries that move -------------------------------------------------===//
+
+class Converter {
+public:
+  Converter(Context &context, const Tensor &source, const TensorType &type,
+            const int64_t *from)
+      : context(context), source(source), type(type),
+        count(source.values.length) {
+    const auto &stored = source.type.dimensions;
+    for (int level = 0; level < type.rank; ++level) {
+      int dimension = type.dimensions[level];
+      sizes[dimension] = source.sizes[from[dimension]];
+      sourceLevels[level] =
+          std::ranges::find(stored, from[dimension]) - stored.begin();
+      keepsOrder &= sourceLevels[level] == level;
+    }
+  }
+
+  TensorRef convert() {
+    if (isDense(type))
+      return toDense();
+    if (type.wideIndices != source.type.wideIndices)
+      return sort();
+    if (keepsOrder)
+      return redelimit(context, source, type, sizes.data());
+    return suitsCountingSort() ? transpose() : sort();
+  }
+
+private:
+  TensorRef toDense() {
+    TensorRef target = Tensor::make(type, sizes.data());
+    if (keepsOrder && count == target->entryCount())
+      target->setValues(source.valuesBuffer());
+    else if (isDense(source.type))
+      target->setValues(permute());
+    else
+      scatter(*target);
+    return target;
+  }
+
+  Buffer permute() {
+    Coordinates strides = stridesOf(source);
+    std::vector<Axis> axes;
+    for (int level = 0; level < type.rank; ++level) {
+      int dimension = source.type.dimensions[sourceLevels[level]];
+      axes.push_back({source.sizes[dimension], strides[dimension]});
+    }
+    return permuteValues(context, source, axes);
+  }
+
+  void scatter(Tensor &target) {
+    Words from = source.valueWords();
+    target.setValues(filledBuffer(context, target.entryCount(), from.bytes, 0));
+    Words to = target.valueWords();
+    forEachMovedEntry([&](const int64_t *coordinates, int64_t at) {
+      int64_t position = 0;
+      for (int level = 0; level < type.rank; ++level)
+        position = position * target.levelSize(level) +
+                   coordinates[sourceLevels[level]];
+      to.set(position, from[at]);
+    });
+  }
+
+  /// It has an array as long as each dimension, so those must not dwarf the
+  /// entries.
+  bool suitsCountingSort() const {
+    return type.rank == 2 && std::max(sizes[0], sizes[1]) <= 4 * count;
+  }
+
+  static TensorType compressedRows(TensorType type) {
+    type.kinds = {LevelKind::D, LevelKind::CU};
+    return type;
+  }
+
+  TensorRef transpose() {
+    TensorRef rows =
+        redelimit(context, source, compressedRows(source.type), source.sizes);
+    TensorRef columns = Tensor::make(compressedRows(type), sizes.data());
+    transposeMatrix(context, *rows, *columns);
+    return redelimit(context, *columns, type, sizes.data());
+  }
+
+  TensorRef sort() {
+    std::vector<EntryChunk> chunks;
+    EntryChunk &chunk = chunks.emplace_back(context, type, count);
+    chunk.count = count;
+    Words values = source.valueWords();
+    forEachMovedEntry([&](const int64_t *coordinates, int64_t at) {
+      for (int level = 0; level < type.rank; ++level)
+        chunk.crd[level].set(at, coordinates[sourceLevels[level]]);
+      chunk.values.set(at, values[at]);
+    });
+    return buildFromEntries(context, {type, sizes.data()}, std::move(chunks),
+                            Fold::Any);
+  }
+
+  template <class Visitor> void forEachMovedEntry(Visitor visit) {
+    context.forEachRange(count, type.rank, [&](Range range) {
+      forEachEntry(source, range, visit);
+    });
+  }
+
+  Context &context;
+  const Tensor &source;
+  const TensorType type;
+  const int64_t count;
+  Coordinates sizes{};
+  /// For each level of the result, the source's level for the same dimension.
+  Coordinates sourceLevels{};
+  bool keepsOrder = true;
+};
+
+} // namespace
+
+HalleyTensor *halley_convert(HalleyContext *opaque, HalleySite site,
+                             HalleyTensor *source, HalleyType type,
+                             const int64_t *from) {
+  Context &context = Context::enter(opaque, site);
+  return context.adopt(
+      Converter(context, Tensor::of(source), TensorType::decode(type), from)
+          .convert());
+}

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "runtime/host/Context.h"
+
+namespace halley::runtime {
+
+/// A dimension of a dense array, and how far apart its values lie.
+struct Axis {
+  int64_t size, stride;
+};
+
+/// How far apart a dense tensor's values lie, by dimension.
+Coordinates stridesOf(const Tensor &dense);
+
+/// A dense tensor's values, stored in the order of `axes`, outermost first. If
+/// that is their order already, they are shared.
+Buffer permuteValues(Context &context, const Tensor &dense,
+                     const std::vector<Axis> &axes);
+
+} // namespace halley::runtime

@@ -1,0 +1,85 @@
+#include "runtime/tensor/Tensor.h"
+
+#include "runtime/support/Fault.h"
+
+#include <limits>
+
+namespace halley::runtime {
+
+void checkIndexWidth(const TensorType &type, int64_t number, const char *what) {
+  if (!type.wideIndices && number > std::numeric_limits<std::int32_t>::max())
+    throw Fault{std::string(what) + " of " + std::to_string(number) +
+                " is too large for 32-bit indices; use --index-width 64"};
+}
+
+TensorRef Tensor::make(const TensorType &type, const int64_t *sizes) {
+  TensorRef tensor(new Tensor(type));
+  bool hasIndices = !isDense(type);
+  for (int dimension = 0; dimension < type.rank; ++dimension) {
+    int64_t size = tensor->sizes[dimension] = sizes[dimension];
+    if (size < 0)
+      throw Fault{"a size of " + std::to_string(size) + " is negative"};
+    if (hasIndices)
+      checkIndexWidth(type, size, "a size");
+  }
+  return tensor;
+}
+
+void ReleaseTensor::operator()(const Tensor *tensor) const {
+  if (--tensor->references == 0)
+    delete tensor;
+}
+
+TensorRef Tensor::share() const {
+  ++references;
+  return TensorRef(const_cast<Tensor *>(this));
+}
+
+TensorRef Tensor::shallowCopy() const {
+  TensorRef copy = make(type, sizes);
+  copy->shareLevels(*this, rank());
+  copy->setValues(valueBuffer);
+  return copy;
+}
+
+/// Saturates, so that a product of sizes that overflows is refused as too much
+/// memory, unless a later size is 0.
+int64_t Tensor::positionCount(int last) const {
+  int64_t count = 1;
+  for (int at = 0; at <= last; ++at)
+    count = isDense(type.kinds[at]) ? saturatingProduct(count, levelSize(at))
+                                    : level(at).firstChild(count);
+  return count;
+}
+
+int64_t Tensor::entriesBefore(int from, int64_t position) const {
+  for (int below = from + 1; below < rank(); ++below)
+    position = level(below).firstChild(position);
+  return position;
+}
+
+void Tensor::setPos(int level, Buffer buffer) {
+  pos[level] = {buffer.data(), posLength(level)};
+  posBuffers[level] = std::move(buffer);
+}
+
+void Tensor::setCrd(int level, Buffer buffer) {
+  crd[level] = {buffer.data(), positionCount(level)};
+  crdBuffers[level] = std::move(buffer);
+}
+
+void Tensor::setValues(Buffer buffer) {
+  values = {buffer.data(), entryCount()};
+  valueBuffer = std::move(buffer);
+}
+
+void Tensor::shareLevels(const Tensor &source, int count) {
+  for (int level = 0; level < count; ++level) {
+    if (hasPos(type.kinds[level]))
+      setPos(level, source.posBuffers[level]);
+    if (hasCrd(type.kinds[level]))
+      setCrd(level, source.crdBuffers[level]);
+  }
+}
+
+} // namespace halley::runtime
