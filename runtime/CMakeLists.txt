@@ -5,6 +5,7 @@ add_library(HalleyRuntimeObjects OBJECT
   assembly/Fibres.cpp
   assembly/Sort.cpp
   host/Context.cpp
+  host/HostTensors.cpp
   host/Report.cpp
   host/Run.cpp
   host/Statistics.cpp
@@ -35,13 +36,13 @@ add_library(HalleyRuntimeObjects OBJECT
 target_compile_options(HalleyRuntimeObjects PRIVATE -O2 -fno-strict-aliasing)
 target_link_libraries(HalleyRuntimeObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
-# OpenBLAS is loaded on first use. Its serial build starts no threads of its own;
-# where that is missing, the runtime falls back on the system's choice.
-find_file(HALLEY_OPENBLAS_PATH libopenblas.so.0
-          PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-serial
-          NO_DEFAULT_PATH DOC "A thread-safe build of OpenBLAS without threads")
+# OpenBLAS is loaded on first use. Of Debian's builds, only the OpenMP one can be
+# called from several threads and also starts none of its own when it loads.
+find_file(HALLEY_OPENBLAS libopenblas.so.0
+          PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp
+          NO_DEFAULT_PATH DOC "The OpenBLAS to try before the system's default")
 set_source_files_properties(operations/Blas.cpp PROPERTIES
-  COMPILE_DEFINITIONS HALLEY_OPENBLAS_PATH="${HALLEY_OPENBLAS_PATH}")
+  COMPILE_DEFINITIONS HALLEY_OPENBLAS_PATH="${HALLEY_OPENBLAS}")
 
 add_subdirectory(io)
 

@@ -36,35 +36,68 @@ void call(void *routine, const Matrix &a, const Matrix &b, const Matrix &c) {
       c.values.as<T>(), leadingStride(c));
 }
 
+template <class Signature> Signature *find(void *library, const char *name) {
+  return reinterpret_cast<Signature *>(dlsym(library, name));
+}
+
 } // namespace
+
+/// OpenBLAS starts as many threads as OpenMP allows the calling one. That
+/// thread may be the host's, so its setting is put back.
+class Blas::OneOpenMpThread {
+public:
+  explicit OneOpenMpThread(const Blas &blas) : set(blas.setOpenMpThreads) {
+    if (set) {
+      former = blas.getOpenMpThreads();
+      set(1);
+    }
+  }
+  ~OneOpenMpThread() {
+    if (set)
+      set(former);
+  }
+
+private:
+  void (*set)(int);
+  int former = 1;
+};
 
 bool Blas::canTake(const Matrix &matrix) {
   return std::max({matrix.rows, matrix.columns, matrix.rowStride,
                    matrix.columnStride}) <= INT_MAX;
 }
 
-/// Threads that race here load the same library, which stays loaded.
-void *Blas::find(std::atomic<void *> &routine, const char *name) {
-  for (const char *path : {HALLEY_OPENBLAS_PATH, "libopenblas.so.0"}) {
-    if (routine)
-      break;
-    if (void *library = dlopen(path, RTLD_LAZY | RTLD_LOCAL))
-      routine = dlsym(library, name);
-  }
-  if (!routine)
-    throw Fault{
-        "a product of dense tensors needs OpenBLAS (libopenblas.so.0), "
-        "which cannot be loaded; on Debian, install libopenblas0-serial"};
-  return routine;
+void Blas::load() {
+  void *library = dlopen(HALLEY_OPENBLAS_PATH, RTLD_LAZY | RTLD_LOCAL);
+  if (!library)
+    library = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_LOCAL);
+  if (!library)
+    return;
+  sgemm = dlsym(library, "cblas_sgemm");
+  dgemm = dlsym(library, "cblas_dgemm");
+  getOpenMpThreads = find<int()>(library, "omp_get_max_threads");
+  setOpenMpThreads = find<void(int)>(library, "omp_set_num_threads");
+  isThreadSafe = find<int()>(library, "openblas_get_parallel")() != 0;
+  OneOpenMpThread limit(*this);
+  find<void(int)>(library, "openblas_set_num_threads")(1);
 }
 
 void Blas::multiply(Matrix a, Matrix b, Matrix c) {
   if (!isRowMajor(c))
-    multiply(b.transposed(), a.transposed(), c.transposed());
-  else if (c.values.bytes == sizeof(float))
-    call<float>(find(sgemm, "cblas_sgemm"), a, b, c);
+    return multiply(b.transposed(), a.transposed(), c.transposed());
+  std::call_once(loading, &Blas::load, this);
+  if (!sgemm || !dgemm)
+    throw Fault{
+        "a product of dense tensors needs OpenBLAS (libopenblas.so.0), "
+        "which cannot be loaded; on Debian, install libopenblas0-openmp"};
+  std::unique_lock lock(turn, std::defer_lock);
+  if (!isThreadSafe)
+    lock.lock();
+  OneOpenMpThread limit(*this);
+  if (c.values.bytes == sizeof(float))
+    call<float>(sgemm, a, b, c);
   else
-    call<double>(find(dgemm, "cblas_dgemm"), a, b, c);
+    call<double>(dgemm, a, b, c);
 }
 
 } // namespace halley::runtime

@@ -2,7 +2,7 @@
 
 #include "runtime/support/Dispatch.h"
 
-#include <atomic>
+#include <mutex>
 
 namespace halley::runtime {
 
@@ -22,8 +22,8 @@ struct Matrix {
   }
 };
 
-/// OpenBLAS's build without threads, so that it runs on ours. It is loaded on
-/// first use, which spares every other program its start-up time.
+/// OpenBLAS, kept to the thread that calls it. It is loaded on first use, which
+/// spares every other program its start-up time.
 class Blas {
 public:
   /// Sets `c` to `a` times `b`, on the calling thread. All hold floats, or all
@@ -34,9 +34,18 @@ public:
   static bool canTake(const Matrix &matrix);
 
 private:
-  void *find(std::atomic<void *> &routine, const char *name);
+  class OneOpenMpThread;
 
-  std::atomic<void *> sgemm = nullptr, dgemm = nullptr;
+  void load();
+
+  std::once_flag loading;
+  void *sgemm = nullptr, *dgemm = nullptr;
+  /// Null unless the library is built on OpenMP.
+  int (*getOpenMpThreads)() = nullptr;
+  void (*setOpenMpThreads)(int) = nullptr;
+  /// A build without threads has no locks either, so its callers take turns.
+  bool isThreadSafe = false;
+  std::mutex turn;
 };
 
 } // namespace halley::runtime

@@ -1,0 +1,185 @@
+#include "runtime/host/HostTensors.h"
+
+#include "runtime/memory/Copy.h"
+
+namespace halley::runtime {
+namespace {
+
+std::string arrayName(const char *kind, int level) {
+  return kind + std::to_string(level);
+}
+
+//===-- Borrowing ---------------------------------------------------------===//
+
+struct BorrowedStorage : Buffer::Storage {
+  std::shared_ptr<const void> owner;
+  /// Stands in for an array too short for the two loads that Abi.h allows.
+  std::array<int64_t, 2> padded{};
+};
+
+Buffer borrow(const std::string &name, HalleyArray array, int64_t used,
+              int itemBytes, const std::shared_ptr<const void> &owner) {
+  if (used < 0)
+    throw Fault{"the length of " + name + " would be negative"};
+  if (array.length < used)
+    throw Fault{name + " has " + std::to_string(array.length) +
+                " elements but needs " + std::to_string(used)};
+  auto *storage = new BorrowedStorage;
+  storage->isBorrowed = true;
+  storage->owner = owner;
+  storage->capacity = used * itemBytes;
+  storage->data = used < 2 ? storage->padded.data() : array.data;
+  if (used < 2)
+    copyWords({storage->data, itemBytes}, {array.data, itemBytes}, used);
+  return Buffer(storage);
+}
+
+TensorRef borrowArrays(const TensorType &type, const HalleyTensor &arrays,
+                       const std::shared_ptr<const void> &owner) {
+  TensorRef tensor = Tensor::make(type, arrays.sizes);
+  int bytes = indexBytes(type.wideIndices);
+  for (int level = 0; level < type.rank; ++level) {
+    if (hasPos(type.kinds[level]))
+      tensor->setPos(level, borrow(arrayName("pos", level), arrays.pos[level],
+                                   tensor->posLength(level), bytes, owner));
+    if (hasCrd(type.kinds[level]))
+      tensor->setCrd(level, borrow(arrayName("crd", level), arrays.crd[level],
+                                   tensor->positionCount(level), bytes, owner));
+  }
+  tensor->setValues(borrow("values", arrays.values, tensor->entryCount(),
+                           elementBytes(type.element), owner));
+  return tensor;
+}
+
+//===-- Checking ----------------------------------------------------------===//
+
+/// Each step relies on what the earlier ones established.
+class Checker {
+public:
+  Checker(Context &context, const Tensor &tensor)
+      : context(context), tensor(tensor) {}
+
+  void check() const {
+    for (int level = 0; level < tensor.rank(); ++level) {
+      if (hasPos(tensor.type.kinds[level]))
+        checkSegments(level);
+      if (hasCrd(tensor.type.kinds[level]))
+        checkBounds(level);
+    }
+    for (int level = 0; level < tensor.rank(); ++level)
+      if (hasPos(tensor.type.kinds[level])) {
+        int end = groupEnd(tensor.type, level);
+        checkOrder(level, end);
+        if (end < tensor.rank())
+          checkOccupied(end - 1);
+      }
+  }
+
+private:
+  template <class Test>
+  void require(int64_t count, double itemWork, const std::string &problem,
+               Test holds) const {
+    context.forEachRange(count, itemWork, [&](Range range) {
+      for (int64_t at = range.begin; at < range.end; ++at)
+        if (!holds(at))
+          throw Fault{problem + ' ' + std::to_string(at)};
+    });
+  }
+
+  void checkSegments(int at) const {
+    Level level = tensor.level(at);
+    std::string name = arrayName("pos", at);
+    if (tensor.pos[at].length > 0 && level.pos[0] != 0)
+      throw Fault{name + " does not start at 0"};
+    require(tensor.parentCount(at), 1,
+            name + " descends or leaves a gap at segment", [=](int64_t parent) {
+              Range children = level.children(parent);
+              return children.begin <= children.end &&
+                     level.pos[level.beginSlot(parent)] == children.begin;
+            });
+  }
+
+  void checkBounds(int at) const {
+    Level level = tensor.level(at);
+    require(tensor.crd[at].length, 1,
+            arrayName("crd", at) + " is out of range at position",
+            [=](int64_t position) {
+              return std::uint64_t(level.crd[position]) <
+                     std::uint64_t(level.size);
+            });
+  }
+
+  bool follows(int first, int end, int64_t position) const {
+    for (int level = first; level < end; ++level) {
+      Words crd = tensor.indexWords(tensor.crd[level].data);
+      if (crd[position] != crd[position - 1])
+        return crd[position] > crd[position - 1];
+    }
+    return false;
+  }
+
+  void checkOrder(int first, int end) const {
+    Level level = tensor.level(first);
+    int64_t parents = tensor.parentCount(first);
+    require(
+        parents, double(tensor.crd[first].length) / double(parents + 1),
+        arrayName("crd", first) + " is out of order or repeats in segment",
+        [&](int64_t parent) {
+          Range children = level.children(parent);
+          for (int64_t at = children.begin + 1; at < children.end; ++at)
+            if (!(level.crd[at] > level.crd[at - 1] || follows(first, end, at)))
+              return false;
+          return true;
+        });
+  }
+
+  void checkOccupied(int level) const {
+    require(tensor.crd[level].length, tensor.rank(),
+            arrayName("crd", level) + " has nothing beneath position",
+            [&](int64_t position) {
+              return tensor.entriesBefore(level, position) <
+                     tensor.entriesBefore(level, position + 1);
+            });
+  }
+
+  Context &context;
+  const Tensor &tensor;
+};
+
+} // namespace
+
+void retainTensor(const HalleyTensor *tensor) {
+  (void)Tensor::of(tensor).share().release();
+}
+
+void releaseTensor(const HalleyTensor *tensor) {
+  ReleaseTensor()(&Tensor::of(tensor));
+}
+
+const TensorType &typeOf(const HalleyTensor *tensor) {
+  return Tensor::of(tensor).type;
+}
+
+BorrowedTensor borrowTensor(const TensorType &type, const HalleyTensor &arrays,
+                            const std::shared_ptr<const void> &owner) {
+  try {
+    return {.tensor = borrowArrays(type, arrays, owner).release()};
+  } catch (Fault &fault) {
+    return {.error = std::move(fault.message)};
+  }
+}
+
+std::optional<std::string> checkTensor(const std::shared_ptr<Engine> &engine,
+                                       const HalleyTensor *tensor,
+                                       int threads) {
+  RunOptions options{.threads = threads};
+  Context context(*engine, options);
+  try {
+    Checker(context, Tensor::of(tensor)).check();
+    return std::nullopt;
+  } catch (Fault &fault) {
+    return std::move(fault.message);
+  }
+}
+
+} // namespace halley::runtime
