@@ -42,10 +42,10 @@ private:
 /// Keeps only the non-zeros as the file goes by.
 static TensorRef readSparse(Context &context, const Request &request,
                             TextSource &text) {
-  Listing listing(context, request.entryType());
+  Listing listing(context, request.entryType(), /*expectedCount=*/0);
   ArrayCursor cursor(request.header);
   readBody(context, request, text, [&](const Block &block, int64_t) {
-    EntryChunk &chunk = listing.makeRoom(block.entries.count);
+    listing.makeRoom(block.entries.count);
     cursor.walk(block.entries,
                 [&](int64_t row, int64_t column, HalleySlot value) {
                   if (isZero(request.type.element, value) ||
@@ -54,7 +54,7 @@ static TensorRef readSparse(Context &context, const Request &request,
                   int64_t place[] = {row, column};
                   int64_t byLevel[] = {place[request.columnOf(0)],
                                        place[request.columnOf(1)]};
-                  chunk.append(byLevel, value);
+                  listing.entries.append(byLevel, value);
                 });
   });
   return finishTensor(context, request, std::move(listing));
@@ -64,7 +64,7 @@ static TensorRef readSparse(Context &context, const Request &request,
 /// it has as many values as it claims.
 static TensorRef readDense(Context &context, const Request &request,
                            TextSource &text) {
-  Listing listing(context, request.lineType());
+  Listing listing(context, request.lineType(), expectCount(request, text));
   readBody(context, request, text,
            [&](const Block &block, int64_t) { listing.append(block.entries); });
 
@@ -75,13 +75,13 @@ static TensorRef readDense(Context &context, const Request &request,
     if (contains(request.triangle, row, column))
       values.set(strides.position(row, column), value);
   };
-  ArrayCursor cursor(request.header);
-  for (const EntryChunk &chunk : listing.chunks)
-    cursor.walk(chunk, [&](int64_t row, int64_t column, HalleySlot value) {
-      store(row, column, value);
-      if (request.isMirrored() && row != column)
-        store(column, row, request.mirror(value));
-    });
+  ArrayCursor(request.header)
+      .walk(listing.entries,
+            [&](int64_t row, int64_t column, HalleySlot value) {
+              store(row, column, value);
+              if (request.isMirrored() && row != column)
+                store(column, row, request.mirror(value));
+            });
   return tensor;
 }
 

@@ -64,7 +64,7 @@ public:
       columnsByLevel[level] = request.columnOf(level);
   }
 
-  template <class T> void parseLines() {
+  template <class T> [[gnu::flatten]] void parseLines() {
     for (const char *at = block.text.data(); at < blockEnd;) {
       line = at = skipBlanks(at);
       ++block.lineCount;
@@ -187,14 +187,14 @@ private:
     return end;
   }
 
-  [[noreturn]] void refuseInteger(const std::string &number,
-                                  Whole::Status status) const {
+  [[noreturn, gnu::noinline]] void refuseInteger(const std::string &number,
+                                                 Whole::Status status) const {
     refuse(explainUnheld(request.type.element, number, status == Whole::Exact));
   }
 
   /// A field that is no number, or a wrong number of fields, explains a faulty
   /// line better than the `cause` that it led to.
-  [[noreturn]] void refuse(const std::string &cause) const {
+  [[noreturn, gnu::noinline]] void refuse(const std::string &cause) const {
     Fields fields = splitFields({line, findLineEnd(line)});
     for (std::string_view field : fields)
       if (!parseReal<double>(field))
@@ -235,8 +235,7 @@ private:
 } // namespace
 
 void parseBlock(Context &context, const Request &request, Block &block) {
-  // A field takes at least a digit and what ends it.
-  int64_t mostEntries = block.text.size() / (2 * request.header.fieldCount());
+  int64_t mostEntries = request.header.countMostLines(block.text.size());
   if (!block.entries.storage || block.entries.capacity < mostEntries)
     block.entries =
         EntryChunk(context, request.lineType(), 2 * mostEntries + 1);

@@ -98,6 +98,13 @@ private:
 
 } // namespace
 
+int64_t expectCount(const Request &request, const TextSource &text) {
+  const Header &header = request.header;
+  int64_t most = header.countMostLines(text.getBytes().getLength().value_or(0));
+  return std::min(most, header.count.value_or(most)) *
+         (request.isMirrored() ? 2 : 1);
+}
+
 Body readBody(Context &context, const Request &request, TextSource &text,
               BlockSink sink) {
   return BodyReader(context, request, text, sink).read();

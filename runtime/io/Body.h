@@ -10,6 +10,10 @@ struct Body {
   Extent extent;
 };
 
+/// How many entries to expect, mirror images included. It is never more than
+/// the file's length could hold, and so 0 where that is unknown.
+int64_t expectCount(const Request &request, const TextSource &text);
+
 using BlockSink = FunctionRef<void(const Block &, int64_t linesBefore)>;
 
 /// Passes the rest of `text` to `sink`, block after block. Throws a FileError

@@ -13,6 +13,7 @@ target_sources(HalleyRuntimeObjects PRIVATE
   Finish.cpp
   FrosttHeader.cpp
   Gzip.cpp
+  InPlace.cpp
   Listing.cpp
   MarketHeader.cpp
   Names.cpp
@@ -23,6 +24,7 @@ target_sources(HalleyRuntimeObjects PRIVATE
   Progress.cpp
   Read.cpp
   Show.cpp
+  Slabs.cpp
   TextSource.cpp
   Unpack.cpp
   Values.cpp

@@ -9,137 +9,107 @@
 namespace halley::runtime {
 namespace {
 
-/// An entry of a listing. Places compare in the file's order.
-struct Place {
-  std::uint32_t chunk, position;
-  auto operator<=>(const Place &) const = default;
-};
+/// The positions, in order, of entries that have the same coordinates or, in a
+/// symmetric file, mirrored ones.
+using Group = std::span<const int64_t>;
 
-struct Collision {
-  Place place;
-  std::string cause;
-};
-
-/// Finds the entries that have the same coordinates or, in a symmetric file,
-/// mirrored ones. Sorting them all would cost more than the read, so a table of
+/// Sorting all entries into groups would cost more than the read, so a table of
 /// hashes first rules out those that cannot matter.
 class CollisionFinder {
 public:
   /// A group can be faulty only if its weights add up to more than this.
   static constexpr int harmlessWeight = 128;
-  using Weigh = FunctionRef<int(Place)>;
-  using Judge = FunctionRef<std::optional<Collision>(std::span<const Place>)>;
+  using Weigh = FunctionRef<int(int64_t position)>;
+  using Judge = FunctionRef<std::optional<Collision>(Group)>;
 
-  CollisionFinder(const Request &request, const Listing &listing)
-      : request(request), listing(listing) {}
+  CollisionFinder(const Request &request, const EntryChunk &entries)
+      : isMirrored(request.isMirrored()), entries(entries) {}
 
-  void forEachPlace(auto visit) const {
-    for (std::uint32_t chunk = 0; chunk < listing.chunks.size(); ++chunk)
-      for (std::uint32_t at = 0; at < listing.chunks[chunk].count; ++at)
-        visit(Place{chunk, at});
-  }
-
-  int64_t coordinate(Place place, int level) const {
-    return listing.chunks[place.chunk].crd[level][place.position];
-  }
-
-  int64_t integer(Place place) const {
-    return valueAs<int64_t>(request.type.element,
-                            listing.chunks[place.chunk].values[place.position]);
-  }
-
-  int64_t findLine(Place place) const {
-    int64_t ordinal = place.position;
-    for (std::uint32_t chunk = 0; chunk < place.chunk; ++chunk)
-      ordinal += listing.chunks[chunk].count;
-    return listing.findLine(ordinal);
-  }
-
-  /// Shows `judge` each suspect group, in the file's order, and throws the
-  /// earliest collision that it finds.
-  void refuseFirst(Context &context, Weigh weigh, Judge judge) const {
-    std::vector<Place> places = findSuspects(context, weigh);
-    std::ranges::sort(
-        places, {}, [&](Place place) { return std::pair(key(place), place); });
+  /// Shows `judge` each suspect group, and returns its earliest finding.
+  std::optional<Collision> findFirst(Context &context, Weigh weigh,
+                                     Judge judge) const {
+    std::vector<int64_t> suspects = findSuspects(context, weigh);
+    std::ranges::sort(suspects, {},
+                      [&](int64_t at) { return std::pair(key(at), at); });
     std::optional<Collision> first;
-    for (auto begin = places.begin(); begin != places.end();) {
-      auto end = std::find_if(begin + 1, places.end(), [&](Place place) {
-        return key(place) != key(*begin);
+    for (auto begin = suspects.begin(); begin != suspects.end();) {
+      auto end = std::find_if(begin + 1, suspects.end(), [&](int64_t at) {
+        return key(at) != key(*begin);
       });
       std::optional<Collision> found = judge({begin, end});
-      if (found && (!first || found->place < first->place))
+      if (found && (!first || found->position < first->position))
         first = std::move(found);
       begin = end;
     }
-    if (first)
-      throw FileError{findLine(first->place), first->cause};
+    return first;
   }
 
 private:
-  Coordinates key(Place place) const {
+  Coordinates key(int64_t position) const {
     Coordinates key{};
-    for (int level = 0; level < request.type.rank; ++level)
-      key[level] = coordinate(place, level);
-    if (request.isMirrored() && key[0] < key[1])
+    for (int level = 0; level < entries.rank; ++level)
+      key[level] = entries.crd[level][position];
+    if (isMirrored && key[0] < key[1])
       std::swap(key[0], key[1]);
     return key;
   }
 
-  int64_t hash(Place place, int64_t buckets) const {
+  int64_t hash(int64_t position, int64_t buckets) const {
     constexpr std::uint64_t goldenRatio = 0x9e3779b97f4a7c15;
-    Coordinates coordinates = key(place);
+    Coordinates coordinates = key(position);
     std::uint64_t mixed = 0;
-    for (int level = 0; level < request.type.rank; ++level)
+    for (int level = 0; level < entries.rank; ++level)
       mixed = (std::rotr(mixed, 29) + coordinates[level]) * goldenRatio;
     return static_cast<unsigned __int128>(mixed) * buckets >> 64;
   }
 
-  std::vector<Place> findSuspects(Context &context, Weigh weigh) const {
-    int64_t buckets = 4 * listing.countEntries();
+  std::vector<int64_t> findSuspects(Context &context, Weigh weigh) const {
+    int64_t buckets = 4 * entries.count;
     Buffer table = context.allocateZeros(buckets, 1);
     auto *weights = table.as<std::uint8_t>();
-    forEachPlace([&](Place place) {
-      std::uint8_t &weight = weights[hash(place, buckets)];
-      weight = std::min(weight + weigh(place), UINT8_MAX);
-    });
-    std::vector<Place> suspects;
-    forEachPlace([&](Place place) {
-      if (weights[hash(place, buckets)] > harmlessWeight)
-        suspects.push_back(place);
-    });
+    for (int64_t at = 0; at < entries.count; ++at) {
+      std::uint8_t &weight = weights[hash(at, buckets)];
+      weight = std::min(weight + weigh(at), UINT8_MAX);
+    }
+    std::vector<int64_t> suspects;
+    for (int64_t at = 0; at < entries.count; ++at)
+      if (weights[hash(at, buckets)] > harmlessWeight)
+        suspects.push_back(at);
     return suspects;
   }
 
-  const Request &request;
-  const Listing &listing;
+  bool isMirrored;
+  const EntryChunk &entries;
 };
 
 } // namespace
 
-void refuseBothTriangles(Context &context, const Request &request,
-                         const Listing &listing) {
-  CollisionFinder finder(request, listing);
-  auto side = [&](Place place) {
-    return finder.coordinate(place, 0) <=> finder.coordinate(place, 1);
+std::optional<Collision> findBothTriangles(Context &context,
+                                           const Request &request,
+                                           const EntryChunk &entries) {
+  if (!request.isMirrored())
+    return std::nullopt;
+  auto side = [&](int64_t at) {
+    return entries.crd[0][at] <=> entries.crd[1][at];
   };
   bool hasLess = false, hasGreater = false;
-  finder.forEachPlace([&](Place place) {
-    hasLess |= side(place) < 0;
-    hasGreater |= side(place) > 0;
-  });
+  for (int64_t at = 0; at < entries.count; ++at) {
+    hasLess |= side(at) < 0;
+    hasGreater |= side(at) > 0;
+  }
   if (!hasLess || !hasGreater)
-    return;
-  auto weigh = [](Place) { return CollisionFinder::harmlessWeight; };
-  auto judge = [&](std::span<const Place> group) -> std::optional<Collision> {
-    for (Place place : group)
-      if (side(place) != side(group[0]))
-        return Collision{place, "a symmetric file lists only one of (i, j) and "
-                                "(j, i), but this entry's mirror image is "
-                                "listed too; if the file has both triangles, "
-                                "its banner should say 'general'"};
+    return std::nullopt;
+  auto weigh = [](int64_t) { return CollisionFinder::harmlessWeight; };
+  auto judge = [&](Group group) -> std::optional<Collision> {
+    for (int64_t at : group)
+      if (side(at) != side(group[0]))
+        return Collision{at, "a symmetric file lists only one of (i, j) and "
+                             "(j, i), but this entry's mirror image is "
+                             "listed too; if the file has both triangles, "
+                             "its banner should say 'general'"};
     return std::nullopt;
   };
-  finder.refuseFirst(context, weigh, judge);
+  return CollisionFinder(request, entries).findFirst(context, weigh, judge);
 }
 
 /// std::to_string stops at 64 bits.
@@ -150,38 +120,39 @@ static std::string spellSum(__int128 sum) {
   return sum < 0 ? "-" + digits : digits;
 }
 
-void refuseOverflowingSums(Context &context, const Request &request,
-                           const Listing &listing) {
+std::optional<Collision> findOverflowingSum(Context &context,
+                                            const Request &request,
+                                            const EntryChunk &entries) {
   Element element = request.type.element;
   if (!isInteger(element))
-    return;
+    return std::nullopt;
   int64_t highest = element == Element::Int ? INT32_MAX : INT64_MAX;
-  int64_t lowest = -highest - (request.header.symmetry != Symmetry::Skew);
-
-  CollisionFinder finder(request, listing);
-  auto share = [&](Place place) {
-    return std::abs(static_cast<double>(finder.integer(place)) / highest);
+  auto share = [&](int64_t at) {
+    return std::abs(valueAs<double>(element, entries.values[at]) / highest);
   };
   double shares = 0;
-  finder.forEachPlace([&](Place place) { shares += share(place); });
+  for (int64_t at = 0; at < entries.count; ++at)
+    shares += share(at);
+  // Short of 1, to leave room for rounding.
   if (shares < 0.99)
-    return;
-  auto weigh = [&](Place place) {
-    return static_cast<int>(share(place) * CollisionFinder::harmlessWeight) + 1;
+    return std::nullopt;
+  auto weigh = [&](int64_t at) {
+    return static_cast<int>(share(at) * CollisionFinder::harmlessWeight) + 1;
   };
-  auto judge = [&](std::span<const Place> group) -> std::optional<Collision> {
+  auto judge = [&](Group group) -> std::optional<Collision> {
     __int128 sum = 0;
-    for (Place place : group)
-      sum += finder.integer(place);
-    if (sum >= lowest && sum <= highest)
+    for (int64_t at : group)
+      sum += valueAs<int64_t>(element, entries.values[at]);
+    bool isNegated = request.header.symmetry == Symmetry::Skew;
+    if (sum <= highest && sum >= -highest - !isNegated)
       return std::nullopt;
     std::string number = spellSum(sum) + ", the sum of this entry's duplicates";
-    if (sum == -static_cast<__int128>(highest) - 1)
+    if (sum == -highest - 1)
       number = "the negative of " + number;
     return Collision{group.back(),
                      explainUnheld(element, number, element == Element::Int)};
   };
-  finder.refuseFirst(context, weigh, judge);
+  return CollisionFinder(request, entries).findFirst(context, weigh, judge);
 }
 
 } // namespace halley::runtime

@@ -1,18 +1,25 @@
 // Faults that lie in no single line, but in entries that meet.
 #pragma once
 
-#include "runtime/io/Listing.h"
+#include "runtime/assembly/Sort.h"
+#include "runtime/io/Request.h"
 
 namespace halley::runtime {
 
-/// Throws a FileError for the first entry of a symmetric file whose mirror
-/// image is listed before it.
-void refuseBothTriangles(Context &context, const Request &request,
-                         const Listing &listing);
+struct Collision {
+  /// The entry that completes the fault, by its position in the listing.
+  int64_t position;
+  std::string cause;
+};
 
-/// Throws a FileError where duplicates add up to more than an integer tensor
-/// can hold.
-void refuseOverflowingSums(Context &context, const Request &request,
-                           const Listing &listing);
+/// The first entry of a symmetric file whose mirror image is listed before it.
+std::optional<Collision> findBothTriangles(Context &context,
+                                           const Request &request,
+                                           const EntryChunk &entries);
+
+/// The first duplicates that add up to more than an integer tensor can hold.
+std::optional<Collision> findOverflowingSum(Context &context,
+                                            const Request &request,
+                                            const EntryChunk &entries);
 
 } // namespace halley::runtime

@@ -4,6 +4,7 @@
 #include "runtime/io/Collisions.h"
 #include "runtime/io/Fields.h"
 #include "runtime/io/Finish.h"
+#include "runtime/io/LineMap.h"
 #include "runtime/io/Numbers.h"
 #include "runtime/io/Readers.h"
 
@@ -16,7 +17,7 @@ class CoordinateReader {
 public:
   CoordinateReader(Context &context, Request &request, TextSource &text)
       : context(context), request(request), header(request.header), text(text),
-        listing(context, request.entryType()) {}
+        listing(context, request.entryType(), expectCount(request, text)) {}
 
   TensorRef read() {
     Extent extent = readLines();
@@ -25,9 +26,8 @@ public:
       checkZeroBased(extent);
       startAtZero(*extent.zeroLine);
     }
-    if (request.isMirrored())
-      refuseBothTriangles(context, request, listing);
-    refuseOverflowingSums(context, request, listing);
+    refuse(findBothTriangles(context, request, listing.entries));
+    refuse(findOverflowingSum(context, request, listing.entries));
     return finishTensor(context, request, std::move(listing));
   }
 
@@ -36,7 +36,7 @@ private:
     const std::optional<Line> &undecided = header.undecidedLine;
     for (int64_t line = 1; line <= text.getLinesTaken(); ++line)
       if (!undecided || line != undecided->number)
-        listing.skipLine(line);
+        lines.skip(line);
     Extent extent = undecided ? readAsEntry(*undecided) : Extent{};
     Body body = readBody(context, request, text,
                          [&](const Block &block, int64_t linesBefore) {
@@ -45,7 +45,7 @@ private:
     if (undecided && isCometHeader(*undecided, extent.largest, body)) {
       header.sizes = extent.largest;
       header.sizesLine = undecided->number;
-      listing.dropFirstLine(undecided->number);
+      dropEntryOf(undecided->number);
       return body.extent;
     }
     extent.include(body.extent, 0);
@@ -55,7 +55,7 @@ private:
   void append(const Block &block, int64_t linesBefore) {
     listing.append(block.entries);
     for (int64_t line : block.skippedLines)
-      listing.skipLine(linesBefore + line);
+      lines.skip(linesBefore + line);
   }
 
   Extent readAsEntry(const Line &line) {
@@ -76,6 +76,15 @@ private:
     return std::ranges::all_of(count, isDigit) &&
            parseWhole(count).value == body.dataLineCount &&
            std::ranges::equal(body.extent.largest, sizes, std::less_equal());
+  }
+
+  /// The first line gave no entry if it lay outside the triangle.
+  void dropEntryOf(int64_t firstLine) {
+    if (lines.findLine(0) == firstLine) {
+      listing.overwrite(0, listing.slice({1, listing.entries.count}));
+      --listing.entries.count;
+    }
+    lines.skip(firstLine);
   }
 
   void inferSizes(const Extent &extent) {
@@ -109,12 +118,17 @@ private:
   void startAtZero(int64_t line) {
     context.warn(text.getBytes().getPath() + ":" + std::to_string(line) +
                  ": a coordinate is 0, so the file is read as 0-based");
-    context.forEachPart(listing.chunks.size(), [&](int64_t part, int) {
-      EntryChunk &chunk = listing.chunks[part];
-      for (int level = 0; level < chunk.rank; ++level)
-        for (int64_t at = 0; at < chunk.count; ++at)
-          chunk.crd[level].set(at, std::uint64_t(chunk.crd[level][at]) + 1);
+    const EntryChunk &entries = listing.entries;
+    context.forEachRange(entries.count, entries.rank, [&](Range range) {
+      for (Words crd : std::span(entries.crd).first(entries.rank))
+        for (int64_t at = range.begin; at < range.end; ++at)
+          crd.set(at, std::uint64_t(crd[at]) + 1);
     });
+  }
+
+  void refuse(const std::optional<Collision> &collision) const {
+    if (collision)
+      throw FileError{lines.findLine(collision->position), collision->cause};
   }
 
   Context &context;
@@ -122,6 +136,7 @@ private:
   Header &header;
   TextSource &text;
   Listing listing;
+  LineMap lines;
 };
 
 } // namespace

@@ -1,5 +1,8 @@
 #include "runtime/io/Finish.h"
 
+#include "runtime/io/FileError.h"
+#include "runtime/io/InPlace.h"
+
 namespace halley::runtime {
 
 void checkSize(const Request &request, int64_t size, int64_t line) {
@@ -21,15 +24,14 @@ TensorRef makeBlank(Context &context, const Request &request) {
   return buildFromFibres(context, {request.type, getSizes(request).data()}, {});
 }
 
-static EntryChunk mirrorChunk(Context &context, const Request &request,
-                              const EntryChunk &listed) {
-  EntryChunk images(context, request.entryType(), listed.count);
-  for (int64_t at = 0; at < listed.count; ++at) {
-    Coordinates image{listed.crd[1][at], listed.crd[0][at]};
+static void appendImages(const Request &request, Listing &listing) {
+  EntryChunk &entries = listing.entries;
+  listing.makeRoom(entries.count);
+  for (int64_t at = 0, listed = entries.count; at < listed; ++at) {
+    int64_t image[] = {entries.crd[1][at], entries.crd[0][at]};
     if (image[0] != image[1])
-      images.append(image.data(), request.mirror(listed.values[at]));
+      entries.append(image, request.mirror(entries.values[at]));
   }
-  return images;
 }
 
 /// At most one of an entry and its image lies in a triangle, so that one can
@@ -50,21 +52,6 @@ static void foldIntoTriangle(const Request &request, EntryChunk &chunk) {
   }
 }
 
-static void expandSymmetry(Context &context, const Request &request,
-                           std::vector<EntryChunk> &chunks) {
-  int64_t listed = chunks.size();
-  if (request.triangle != Triangle::All) {
-    context.forEachPart(listed, [&](int64_t part, int) {
-      foldIntoTriangle(request, chunks[part]);
-    });
-    return;
-  }
-  chunks.resize(2 * listed);
-  context.forEachPart(listed, [&](int64_t part, int) {
-    chunks[listed + part] = mirrorChunk(context, request, chunks[part]);
-  });
-}
-
 template <class T>
 static void addToDense(const EntryChunk &chunk, Tensor &tensor) {
   // Integers are added as words, which wrap: only their final sum must fit.
@@ -80,22 +67,23 @@ static void addToDense(const EntryChunk &chunk, Tensor &tensor) {
 
 /// A dense tensor needs no sort.
 static TensorRef scatter(Context &context, const Request &request,
-                         const std::vector<EntryChunk> &chunks) {
+                         const EntryChunk &entries) {
   TensorRef tensor = makeBlank(context, request);
-  for (const EntryChunk &chunk : chunks)
-    visitElement(request.type.element,
-                 [&]<class T>() { addToDense<T>(chunk, *tensor); });
+  visitElement(request.type.element,
+               [&]<class T>() { addToDense<T>(entries, *tensor); });
   return tensor;
 }
 
 TensorRef finishTensor(Context &context, const Request &request,
                        Listing listing) {
-  if (request.isMirrored())
-    expandSymmetry(context, request, listing.chunks);
+  if (request.isMirrored() && request.triangle == Triangle::All)
+    appendImages(request, listing);
+  else if (request.isMirrored())
+    foldIntoTriangle(request, listing.entries);
   if (isDense(request.type))
-    return scatter(context, request, listing.chunks);
-  return buildFromEntries(context, {request.type, getSizes(request).data()},
-                          std::move(listing.chunks), Fold::Add);
+    return scatter(context, request, listing.entries);
+  return buildFromListing(context, {request.type, getSizes(request).data()},
+                          std::move(listing));
 }
 
 } // namespace halley::runtime

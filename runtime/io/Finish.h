@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/io/Listing.h"
+#include "runtime/io/Request.h"
 
 namespace halley::runtime {
 

@@ -38,6 +38,11 @@ struct Header {
 
   bool isArray() const { return coordinateColumns == 0; }
   int fieldCount() const { return coordinateColumns + hasValues; }
+
+  /// A field takes at least a digit and what ends it.
+  int64_t countMostLines(int64_t bytes) const {
+    return bytes / (2 * fieldCount());
+  }
 };
 
 bool isMarketBanner(std::string_view line);

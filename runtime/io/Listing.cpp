@@ -1,61 +1,98 @@
 #include "runtime/io/Listing.h"
 
+#include "runtime/memory/Copy.h"
+#include "runtime/memory/Pool.h"
+
 #include <algorithm>
 #include <cstring>
+#include <sys/mman.h>
+#include <unistd.h>
 
 namespace halley::runtime {
 
-EntryChunk &Listing::makeRoom(int64_t count) {
-  constexpr int64_t largestChunk = 1 << 19;
-  if (chunks.empty())
-    return chunks.emplace_back(context, type, count);
-  EntryChunk &last = chunks.back();
-  if (last.capacity - last.count >= count)
-    return last;
-  int64_t grown = std::min(4 * last.capacity, largestChunk);
-  return chunks.emplace_back(context, type, std::max(count, grown));
+Listing::Listing(Context &context, const TensorType &type,
+                 int64_t expectedCount)
+    : context(context) {
+  entries.rank = type.rank;
+  entries.crd.fill({nullptr, indexBytes(type.wideIndices)});
+  entries.values.bytes = elementBytes(type.element);
+  grow(expectedCount, 0);
 }
 
-static void copyWords(Words from, int64_t count, Words to) {
-  std::memcpy(to.data, from.data, count * from.bytes);
-}
-
-void Listing::append(const EntryChunk &entries) {
-  if (entries.count == 0)
-    return;
-  EntryChunk &chunk = makeRoom(entries.count);
+void Listing::forEachArray(FunctionRef<void(Buffer &, Words &)> visit) {
   for (int level = 0; level < entries.rank; ++level)
-    copyWords(entries.crd[level], entries.count,
-              chunk.crd[level].from(chunk.count));
-  copyWords(entries.values, entries.count, chunk.values.from(chunk.count));
-  chunk.count += entries.count;
+    visit(crd[level], entries.crd[level]);
+  visit(values, entries.values);
 }
 
-void Listing::skipLine(int64_t line) {
-  if (line >= std::ssize(isSkipped))
-    isSkipped.resize(line + 1);
-  isSkipped[line] = true;
+/// The pool would keep an outgrown buffer's pages for a reuse that never comes,
+/// which could double the memory that a read takes.
+static void discardPages(const Buffer &buffer) {
+  char *begin = __builtin_align_up(buffer.as<char>(), getpagesize());
+  char *end = __builtin_align_down(buffer.as<char>() + buffer.capacity(),
+                                   getpagesize());
+  if (begin < end)
+    madvise(begin, end - begin, MADV_DONTNEED);
 }
 
-int64_t Listing::findLine(int64_t ordinal) const {
-  int64_t line = 1;
-  while ((line < std::ssize(isSkipped) && isSkipped[line]) || ordinal-- > 0)
-    ++line;
-  return line;
+void Listing::grow(int64_t wanted, int64_t needed) {
+  entries.capacity = wanted;
+  forEachArray([&](Buffer &buffer, Words &words) {
+    Buffer larger = context.pool().tryReserve(entries.capacity, words.bytes);
+    if (!larger) {
+      entries.capacity = needed + needed / 4;
+      larger = context.pool().reserve(entries.capacity, words.bytes);
+    }
+    if (buffer) {
+      copyWords({larger.data(), words.bytes}, words, entries.count);
+      discardPages(buffer);
+    }
+    buffer = std::move(larger);
+    words.data = buffer.data();
+  });
 }
 
-void Listing::dropFirstLine(int64_t line) {
-  // The first chunk has just the room that was first asked for.
-  if (findLine(0) == line)
-    chunks.erase(chunks.begin());
-  skipLine(line);
+void Listing::makeRoom(int64_t count) {
+  int64_t needed = entries.count + count;
+  if (needed > entries.capacity)
+    grow(4 * needed, needed);
+  forEachArray([&](Buffer &buffer, Words &words) {
+    buffer.charge(needed * words.bytes);
+  });
 }
 
-int64_t Listing::countEntries() const {
-  int64_t count = 0;
-  for (const EntryChunk &chunk : chunks)
-    count += chunk.count;
-  return count;
+void Listing::append(const EntryChunk &chunk) {
+  makeRoom(chunk.count);
+  overwrite(entries.count, chunk);
+  entries.count += chunk.count;
+}
+
+void Listing::overwrite(int64_t position, const EntryChunk &chunk) {
+  auto move = [&](Words to, Words from) {
+    std::memmove(to.from(position).data, from.data, chunk.count * from.bytes);
+  };
+  for (int level = 0; level < entries.rank; ++level)
+    move(entries.crd[level], chunk.crd[level]);
+  move(entries.values, chunk.values);
+}
+
+EntryChunk Listing::slice(Range range) const {
+  EntryChunk view = entries;
+  view.count = view.capacity = range.size();
+  for (int level = 0; level < view.rank; ++level)
+    view.crd[level] = view.crd[level].from(range.begin);
+  view.values = view.values.from(range.begin);
+  return view;
+}
+
+Fibres Listing::takeLeaves() && {
+  int64_t count = entries.count;
+  Buffer last = std::move(crd[entries.rank - 1]);
+  crd = {};
+  return {.crd = fitted(context, std::move(last), count, entries.crd[0].bytes),
+          .values =
+              fitted(context, std::move(values), count, entries.values.bytes),
+          .entryCount = count};
 }
 
 } // namespace halley::runtime

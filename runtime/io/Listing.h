@@ -1,38 +1,39 @@
 // The entries that a file lists, in its order.
 #pragma once
 
-#include "runtime/io/Block.h"
+#include "runtime/assembly/Sort.h"
 
 namespace halley::runtime {
 
+/// Each level's coordinates, and the values, lie in a buffer of their own, so
+/// that a tensor can take over the last two as they are.
 class Listing {
 public:
-  Listing(Context &context, const TensorType &type)
-      : context(context), type(type) {}
+  /// Sets aside address space, but no memory, for `expectedCount` entries.
+  Listing(Context &context, const TensorType &type, int64_t expectedCount);
 
-  /// The last chunk, with room for `count` more. Chunks grow with what has been
-  /// read, never with what a header claims.
-  EntryChunk &makeRoom(int64_t count);
-  void append(const EntryChunk &entries);
+  /// Makes room in `entries` for `count` more.
+  void makeRoom(int64_t count);
+  void append(const EntryChunk &chunk);
 
-  /// Records that a line gave no entry.
-  void skipLine(int64_t line);
+  /// Copies `chunk`, which may be a slice of this listing, to `position`.
+  void overwrite(int64_t position, const EntryChunk &chunk);
+  /// A view, which owns nothing.
+  EntryChunk slice(Range range) const;
 
-  /// The line that gave entry number `ordinal`. A pipe cannot be read again, so
-  /// this is kept, at one bit a line, for faults that show only at the end.
-  int64_t findLine(int64_t ordinal) const;
+  /// Gives up all arrays, and returns the last level's and the values.
+  Fibres takeLeaves() &&;
 
-  /// Forgets the first line that was appended, which turned out to be a header.
-  void dropFirstLine(int64_t line);
-
-  int64_t countEntries() const;
-
-  std::vector<EntryChunk> chunks;
+  EntryChunk entries;
 
 private:
+  /// Calls visit(buffer, its words in `entries`) for each array.
+  void forEachArray(FunctionRef<void(Buffer &, Words &)> visit);
+  void grow(int64_t wanted, int64_t needed);
+
   Context &context;
-  TensorType type;
-  std::vector<bool> isSkipped;
+  std::array<Buffer, maxRank> crd;
+  Buffer values;
 };
 
 } // namespace halley::runtime

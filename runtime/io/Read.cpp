@@ -1,5 +1,6 @@
 // `read`: finding the file, telling its kind, and naming it in a fault.
 
+#include "runtime/io/FileError.h"
 #include "runtime/io/FileName.h"
 #include "runtime/io/Finish.h"
 #include "runtime/io/Readers.h"

@@ -1,7 +1,8 @@
 // From the lines after a header to a tensor. Faults are thrown as FileErrors.
 #pragma once
 
-#include "runtime/io/Listing.h"
+#include "runtime/host/Context.h"
+#include "runtime/io/Request.h"
 
 namespace halley::runtime {
 
