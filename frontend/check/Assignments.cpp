@@ -1,0 +1,211 @@
+// Tells the forms of assignment apart.
+
+#include "frontend/check/Calls.h"
+#include "frontend/check/FormulaBuilder.h"
+#include "frontend/check/Sizes.h"
+
+using namespace llvm;
+
+namespace halley::frontend {
+
+static bool isPlain(const ast::Assignment &syntax) {
+  return !syntax.mask && syntax.assigner == "=";
+}
+
+static LogicalResult checkIsPlain(Checker &checker,
+                                  const ast::Assignment &syntax,
+                                  StringRef source) {
+  if (isPlain(syntax))
+    return success();
+  return checker.error(syntax.mask ? syntax.mask->tensor : syntax.assigner,
+                       "{0} takes a plain '=', with no mask; assign it to "
+                       "another tensor first",
+                       source);
+}
+
+static LogicalResult checkOneTarget(Checker &checker,
+                                    const ast::Assignment &syntax) {
+  if (syntax.targets.size() == 1)
+    return success();
+  return checker.error(syntax.targets[1].token,
+                       "only unpack and a function that returns several values "
+                       "can have several targets");
+}
+
+static LogicalResult checkTargetsDiffer(Checker &checker,
+                                        const ast::Assignment &syntax) {
+  StringSet<> seen;
+  for (const ast::Expression &target : syntax.targets)
+    if (!seen.insert(target.text).second)
+      return checker.error(target.token,
+                           "'{0}' is assigned twice in this statement",
+                           target.text);
+  return success();
+}
+
+static LogicalResult appendCopy(Checker &checker, TensorUse target,
+                                const Variable *source) {
+  if (target.tensor->rank() != source->rank())
+    return checker.error(
+        target.place, "'{0}' has rank {1}, but '{2}' gives it rank {3}",
+        target.place, target.tensor->rank(), source->name, source->rank());
+  giveSizes(checker, target);
+  checker.append(Copy{target.tensor, source});
+  return success();
+}
+
+/// A literal, `read`, `pack` or `unpack`.
+static LogicalResult checkSource(Checker &checker,
+                                 const ast::Assignment &syntax,
+                                 const BuiltIn *builtIn) {
+  const ast::Expression &value = syntax.value;
+  if (failed(
+          checkIsPlain(checker, syntax, builtIn ? value.token : "a literal")) ||
+      (builtIn && failed(checkArgumentCount(checker, value, *builtIn))))
+    return failure();
+  SmallVector<TensorUse> targets;
+  for (const ast::Expression &target : syntax.targets)
+    if (const Variable *tensor = checkWholeTensor(checker, target))
+      targets.push_back({target.token, tensor});
+  if (targets.size() < syntax.targets.size())
+    return failure();
+  if (builtIn && builtIn->kind == BuiltIn::Unpack)
+    return checkUnpack(checker, targets, value);
+  if (failed(checkOneTarget(checker, syntax)))
+    return failure();
+  if (!builtIn)
+    return checkLiteral(checker, targets[0].tensor, value);
+  return builtIn->kind == BuiltIn::Read
+             ? checkRead(checker, targets[0].tensor, value)
+             : checkPack(checker, targets[0].tensor, value);
+}
+
+/// `result`, if given, is a scalar that stands for the value.
+static LogicalResult checkBareTarget(Checker &checker, Span name,
+                                     const ast::Assignment &syntax,
+                                     const Variable *result) {
+  const Variable *target = checker.scope.variable(name);
+  if (!target)
+    return failure();
+  if (target->isTensor()) {
+    const Variable *source = findNamedTensor(checker, syntax.value);
+    if (source && isPlain(syntax)) {
+      checker.tensorUses.push_back({syntax.value.token, source});
+      requireSizesOrReadAhead(checker);
+      return appendCopy(checker, {name, target}, source);
+    }
+    if (syntax.value.kind == ast::Expression::Name && isPlain(syntax) &&
+        !checker.scope.variable(syntax.value.token))
+      return failure();
+    return reportMissingSubscripts(checker, name, *target);
+  }
+  if (syntax.mask)
+    return checker.error(syntax.mask->tensor,
+                         "'{0}' is a scalar, so it takes no mask", name);
+  FormulaBuilder builder(checker, syntax.value.text);
+  Term *value = result ? builder.scalar(syntax.value.token, result)
+                       : checkScalarValue(builder, name, syntax.value);
+  const Formula *formula =
+      builder.finish(applyAssigner(builder, syntax.assigner,
+                                   builder.scalar(name, target), value),
+                     Purpose::ScalarVariable);
+  checker.append(AssignScalar{target, formula});
+  return success(formula != nullptr);
+}
+
+static LogicalResult checkTarget(Checker &checker,
+                                 const ast::Expression &target,
+                                 const ast::Assignment &syntax,
+                                 const Variable *result = nullptr) {
+  return target.kind == ast::Expression::Access
+             ? checkComputation(checker, target, syntax, result)
+             : checkBareTarget(checker, target.token, syntax, result);
+}
+
+/// Holds one of a call's results until it is assigned.
+static const Variable *makeTemporary(Checker &checker, Span callee,
+                                     const Argument &result) {
+  if (result.scalar)
+    return checker.makeScalar(callee, result.scalar->root->type);
+  Variable *tensor = checker.makeScalar(callee, result.tensor->kind);
+  tensor->type = result.tensor->type;
+  while (tensor->rank() < result.tensor->rank())
+    tensor->labels.push_back(checker.makeLabel("", callee));
+  return tensor;
+}
+
+static LogicalResult assignResult(Checker &checker,
+                                  const ast::Expression &target,
+                                  const ast::Assignment &syntax,
+                                  const Variable *result) {
+  if (!result->isTensor())
+    return checkTarget(checker, target, syntax, result);
+  const Variable *tensor = checkWholeTensor(checker, target);
+  return tensor ? appendCopy(checker, {target.token, tensor}, result)
+                : failure();
+}
+
+static LogicalResult checkResults(Checker &checker,
+                                  const ast::Assignment &syntax) {
+  Span name = syntax.value.token;
+  const Call *call = checkCall(checker, syntax.value);
+  if (!call || failed(checkIsPlain(checker, syntax, "this call")))
+    return failure();
+  ArrayRef<Argument> results = call->callee->results;
+  if (results.size() != syntax.targets.size())
+    return checker
+        .error(name, "'{0}' returns {1}, but the left side has {2}", name,
+               counted(results.size(), "value"),
+               counted(syntax.targets.size(), "target"))
+        .note(call->callee->name, "'{0}' is defined here", name);
+  Invoke invoke{call, map_to_vector(results, [&](const Argument &result) {
+                  return makeTemporary(checker, name, result);
+                })};
+  requireSizesOrReadAhead(checker);
+  checker.append(invoke);
+  bool allAssigned = true;
+  for (auto [target, result] : zip_equal(syntax.targets, invoke.results))
+    allAssigned &= succeeded(assignResult(checker, target, syntax, result));
+  return success(allAssigned);
+}
+
+/// Whether the right side calls a function that may give more than a scalar.
+static bool callsForResults(Checker &checker, const ast::Assignment &syntax) {
+  if (syntax.value.kind != ast::Expression::Call ||
+      findBuiltIn(checker, syntax.value))
+    return false;
+  const Function *callee = checker.functions.lookup(syntax.value.token);
+  return !callee || !callee->isCallable || syntax.targets.size() > 1 ||
+         callee->results.size() != 1 || callee->results[0].tensor;
+}
+
+static LogicalResult checkForm(Checker &checker,
+                               const ast::Assignment &syntax) {
+  if (failed(checkTargetsDiffer(checker, syntax)))
+    return failure();
+  const BuiltIn *builtIn = findBuiltIn(checker, syntax.value);
+  if (syntax.value.kind == ast::Expression::Literal ||
+      (builtIn && builtIn->kind >= BuiltIn::Read &&
+       builtIn->kind <= BuiltIn::Unpack))
+    return checkSource(checker, syntax, builtIn);
+  if (callsForResults(checker, syntax))
+    return checkResults(checker, syntax);
+  if (failed(checkOneTarget(checker, syntax)))
+    return failure();
+  return checkTarget(checker, syntax.targets[0], syntax);
+}
+
+void check(Checker &checker, const ast::Assignment &syntax) {
+  bool isBroken = failed(checkForm(checker, syntax));
+  for (const ast::Expression &target : syntax.targets) {
+    const Variable *variable = checker.scope.findVariable(target.token);
+    if (!variable)
+      continue;
+    checker.noteAssigned(variable);
+    for (Label *label : variable->labels)
+      if (isBroken)
+        assumeSized(checker, label);
+  }
+}
+
+} // namespace halley::frontend

@@ -1,0 +1,152 @@
+// Calls within an expression.
+
+#include "frontend/check/Calls.h"
+#include "frontend/check/FormulaBuilder.h"
+
+using namespace llvm;
+
+namespace halley::frontend {
+
+using ta::Operator;
+
+static Term *reduce(FormulaBuilder &builder, Span place, Operator fold,
+                    Term *operand) {
+  bool givesLong = ta::traitsOf(fold).givesCoordinate ||
+                   (fold == Operator::Add && operand->type == NumberKind::Int);
+  return builder.make({.kind = Term::Reduce,
+                       .place = place,
+                       .type = givesLong ? NumberKind::Long : operand->type,
+                       .operands = {operand},
+                       .fold = fold});
+}
+
+static Term *count(FormulaBuilder &builder, Span place, Term *operand) {
+  if (operand->kind == Term::Test)
+    return builder.checker.error(
+        place, "COUNT of a comparison would count every coordinate; to count "
+               "where it holds, write SUM");
+  Term *one = builder.whole(place, 1, NumberKind::Long);
+  return reduce(
+      builder, place, Operator::Add,
+      builder.binary(Term::Meet, place, Operator::Second, operand, one));
+}
+
+/// For the built-ins whose arguments are all part of the expression.
+static Term *checkOperation(FormulaBuilder &builder, const BuiltIn &builtIn,
+                            const ast::Expression &call) {
+  auto operands = map_to_vector(call.operands, [&](const auto &argument) {
+    return checkTerm(builder, argument);
+  });
+  if (is_contained(operands, nullptr))
+    return nullptr;
+  for (Term *operand : operands)
+    operand->isEnclosed = true;
+  Span place = call.token;
+  switch (builtIn.kind) {
+  case BuiltIn::Map:
+    return builder.map(place, builtIn.op, operands[0]);
+  case BuiltIn::Extreme:
+    return builder.zeroFilled(place, builtIn.op, operands[0], operands[1]);
+  case BuiltIn::Pow:
+    return builder.binary(Term::Meet, place, builtIn.op, operands[0],
+                          operands[1]);
+  case BuiltIn::Has:
+    return builder.has(place, operands[0]);
+  case BuiltIn::Full:
+    return builder.binary(Term::Full, place, Operator::Add, operands[0],
+                          operands[1]);
+  case BuiltIn::Select:
+    return builder.select(place, operands[0], operands[1]);
+  case BuiltIn::Count:
+    return count(builder, place, operands[0]);
+  default:
+    return reduce(builder, place, builtIn.op, operands[0]);
+  }
+}
+
+/// Indices are matched by name, so a transpose is its operand.
+static Term *checkTranspose(FormulaBuilder &builder,
+                            const ast::Expression &call) {
+  const ast::Expression &access = call.operands[0], &order = call.operands[1];
+  if (access.kind != ast::Expression::Access ||
+      order.kind != ast::Expression::Order)
+    return builder.checker.error(call.token,
+                                 "transpose takes a tensor and a new order of "
+                                 "its indices: transpose(A[i, j], {{j, i})");
+  Term *term = checkTerm(builder, access);
+  if (!term || std::ranges::is_permutation(access.operands, order.names, {},
+                                           &ast::Expression::text))
+    return term;
+  return builder.checker.error(order.text,
+                               "{0} must list each index of {1} once",
+                               order.text, access.text);
+}
+
+/// `nnz` and `dim`.
+static Term *checkMeasure(FormulaBuilder &builder, Term::Kind kind,
+                          const ast::Expression &call) {
+  Checker &checker = builder.checker;
+  Term term{kind, call.token, NumberKind::Long};
+  term.variable = checkTensorArgument(checker, call.operands[0], call.token);
+  if (!term.variable)
+    return nullptr;
+  for (const ast::Expression &which : drop_begin(call.operands)) {
+    const Formula *dimension = checkScalar(checker, which);
+    if (!dimension)
+      return nullptr;
+    term.subscripts.push_back({.place = which.text, .fixed = dimension});
+  }
+  return builder.make(std::move(term));
+}
+
+static Term *checkResult(FormulaBuilder &builder,
+                         const ast::Expression &syntax) {
+  Checker &checker = builder.checker;
+  const Call *call = checkCall(checker, syntax);
+  if (!call)
+    return nullptr;
+  ArrayRef<Argument> results = call->callee->results;
+  if (results.empty())
+    return checker.error(syntax.token,
+                         "'{0}' returns no value; make its call a statement of "
+                         "its own",
+                         syntax.token);
+  if (results.size() > 1 || results[0].tensor)
+    return checker.error(syntax.token,
+                         "'{0}' returns {1}, so its call must be the whole "
+                         "right side of an assignment with a plain '='",
+                         syntax.token,
+                         results.size() > 1 ? counted(results.size(), "value")
+                                            : "a tensor");
+  return builder.make({.kind = Term::Result,
+                       .place = syntax.token,
+                       .type = results[0].scalar->root->type,
+                       .call = call});
+}
+
+Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
+  Checker &checker = builder.checker;
+  const BuiltIn *builtIn = findBuiltIn(checker, call);
+  if (!builtIn)
+    return checkResult(builder, call);
+  if (builtIn->kind >= BuiltIn::Read)
+    return reportMisplaced(checker, *builtIn, call.token);
+  if (failed(checkArgumentCount(checker, call, *builtIn)))
+    return nullptr;
+  switch (builtIn->kind) {
+  case BuiltIn::Transpose:
+    return checkTranspose(builder, call);
+  case BuiltIn::Nnz:
+    return checkMeasure(builder, Term::Nnz, call);
+  case BuiltIn::Dim:
+    return checkMeasure(builder, Term::Dim, call);
+  case BuiltIn::Random:
+    return builder.make({Term::Random, call.token, NumberKind::Double});
+  case BuiltIn::Time:
+    return builder.make({Term::Time, call.token, NumberKind::Double});
+  default:
+    return checkOperation(builder, *builtIn, call);
+  }
+}
+
+} // namespace halley::frontend

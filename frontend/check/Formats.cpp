@@ -1,0 +1,150 @@
+// The format in a tensor's declaration.
+
+#include "dialects/ta/Levels.h"
+#include "frontend/check/Checker.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace halley::frontend {
+namespace {
+
+using enum ta::LevelKind;
+using Levels = SmallVector<ta::LevelKind>;
+
+struct NamedFormat {
+  StringLiteral name;
+  /// For any rank, the last kind is repeated as needed.
+  std::initializer_list<ta::LevelKind> levels;
+  bool fitsAnyRank = false;
+  bool isByColumn = false;
+};
+
+const NamedFormat namedFormats[] = {
+    {.name = "Dense", .levels = {D}, .fitsAnyRank = true},
+    {.name = "CSR", .levels = {D, CU}},
+    {.name = "CSC", .levels = {D, CU}, .isByColumn = true},
+    {.name = "DCSR", .levels = {CU, CU}},
+    {.name = "DCSC", .levels = {CU, CU}, .isByColumn = true},
+    {.name = "COO", .levels = {CN, S}, .fitsAnyRank = true},
+    {.name = "CSF", .levels = {CU}, .fitsAnyRank = true},
+    {.name = "Sparse", .levels = {CU}, .fitsAnyRank = true},
+    {.name = "ModeGeneric", .levels = {CN, S, D}}};
+
+/// COMET's other formats, each with the nearest of ours.
+constexpr std::pair<StringLiteral, StringLiteral> cometFormats[] = {
+    {"ELL", "CSR"},
+    {"BCSR", "CSR, or a rank-4 tensor of blocks in {D, CU, D, D}"},
+    {"CSB", "DCSR, or a rank-4 tensor of blocks in {D, D, CN, S}"}};
+
+const NamedFormat *findNamed(ArrayRef<Span> format) {
+  auto *found = std::ranges::find(namedFormats, format[0], &NamedFormat::name);
+  return format.size() == 1 && found != std::end(namedFormats) ? found
+                                                               : nullptr;
+}
+
+LogicalResult expand(Checker &checker, const NamedFormat &format, Span place,
+                     unsigned rank, Levels &levels) {
+  levels = format.levels;
+  if (!format.fitsAnyRank && levels.size() != rank)
+    return checker.error(place,
+                         "{0} is for tensors of rank {1}, not {2}; Sparse, COO "
+                         "and Dense fit any rank",
+                         place, levels.size(), rank);
+  levels.resize(rank, levels.back());
+  // With no level beneath it, a coordinate cannot repeat.
+  if (levels.back() == CN)
+    levels.back() = CU;
+  return success();
+}
+
+SmallVector<StringRef> levelNames() {
+  return map_to_vector(seq_inclusive(0U, ta::getMaxEnumValForLevelKind()),
+                       [](unsigned kind) {
+                         return ta::stringifyLevelKind(ta::LevelKind(kind));
+                       });
+}
+
+Diagnostic &reportUnknown(Checker &checker, Span name, bool isAlone) {
+  for (auto [theirs, ours] : cometFormats)
+    if (name == theirs)
+      return checker.error(
+          name, "Halley does not have COMET's format {0}; use {1}", name, ours);
+  SmallVector<StringRef> names;
+  if (isAlone)
+    for (const NamedFormat &format : namedFormats)
+      names.push_back(format.name);
+  else
+    names = levelNames();
+  return checker
+      .error(name, "'{0}' is not {1} ({2})", name,
+             isAlone ? "a format" : "a kind of level", join(names, ", "))
+      .suggest(name, names);
+}
+
+LogicalResult checkLevels(Checker &checker, ArrayRef<Span> names, unsigned rank,
+                          Levels &levels) {
+  for (Span name : names) {
+    std::optional<ta::LevelKind> kind = ta::symbolizeLevelKind(name);
+    if (!kind)
+      return reportUnknown(checker, name, names.size() == 1);
+    if (ta::traitsOf(*kind).continuesParent &&
+        (levels.empty() || !ta::traitsOf(levels.back()).mayRepeat))
+      return checker.error(name, "an S level must follow CN, LN or S, not {0}",
+                           levels.empty() ? "come first"
+                                          : stringifyEnum(levels.back()));
+    levels.push_back(*kind);
+  }
+  if (levels.size() == rank)
+    return success();
+  return checker.error(names[0],
+                       "the format has {0}, but the tensor has rank {1}; give "
+                       "one kind for each dimension",
+                       counted(levels.size(), "level"), rank);
+}
+
+/// Reads `order` over `dimensions`, which has one place for each level.
+LogicalResult checkOrder(Checker &checker, ArrayRef<Span> order,
+                         MutableArrayRef<unsigned> dimensions) {
+  unsigned rank = dimensions.size();
+  bool isRead = order.size() == rank;
+  for (auto [text, dimension] : zip(order, dimensions))
+    isRead &= !text.getAsInteger(10, dimension);
+  if (isRead && std::ranges::is_permutation(dimensions, to_vector(seq(rank))))
+    return success();
+  return checker.error(
+      order[0],
+      "the order of the levels must list each dimension from 0 to {0} once",
+      rank - 1);
+}
+
+} // namespace
+
+ta::TensorType checkTensorType(Checker &checker,
+                               const ast::TensorDeclaration &syntax) {
+  unsigned rank = syntax.dimensions.size();
+  if (rank == 0 || rank > ta::TensorType::maxRank) {
+    checker.error(syntax.name,
+                  "'{0}' has rank {1}, but a tensor's rank is 1 to {2}{3}",
+                  syntax.name, rank, ta::TensorType::maxRank,
+                  rank == 0 ? "; for a scalar, write 'var'" : "");
+    return {};
+  }
+  Levels levels;
+  const NamedFormat *named = findNamed(syntax.format);
+  if (failed(named ? expand(checker, *named, syntax.format[0], rank, levels)
+                   : checkLevels(checker, syntax.format, rank, levels)))
+    return {};
+  SmallVector<unsigned> dimensions = to_vector_of<unsigned>(seq(rank));
+  if (named && named->isByColumn)
+    std::ranges::reverse(dimensions);
+  if (!syntax.levelOrder.empty() &&
+      failed(checkOrder(checker, syntax.levelOrder, dimensions)))
+    return {};
+  mlir::Type element =
+      typeOf(kindOfKeyword(syntax.elementType), &checker.context);
+  return ta::TensorType::get(&checker.context, element, levels, dimensions);
+}
+
+} // namespace halley::frontend

@@ -1,0 +1,85 @@
+// Builds the formula of one expression.
+#pragma once
+
+#include "frontend/check/Checker.h"
+
+namespace halley::frontend {
+
+/// What a formula is for, which decides the way out of a leftover index.
+enum class Purpose : uint8_t { Tensor, Scalar, ScalarVariable, Subscript };
+
+/// Each method that makes a term gives null if an operand is null.
+class FormulaBuilder {
+public:
+  FormulaBuilder(Checker &checker, Span text)
+      : checker(checker), formula(checker.program.keep(Formula{text})) {}
+
+  Term *make(Term term);
+  Term *whole(Span place, int64_t value, NumberKind type = NumberKind::Whole);
+  Term *real(Span place, double value);
+  Term *scalar(Span place, const Variable *variable);
+  Term *coordinate(Span place, unsigned index);
+  Term *access(Span place, const Variable *tensor,
+               std::vector<Subscript> subscripts);
+  Term *map(Span place, ta::Operator op, Term *operand);
+  /// A Meet, Product, Join or Test.
+  Term *binary(Term::Kind kind, Span place, ta::Operator op, Term *left,
+               Term *right);
+  /// A Join in which a missing side counts as 0.
+  Term *zeroFilled(Span place, ta::Operator op, Term *left, Term *right);
+  Term *isZero(Span place, Term *operand);
+  Term *has(Span place, Term *operand);
+  Term *select(Span place, Term *value, Term *condition);
+
+  /// The number of the index of this name, new if need be.
+  std::optional<unsigned> index(llvm::StringRef name, Span place);
+
+  /// Places the reductions, so that no index outside `target` is left.
+  const Formula *finish(Term *root, Purpose purpose, IndexSet target = {});
+
+  Checker &checker;
+
+private:
+  llvm::LogicalResult checkIndicesHaveSizes(Purpose purpose);
+  Diagnostic &reportLeftover(const Index &index, Purpose purpose);
+
+  Formula *formula;
+};
+
+// Expressions.cpp
+
+Term *checkTerm(FormulaBuilder &builder, const ast::Expression &syntax);
+const Formula *checkScalar(Checker &checker, const ast::Expression &syntax,
+                           Purpose purpose = Purpose::Scalar);
+/// The value given to the scalar variable `name`.
+Term *checkScalarValue(FormulaBuilder &builder, Span name,
+                       const ast::Expression &syntax);
+Diagnostic &reportMissingSubscripts(Checker &checker, Span name,
+                                    const Variable &tensor);
+/// Whether a subscript is an index rather than a scalar.
+bool isIndexName(Checker &checker, const ast::Expression &subscript);
+/// The tensor of an access that has a subscript for each dimension.
+const Variable *checkAccessed(Checker &checker, const ast::Expression &access);
+
+// Operators.cpp
+
+Term *checkUnary(FormulaBuilder &builder, const ast::Expression &syntax);
+Term *checkBinary(FormulaBuilder &builder, const ast::Expression &syntax);
+
+// BuiltIns.cpp
+
+Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call);
+
+// Computations.cpp
+
+/// The value that `=`, `+=` or `-=` stores.
+Term *applyAssigner(FormulaBuilder &builder, Span assigner, Term *target,
+                    Term *value);
+
+// Reductions.cpp
+
+/// Sets `free`, `reduced` and `isEverywhere` in each term.
+llvm::LogicalResult placeReductions(const Formula &formula, IndexSet target,
+                                    Diagnostics &diagnostics);
+
+} // namespace halley::frontend

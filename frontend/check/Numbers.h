@@ -1,0 +1,22 @@
+// The types of numbers, and how they widen.
+#pragma once
+
+#include "dialects/ta/Operators.h"
+
+namespace halley::frontend {
+
+/// In the order of widening. `Whole` and `Real` are the types of literals and
+/// truth values, which give way to the other operand's.
+enum class NumberKind : uint8_t { Whole, Int, Long, Real, Float, Double };
+
+constexpr bool isInteger(NumberKind kind) { return kind <= NumberKind::Long; }
+
+/// Of `var`, `int`, `long`, `float` or `double`.
+NumberKind kindOfKeyword(llvm::StringRef keyword);
+
+mlir::Type typeOf(NumberKind kind, mlir::MLIRContext *context);
+
+/// The type in which `op` works on operands of these types.
+NumberKind widen(ta::Operator op, NumberKind left, NumberKind right);
+
+} // namespace halley::frontend

@@ -1,0 +1,158 @@
+// Definitions and calls.
+
+#include "frontend/emit/Emitter.h"
+
+using namespace mlir;
+
+namespace halley::frontend {
+
+static Type typeOf(Emitter &emitter, const Argument &result) {
+  return result.tensor ? result.tensor->type
+                       : emitter.typeOf(result.scalar->root->type);
+}
+
+static SmallVector<Type> resultTypes(Emitter &emitter,
+                                     const Function &function) {
+  return llvm::map_to_vector(function.results, [&](const Argument &result) {
+    return typeOf(emitter, result);
+  });
+}
+
+/// Arguments are converted and checked here, where an error can name the call,
+/// and defaults are evaluated here too. For that the parameters stand for the
+/// arguments while the call is emitted.
+ValueRange emitCall(Emitter &emitter, const Call &call) {
+  ArrayRef<Parameter> parameters = call.callee->parameters;
+  SmallVector<Value> arguments(parameters.size());
+  // Scalars come first, since they may call the same function.
+  for (auto [given, parameter, value] :
+       llvm::zip(call.arguments, parameters, arguments))
+    if (given.scalar)
+      value = emitScalar(emitter, *given.scalar, parameter.variable->type);
+  for (auto [number, parameter, value] :
+       llvm::enumerate(parameters, arguments)) {
+    const Variable *variable = parameter.variable;
+    if (number >= call.arguments.size())
+      value = emitScalar(emitter, *parameter.defaultValue, variable->type);
+    else if (const Argument &given = call.arguments[number]; given.tensor)
+      value = emitConversion(emitter, given.place, *given.tensor, *variable);
+    emitter.values[variable] = value;
+  }
+  for (const Parameter &parameter : parameters)
+    for (const Label *label : parameter.variable->labels)
+      emitter.sizes.erase(label);
+  ++emitter.barriers;
+  return func::CallOp::create(emitter.builder, emitter.locate(call.place),
+                              call.callee->name,
+                              resultTypes(emitter, *call.callee), arguments)
+      .getResults();
+}
+
+void emit(Emitter &emitter, const Invoke &invoke) {
+  Span name = invoke.call->place;
+  ValueRange results = emitCall(emitter, *invoke.call);
+  for (auto [variable, value] : llvm::zip(invoke.results, results)) {
+    if (variable->isTensor())
+      receive(emitter, name, *variable, value, {"returned", {"this call"}});
+    else
+      emitter.values[variable] = value;
+  }
+}
+
+static SmallVector<Value> emitResults(Emitter &emitter,
+                                      const Function &function) {
+  return llvm::map_to_vector(function.results, [&](const Argument &result) {
+    return result.tensor ? emitter.values.at(result.tensor)
+                         : emitScalar(emitter, *result.scalar);
+  });
+}
+
+static void emitMain(Emitter &emitter, const Function &main,
+                     const Settings &settings) {
+  OpBuilder &builder = emitter.builder;
+  Location loc = emitter.locate(main.name);
+  auto op = func::FuncOp::create(builder, loc, main.name,
+                                 builder.getFunctionType({}, {}));
+  builder.setInsertionPointToEnd(op.addEntryBlock());
+  for (auto [variable, defaultValue] : main.parameters) {
+    TypedAttr setting = settings.lookup(variable);
+    Value value = setting ? arith::ConstantOp::create(builder, loc, setting)
+                          : emitScalar(emitter, *defaultValue, variable->type);
+    emitter.values[variable] = value;
+  }
+  emitBlock(emitter, main.body);
+  // Nobody receives the results, but they may print or fail.
+  emitResults(emitter, main);
+  func::ReturnOp::create(builder, loc);
+}
+
+static void nameInterface(func::FuncOp op, const Function &function) {
+  Builder builder(op);
+  for (auto [number, parameter] : llvm::enumerate(function.parameters))
+    op.setArgAttr(number, "ta.name",
+                  builder.getStringAttr(parameter.variable->name));
+  for (auto [number, result] : llvm::enumerate(function.results)) {
+    const Variable *variable = result.tensor;
+    if (!variable && result.scalar->root->kind == Term::Scalar)
+      variable = result.scalar->root->variable;
+    op.setResultAttr(number, "ta.name",
+                     builder.getStringAttr(variable
+                                               ? Twine(variable->name)
+                                               : "result" + Twine(number)));
+  }
+}
+
+static void emitFunction(Emitter &emitter, const Function &function) {
+  OpBuilder &builder = emitter.builder;
+  Location loc = emitter.locate(function.name);
+  auto types =
+      llvm::map_to_vector(function.parameters, [](const Parameter &each) {
+        return each.variable->type;
+      });
+  auto op = func::FuncOp::create(
+      builder, loc, function.name,
+      builder.getFunctionType(types, resultTypes(emitter, function)));
+  if (emitter.options.isLibrary)
+    nameInterface(op, function);
+  else
+    op.setPrivate();
+  builder.setInsertionPointToEnd(op.addEntryBlock());
+  for (auto [parameter, value] :
+       llvm::zip_equal(function.parameters, op.getArguments())) {
+    const Variable &variable = *parameter.variable;
+    if (variable.isTensor())
+      receive(emitter, variable.place, variable, value,
+              {"taken", {"the caller"}});
+    else
+      emitter.values[&variable] = value;
+  }
+  emitBlock(emitter, function.body);
+  func::ReturnOp::create(builder, loc, emitResults(emitter, function));
+}
+
+/// Folding leaves its operands behind.
+static void eraseUnusedConstants(ModuleOp module) {
+  module.walk([](arith::ConstantOp constant) {
+    if (constant->use_empty())
+      constant.erase();
+  });
+}
+
+OwningOpRef<ModuleOp> emit(const Program &program, const Settings &settings,
+                           const SourceFile &file, const Options &options,
+                           MLIRContext &context) {
+  OwningOpRef<ModuleOp> module =
+      ModuleOp::create(FileLineColLoc::get(&context, file.name(), 1, 1));
+  for (const Function *function : program.functions) {
+    Emitter emitter(context, file, options);
+    emitter.builder.setInsertionPointToEnd(module->getBody());
+    if (function->name == "main" && !options.isLibrary)
+      emitMain(emitter, *function, settings);
+    else
+      emitFunction(emitter, *function);
+  }
+  eraseUnusedConstants(*module);
+  return module;
+}
+
+} // namespace halley::frontend

@@ -1,0 +1,92 @@
+// `--set NAME=VALUE`.
+
+#include "frontend/emit/Emit.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+
+namespace halley::frontend {
+
+template <typename... Values>
+static llvm::Error wrongCall(const char *format, const Values &...values) {
+  return llvm::createStringError(llvm::formatv(format, values...));
+}
+
+static StringRef describe(NumberKind kind) {
+  if (isInteger(kind))
+    return kind == NumberKind::Int ? "an int" : "a long";
+  return kind == NumberKind::Float ? "a float" : "a double";
+}
+
+/// Null if `type` cannot hold the number.
+static TypedAttr convertNumber(APFloat number, Type type) {
+  bool isExact = false;
+  if (auto real = dyn_cast<FloatType>(type)) {
+    APFloat::opStatus status = number.convert(
+        real.getFloatSemantics(), APFloat::rmNearestTiesToEven, &isExact);
+    return status & APFloat::opOverflow ? nullptr
+                                        : FloatAttr::get(type, number);
+  }
+  APSInt whole(type.getIntOrFloatBitWidth(), /*isUnsigned=*/false);
+  if (number.convertToInteger(whole, APFloat::rmTowardZero, &isExact) !=
+      APFloat::opOK)
+    return nullptr;
+  return IntegerAttr::get(type, whole);
+}
+
+static llvm::Expected<TypedAttr> readValue(const Variable &parameter,
+                                           StringRef text) {
+  // Quadruple precision holds every long and every double.
+  APFloat number(APFloat::IEEEquad());
+  llvm::Expected<APFloat::opStatus> status =
+      number.convertFromString(text, APFloat::rmNearestTiesToEven);
+  if (llvm::errorToBool(status.takeError()))
+    return wrongCall("--set {0}={1}: '{1}' is not a number", parameter.name,
+                     text);
+  TypedAttr value = convertNumber(number, parameter.type);
+  if (value && !(*status & APFloat::opOverflow))
+    return value;
+  return wrongCall("--set {0}={1}: '{0}' is {2}, which cannot hold {1}",
+                   parameter.name, text, describe(parameter.kind));
+}
+
+static llvm::Error reportUnknown(StringRef name,
+                                 ArrayRef<Parameter> parameters) {
+  auto names = llvm::map_to_vector(parameters, [](const Parameter &parameter) {
+    return StringRef(parameter.variable->name);
+  });
+  return wrongCall("--set {0}: main has no parameter '{0}'; it has {1}", name,
+                   names.empty() ? "none" : llvm::join(names, ", "));
+}
+
+llvm::Expected<Settings> readSettings(const Program &program,
+                                      const Options &options) {
+  ArrayRef<Parameter> parameters;
+  for (const Function *function : program.functions)
+    if (function->name == "main" && !options.isLibrary)
+      parameters = function->parameters;
+  if (options.isLibrary && !options.settings.empty())
+    return wrongCall("--set is for running a program; a library's functions "
+                     "take their arguments from the caller");
+
+  Settings settings;
+  for (const auto &[name, text] : options.settings) {
+    const auto *found = llvm::find_if(parameters, [&](const Parameter &each) {
+      return each.variable->name == name;
+    });
+    if (found == parameters.end())
+      return reportUnknown(name, parameters);
+    if (llvm::Error error = readValue(*found->variable, text)
+                                .moveInto(settings[found->variable]))
+      return error;
+  }
+  for (auto [variable, defaultValue] : parameters)
+    if (!defaultValue && !settings.contains(variable))
+      return wrongCall("main's parameter '{0}' has no default; give it a value "
+                       "with --set {0}=VALUE",
+                       variable->name);
+  return settings;
+}
+
+} // namespace halley::frontend

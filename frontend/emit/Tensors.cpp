@@ -1,0 +1,157 @@
+// Statements that give a tensor its value without a formula of indices.
+
+#include "frontend/emit/FormulaEmitter.h"
+
+using namespace mlir;
+
+namespace halley::frontend {
+
+static Value emitCopy(Emitter &emitter, Span place, Value source,
+                      StringRef sourceName, ValueRange shape,
+                      const Variable &target) {
+  if (source.getType() == target.type)
+    return source;
+  OpBuilder &builder = emitter.builder;
+  Location loc = emitter.locate(place);
+  ta::TensorType type = target.tensorType();
+  auto copy = ta::ComputeOp::create(
+      builder, loc, type, target.name, shape,
+      ArrayRef(madeUpIndexNames).take_front(shape.size()),
+      llvm::to_vector(llvm::seq<int64_t>(std::ssize(shape))));
+  mlir::Block &body = copy.getBodyRegion().front();
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(&body);
+  Value entry = ta::AccessOp::create(builder, loc, sourceName, source,
+                                     body.getArguments());
+  if (cast<ta::TensorType>(source.getType()).isDense() && !type.isDense())
+    entry = ta::NonzeroOp::create(builder, loc, entry);
+  ta::YieldOp::create(builder, loc,
+                      castEntry(builder, entry, type.getElementType()));
+  return copy;
+}
+
+Value emitConversion(Emitter &emitter, Span place, const Variable &source,
+                     const Variable &target) {
+  Value value = emitter.values.at(&source);
+  SmallVector<Value> shape = shapeOf(emitter, source);
+  bindShape(emitter, place, target, shape, {"taken", {"'", source.name, "'"}});
+  return emitCopy(emitter, place, value, source.name, shape, target);
+}
+
+void receive(Emitter &emitter, Span place, const Variable &target, Value tensor,
+             const Provenance &provenance) {
+  emitter.values[&target] = tensor;
+  bindShape(emitter, place, target, measure(emitter, place, tensor),
+            provenance);
+}
+
+void emit(Emitter &emitter, const Copy &copy) {
+  Value value =
+      emitConversion(emitter, emitter.statement, *copy.source, *copy.target);
+  emitter.values[copy.target] = value;
+}
+
+void emit(Emitter &emitter, const SetEntry &set) {
+  SmallVector<Value> coordinates;
+  for (auto [dimension, subscript] : llvm::enumerate(set.subscripts)) {
+    coordinates.push_back(
+        emitCoordinate(emitter, *subscript.fixed, *set.target, dimension));
+    emitter.targetCoordinates[subscript.fixed] = coordinates.back();
+  }
+  Value value =
+      emitScalar(emitter, *set.value, emitter.typeOf(set.target->kind));
+  emitter.targetCoordinates.clear();
+  Value &tensor = emitter.values[set.target];
+  tensor = ta::SetOp::create(emitter.builder, emitter.locate(emitter.statement),
+                             tensor, coordinates, value);
+}
+
+static Provenance provenanceOf(const Read &read) {
+  if (read.path)
+    return {"read", {*read.path}};
+  return {"read",
+          {"input " + std::to_string(std::max<int64_t>(read.input, 0))}};
+}
+
+static Value emitRead(Emitter &emitter, const Read &read) {
+  SmallVector<Value> known;
+  for (const Label *label : read.target->labels)
+    known.push_back(
+        emitter.sizes.contains(label)
+            ? emitter.sizes.at(label).value
+            : emitter.index(read.statement, label->number.value_or(-1)));
+  OpBuilder &builder = emitter.builder;
+  Location loc = emitter.locate(read.statement);
+  return ta::ReadOp::create(
+      builder, loc, read.target->type,
+      read.path ? builder.getStringAttr(*read.path) : nullptr,
+      arith::ConstantIntOp::create(builder, loc, read.input, 64), read.triangle,
+      known);
+}
+
+void emit(Emitter &emitter, const ReadAhead &ahead) {
+  if (emitter.sizes.contains(ahead.label))
+    return;
+  const Read &read = ahead.label->readAhead.value();
+  Value tensor = emitRead(emitter, read);
+  emitter.earlyReads[read.statement.data()] = {tensor, emitter.barriers};
+  bindShape(emitter, read.statement, *read.target,
+            measure(emitter, read.statement, tensor), provenanceOf(read));
+}
+
+void emit(Emitter &emitter, const Read &read) {
+  EarlyRead early = emitter.earlyReads.lookup(read.statement.data());
+  bool isCurrent = early.tensor && early.barriers == emitter.barriers;
+  receive(emitter, read.statement, *read.target,
+          isCurrent ? early.tensor : emitRead(emitter, read),
+          provenanceOf(read));
+}
+
+/// A sparse target's zeros are judged before conversion, so its literal is
+/// made in a type that keeps each number as it is.
+static Type literalElementType(Emitter &emitter, const Literal &literal) {
+  if (literal.target->tensorType().isDense())
+    return emitter.typeOf(literal.target->kind);
+  bool isWhole = isInteger(literal.target->kind) &&
+                 llvm::all_of(literal.values, [](const Formula *value) {
+                   return isInteger(value->root->type);
+                 });
+  return emitter.typeOf(isWhole ? NumberKind::Long : NumberKind::Double);
+}
+
+void emit(Emitter &emitter, const Literal &literal) {
+  Span place = emitter.statement;
+  Type element = literalElementType(emitter, literal);
+  auto values = llvm::map_to_vector(literal.values, [&](const Formula *value) {
+    return emitScalar(emitter, *value, element);
+  });
+  Value dense = ta::LiteralOp::create(
+      emitter.builder, emitter.locate(place),
+      ta::TensorType::dense(element, literal.shape.size()), literal.shape,
+      values);
+  receive(emitter, place, *literal.target,
+          emitCopy(emitter, place, dense, "literal",
+                   measure(emitter, place, dense), *literal.target),
+          {"taken", {"the literal"}});
+}
+
+void emit(Emitter &emitter, const Pack &pack) {
+  auto arrays = llvm::map_to_vector(pack.arrays, [&](const Variable *array) {
+    return emitter.values.at(array);
+  });
+  emitter.values[pack.target] = ta::PackOp::create(
+      emitter.builder, emitter.locate(emitter.statement), pack.target->type,
+      arrays, shapeOf(emitter, *pack.target));
+}
+
+void emit(Emitter &emitter, const Unpack &unpack) {
+  Span place = emitter.statement;
+  Value source = emitter.values.at(unpack.source);
+  for (auto [which, array] : llvm::enumerate(unpack.arrays))
+    receive(emitter, place, *array,
+            ta::UnpackOp::create(emitter.builder, emitter.locate(place),
+                                 array->type, source, which),
+            {"taken", {"unpack(", unpack.source->name, ")"}});
+}
+
+} // namespace halley::frontend
