@@ -52,12 +52,20 @@ private:
     return {firstEntry(fibre), firstEntry(fibre + 1)};
   }
 
-  /// The position above `level` that a fibre lies beneath.
-  int64_t parent(int64_t fibre, int level) const {
-    int64_t position = anchors ? anchors.as<int64_t>()[fibre] : 0;
+  /// A function from a fibre to the position above `level` that it lies
+  /// beneath. It holds copies, which stores in a loop cannot seem to change.
+  auto parentFinder(int level) const {
+    Coordinates sizes{};
     for (int dense = belowAnchors; dense < level; ++dense)
-      position = position * tensor->levelSize(dense) + prefix(fibre)[dense];
-    return position;
+      sizes[dense] = tensor->levelSize(dense);
+    return [=, anchors = anchors.as<int64_t>(), first = belowAnchors,
+            table = table, rank = rank](int64_t fibre) {
+      int64_t position = anchors ? anchors[fibre] : 0;
+#pragma clang loop unroll(disable)
+      for (int dense = first; dense < level; ++dense)
+        position = position * sizes[dense] + table[fibre * rank + dense];
+      return position;
+    };
   }
 
   bool startsPosition(int64_t fibre, int end) const {
@@ -92,23 +100,25 @@ private:
     if (at < sharedLevels)
       return;
     checkIndexWidth(type, count, "an entry count");
-    Level level = tensor->level(at);
-    int64_t parents = tensor->parentCount(at), end = fibres.fibreCount;
-    int64_t length = level.posLength(parents);
+    int64_t length = tensor->posLength(at), parents = tensor->parentCount(at);
     if (count == 0)
-      return tensor->setPos(at, context.allocateZeros(length, level.pos.bytes));
-    Buffer pos = allocateIndices(length);
-    level.pos.data = pos.data();
-    context.forEachRange(end + 1, fibreWork, [&](Range range) {
-      int64_t next = range.begin == 0 ? 0 : parent(range.begin - 1, at) + 1;
-      for (int64_t fibre = range.begin; fibre < range.end; ++fibre) {
-        int64_t last = fibre < end ? parent(fibre, at) : parents;
-        int64_t position = fibre < end ? firstPosition(fibre) : count;
+      return tensor->setPos(
+          at, context.allocateZeros(length, indexBytes(type.wideIndices)));
+    tensor->setPos(at, allocateIndices(length));
+    context.forEachRange(fibres.fibreCount, fibreWork, [&](Range range) {
+      auto parentOf = parentFinder(at);
+      int64_t next = range.begin == 0 ? 0 : parentOf(range.begin - 1) + 1;
+      auto delimitThrough = [&, level = tensor->level(at),
+                             parents](int64_t last, int64_t position) {
+#pragma clang loop vectorize(disable) unroll(disable)
         for (; next <= last; ++next)
           level.setFirstChild(next, parents, position);
-      }
+      };
+      for (int64_t fibre = range.begin; fibre < range.end; ++fibre)
+        delimitThrough(parentOf(fibre), firstPosition(fibre));
+      if (range.end == fibres.fibreCount)
+        delimitThrough(parents, count);
     });
-    tensor->setPos(at, std::move(pos));
   }
 
   /// Gives fibres the same position if they agree on the levels before `end`.
@@ -168,8 +178,9 @@ private:
                         : filledBuffer(context, count, bytes, fill);
     Words crd = tensor->indexWords(fibres.crd.data());
     Words from{fibres.values.data(), bytes}, to{spread.data(), bytes};
+    auto parentOf = parentFinder(rank - 1);
     forEachFibre(double(fibres.entryCount), [&](int64_t fibre) {
-      Words row = to.from(parent(fibre, rank - 1) * size);
+      Words row = to.from(parentOf(fibre) * size);
       for (Range rest = entries(fibre); !rest.empty(); ++rest.begin)
         row.set(crd[rest.begin], from[rest.begin]);
     });

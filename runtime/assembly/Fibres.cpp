@@ -45,6 +45,8 @@ void FibreWriter::growTable() {
 
 static Fibres fittedFibres(Context &context, Fibres fibres, int crdBytes,
                            int valueBytes) {
+  if (!fibres.values)
+    return fibres;
   int64_t count = fibres.entryCount;
   fibres.crd = fitted(context, std::move(fibres.crd), count, crdBytes);
   fibres.values = fitted(context, std::move(fibres.values), count, valueBytes);
@@ -124,8 +126,10 @@ private:
     if (hasCrd(type.kinds[type.rank - 1]))
       checkIndexWidth(type, entries.end, "an entry count");
     extend(joined.table, fibres, type.rank * sizeof(int64_t));
-    extend(joined.crd, entries, crdBytes);
-    extend(joined.values, entries, valueBytes);
+    if (written.values) {
+      extend(joined.crd, entries, crdBytes);
+      extend(joined.values, entries, valueBytes);
+    }
     piece.firstFibre = std::exchange(joined.fibreCount, fibres.end);
     piece.firstEntry = std::exchange(joined.entryCount, entries.end);
   }
@@ -164,8 +168,10 @@ private:
       copyWords(Words{to.data(), bytes}.from(piece.firstEntry),
                 {source.data(), bytes}, from.entryCount, isStreamed);
     };
-    copy(joined.crd, from.crd, crdBytes);
-    copy(joined.values, from.values, valueBytes);
+    if (from.values) {
+      copy(joined.crd, from.crd, crdBytes);
+      copy(joined.values, from.values, valueBytes);
+    }
 
     int64_t rank = type.rank, length = from.fibreCount * rank;
     int64_t *table = from.table.as<int64_t>();

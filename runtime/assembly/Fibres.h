@@ -16,7 +16,8 @@ struct Fibres {
   int64_t entryCount = 0;
 };
 
-/// Where one part writes its fibres.
+/// Where one part writes its fibres. If no part ever reserves room, only the
+/// table is made: the entries are somewhere else already.
 class FibreWriter {
 public:
   FibreWriter(Context &context, const TensorType &type);

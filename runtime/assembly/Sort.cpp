@@ -2,6 +2,8 @@
 
 #include "runtime/assembly/Records.h"
 #include "runtime/assembly/Scan.h"
+#include "runtime/memory/Copy.h"
+#include "runtime/tensor/Walk.h"
 
 namespace halley::runtime {
 
@@ -26,6 +28,22 @@ constexpr double entryWork = 4;
 /// How many bits of a key each level's coordinate takes.
 using KeyLayout = std::array<int, maxRank>;
 
+void copySlice(const EntryChunk &chunk, Range slice, FibreWriter &writer) {
+  if (slice.empty())
+    return;
+  int last = chunk.rank - 1;
+  writer.reserve(slice.size());
+  copyWords(writer.crdRoom(), chunk.crd[last].from(slice.begin), slice.size());
+  copyWords(writer.valueRoom(), chunk.values.from(slice.begin), slice.size());
+  for (int64_t end; !slice.empty(); slice.begin = end) {
+    end = runEnd(std::span(chunk.crd).first(last), slice);
+    Coordinates prefix;
+    for (int level = 0; level < last; ++level)
+      prefix[level] = chunk.crd[level][slice.begin];
+    writer.close(prefix.data(), end - slice.begin);
+  }
+}
+
 /// One pass deals the entries into buckets by their leading bits. Each bucket
 /// is then sorted and folded inside the cache, as one part of an ordered
 /// assembly. Nothing is allocated by the size of a dimension.
@@ -44,10 +62,10 @@ public:
     if (count == 0)
       return {};
     if (count <= entriesPerPart && context.threadsFor(work()) == 1)
-      return sortPieces(1);
+      return sortAtOnce();
     Survey survey = surveyKeys();
-    if (survey.isAscending)
-      return sortPieces(divideUp(count, entriesPerPart));
+    if (survey.isAscending && !fold.isLogical)
+      return copyInOrder();
     int64_t buckets =
         std::max(count / entriesPerPart, context.partsFor(work(), count));
     int bits = std::min(maxDigitBits, significantBits<std::uint64_t>(buckets));
@@ -59,7 +77,7 @@ private:
 
   struct Survey {
     Key lowest = ~Key(0), highest = 0;
-    /// Strictly, so that any cut leaves equal keys together.
+    /// Strictly, so that there is nothing to fold.
     bool isAscending = true;
   };
 
@@ -78,23 +96,30 @@ private:
       });
   }
 
-  /// Calls visit(key, value) on a range of the entries of all the chunks.
-  template <class Visitor> void forEachEntry(Range range, Visitor visit) const {
-    std::array<Key, 256> block;
-    auto end = std::ranges::upper_bound(chunkEnds, range.begin);
-    while (!range.empty()) {
-      while (*end == range.begin)
-        ++end;
+  /// Calls visit(chunk, some of its entries) on a range of all the entries.
+  template <class Visitor> void forEachSlice(Range range, Visitor visit) const {
+    for (auto end = std::ranges::upper_bound(chunkEnds, range.begin);
+         !range.empty(); ++end) {
       const EntryChunk &chunk = chunks[end - chunkEnds.begin()];
-      int64_t first = range.begin - (*end - chunk.count);
-      int64_t length = std::min<int64_t>(
-          {std::ssize(block), range.size(), chunk.count - first});
-      packKeys(chunk, first, std::span(block.data(), length));
-      Words values = chunk.values.from(first);
-      for (int64_t at = 0; at < length; ++at)
-        visit(block[at], HalleySlot(values[at]));
-      range.begin += length;
+      int64_t offset = *end - chunk.count, stop = std::min(*end, range.end);
+      visit(chunk, Range{range.begin - offset, stop - offset});
+      range.begin = stop;
     }
+  }
+
+  /// Calls visit(key, value) on a range of all the entries.
+  template <class Visitor> void forEachEntry(Range range, Visitor visit) const {
+    forEachSlice(range, [&](const EntryChunk &chunk, Range slice) {
+      std::array<Key, 256> block;
+      Visitor local = visit;
+      for (int64_t length; !slice.empty(); slice.begin += length) {
+        length = std::min(std::ssize(block), slice.size());
+        packKeys(chunk, slice.begin, std::span(block.data(), length));
+        Words values = chunk.values.from(slice.begin);
+        for (int64_t at = 0; at < length; ++at)
+          local(block[at], HalleySlot(values[at]));
+      }
+    });
   }
 
   Survey surveyKeys() const {
@@ -122,17 +147,25 @@ private:
     return whole;
   }
 
-  /// For entries whose pieces are in order among themselves.
-  Fibres sortPieces(int64_t pieces) {
-    auto produce = [&](int64_t piece, int, FibreWriter &writer) {
-      Range range = evenShare(count, piece, pieces);
-      Buffer buffer = allocateRecords(range.size());
-      auto *next = buffer.as<Record<Key>>();
-      forEachEntry(range,
-                   [&](Key key, HalleySlot value) { *next++ = {key, value}; });
-      sortAndWrite({buffer.as<Record<Key>>(), next}, writer);
+  Fibres copyInOrder() {
+    int64_t parts = divideUp(count, entriesPerPart);
+    auto produce = [&](int64_t part, int, FibreWriter &writer) {
+      forEachSlice(evenShare(count, part, parts),
+                   [&](const EntryChunk &chunk, Range slice) {
+                     copySlice(chunk, slice, writer);
+                   });
     };
-    return joinFibres(context, type, pieces, count, produce);
+    return joinFibres(context, type, parts, count, produce);
+  }
+
+  Fibres sortAtOnce() {
+    Buffer buffer = allocateRecords(count);
+    auto *next = buffer.as<Record<Key>>();
+    forEachEntry({0, count},
+                 [&](Key key, HalleySlot value) { *next++ = {key, value}; });
+    FibreWriter writer(context, type);
+    sortAndWrite({buffer.as<Record<Key>>(), next}, writer);
+    return std::move(writer).finish();
   }
 
   Fibres sortBuckets(LeadingDigit<Key> digit) {

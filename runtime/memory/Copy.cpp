@@ -63,7 +63,7 @@ Buffer filledBuffer(Context &context, int64_t count, int itemBytes,
 
 Buffer fitted(Context &context, Buffer buffer, int64_t count, int itemBytes) {
   int64_t bytes = count * itemBytes;
-  if (!buffer || wantsExactBounds || buffer.capacity() > 16 * bytes + 256)
+  if (wantsExactBounds || buffer.capacity() > 16 * bytes + 256)
     return copyOf(context, {buffer.data(), itemBytes}, count);
   buffer.charge(bytes);
   return buffer;

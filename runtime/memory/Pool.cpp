@@ -4,7 +4,7 @@
 #include "runtime/support/Message.h"
 
 #include <algorithm>
-#include <cstdlib>
+
 #include <cstring>
 #include <functional>
 #include <thread>
@@ -47,19 +47,30 @@ struct Pool::Block : Buffer::Storage {
   int64_t chargedBytes = 0;
 };
 
-struct Pool::HeapBlock : Block {
-  /// Aligning by hand is several times quicker than asking the heap to.
+/// Its data follows it, so that one call to the heap serves both.
+struct Pool::HeapBlock final : Block {
+  struct Trailing {
+    int64_t bytes;
+  };
+
+  static void *operator new(std::size_t size, Trailing trailing) {
+    return ::operator new(size +
+                          (wantsExactBounds ? 0 : trailing.bytes + alignment));
+  }
+  static void operator delete(void *block) { ::operator delete(block); }
+
   HeapBlock(Pool &pool, int64_t bytes) : Block(pool) {
-    if (!wantsExactBounds)
-      allocation = std::malloc(bytes + alignment - 1);
-    else if (posix_memalign(&allocation, alignment, bytes) != 0)
-      allocation = nullptr;
-    data = allocation ? __builtin_align_up(allocation, alignment) : nullptr;
+    data =
+        wantsExactBounds
+            ? ::operator new(bytes, std::align_val_t(alignment), std::nothrow)
+            : __builtin_align_up(static_cast<void *>(this + 1), alignment);
     capacity = bytes;
   }
-  ~HeapBlock() override { std::free(allocation); }
 
-  void *allocation = nullptr;
+  ~HeapBlock() override {
+    if (wantsExactBounds)
+      ::operator delete(data, std::align_val_t(alignment));
+  }
 };
 
 struct Pool::MappedBlock : Block {
@@ -102,7 +113,7 @@ Pool::~Pool() { trimIdle(-1); }
 Buffer Pool::provide(int64_t bytes, bool isZeroed) {
   Block *block = nullptr;
   if (bytes < mappedBytes) {
-    block = new HeapBlock(*this, bytes);
+    block = new (HeapBlock::Trailing{bytes}) HeapBlock(*this, bytes);
   } else {
     auto *mapped = new MappedBlock(*this, bytes);
     isZeroed &= !mapped->isFresh;
@@ -122,7 +133,8 @@ Buffer Pool::allocate(int64_t count, int64_t itemBytes, bool isZeroed) {
   int64_t bytes = bytesFor(count, itemBytes);
   if (bytes == tooMany)
     refuse(count, itemBytes);
-  checkRoomFor(bytes);
+  if (bytes > modestBytes)
+    checkRoomFor(bytes);
   Buffer buffer = provide(bytes, isZeroed);
   if (!buffer)
     refuse(count, itemBytes);
@@ -153,8 +165,7 @@ int64_t Pool::limit() {
 /// refusal has to come from here.
 void Pool::checkRoomFor(int64_t bytes) {
   int64_t inUse = live;
-  if (inUse + bytes <= modestBytes)
-    return;
+
   int64_t spare = limit() - inUse - bytes;
   if (spare < 0)
     refuse(bytes, 1,
@@ -165,7 +176,8 @@ void Pool::checkRoomFor(int64_t bytes) {
 }
 
 void Pool::addLive(int64_t bytes) {
-  checkRoomFor(bytes);
+  if (live + bytes > modestBytes)
+    checkRoomFor(bytes);
   allocated += bytes;
   int64_t now = live += bytes, highest = peak;
   while (now > highest && !peak.compare_exchange_weak(highest, now)) {

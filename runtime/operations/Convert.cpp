@@ -41,28 +41,18 @@ Buffer lastCoordinates(Context &context, const Tensor &source) {
 }
 
 Fibres fibresOf(Context &context, const Tensor &source) {
-  int64_t count = source.values.length, rank = source.rank();
+  int64_t count = source.values.length;
   int64_t parts = context.partsFor(double(count), count);
-  std::vector<std::vector<int64_t>> tables(parts);
-  context.forEachPart(parts, [&](int64_t part, int) {
-    std::vector<int64_t> table;
+  auto delimit = [&](int64_t part, int, FibreWriter &writer) {
     forEachFibre(source, evenShare(count, part, parts),
                  [&](const int64_t *prefix, int64_t, Range entries) {
-                   for (int level = 0; level < rank; ++level)
-                     table.push_back(level < rank - 1 ? prefix[level]
-                                                      : entries.end);
+                   writer.close(prefix, entries.size());
                  });
-    tables[part] = std::move(table);
-  });
-  std::vector<int64_t> starts{0};
-  for (const std::vector<int64_t> &table : tables)
-    starts.push_back(starts.back() + std::ssize(table));
-  Buffer joined = context.allocate(starts.back(), sizeof(int64_t));
-  context.forEachPart(parts, [&](int64_t part, int) {
-    std::ranges::copy(tables[part], joined.as<int64_t>() + starts[part]);
-  });
-  return {std::move(joined), starts.back() / rank,
-          lastCoordinates(context, source), source.valuesBuffer(), count};
+  };
+  Fibres fibres = joinFibres(context, source.type, parts, count, delimit);
+  fibres.crd = lastCoordinates(context, source);
+  fibres.values = source.valuesBuffer();
+  return fibres;
 }
 
 /// Only what delimits the fibres is written anew.

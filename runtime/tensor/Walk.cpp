@@ -11,6 +11,7 @@ public:
   Path(const Tensor &tensor, int64_t entry) : last(tensor.rank() - 1) {
     for (int level = last; level >= 0; --level) {
       levels[level] = tensor.level(level);
+      crd[level] = levels[level].crd;
       entry = parents[level] =
           levels[level].parentOf(entry, {0, tensor.parentCount(level)});
     }
@@ -36,12 +37,7 @@ public:
   int64_t fibreEnd(int64_t entry, int64_t limit) const {
     limit =
         std::min(limit, levels[lastGroup].firstChild(parents[lastGroup] + 1));
-    if (lastGroup == last)
-      return limit;
-    do
-      ++entry;
-    while (entry < limit && hasPrefix(entry));
-    return entry;
+    return runEnd({crd.data() + lastGroup, crd.data() + last}, {entry, limit});
   }
 
   int64_t parent() const { return parents[last]; }
@@ -49,19 +45,29 @@ public:
   Coordinates prefix;
 
 private:
-  bool hasPrefix(int64_t entry) const {
-    for (int level = lastGroup; level < last; ++level)
-      if (levels[level].crd[entry] != prefix[level])
-        return false;
-    return true;
-  }
-
   int last, lastGroup;
   std::array<Level, maxRank> levels;
+  std::array<Words, maxRank> crd;
   Coordinates parents;
 };
 
 } // namespace
+
+int64_t runEnd(std::span<const Words> crd, Range items) {
+  if (crd.empty())
+    return items.end;
+  return visitWord(crd[0].bytes, [&]<class Index>() {
+    auto agrees = [&](const Words &array, int64_t at) {
+      return array.as<Index>()[at] == array.as<Index>()[items.begin];
+    };
+    int64_t at = items.begin + 1;
+    for (; at < items.end && agrees(crd.back(), at); ++at)
+      for (const Words &outer : crd.first(crd.size() - 1))
+        if (!agrees(outer, at))
+          return at;
+    return at;
+  });
+}
 
 void forEachFibre(const Tensor &tensor, Range entries, FibreVisitor visit) {
   if (entries.empty())
