@@ -12,7 +12,6 @@ add_library(HalleyRuntimeObjects OBJECT
   host/Symbols.cpp
   host/ThreadPool.cpp
   kernel/Assemble.cpp
-  kernel/Marks.cpp
   kernel/Partition.cpp
   kernel/Runner.cpp
   kernel/Workspace.cpp

@@ -43,6 +43,20 @@ void FibreWriter::growTable() {
   table = fibres.table.as<int64_t>();
 }
 
+Fibres FibreWriter::copyOfWritten() const {
+  auto copy = [&](Words from, int64_t count) {
+    Buffer buffer;
+    if (from.data) {
+      buffer = context.allocate(count, from.bytes);
+      copyWords({buffer.data(), from.bytes}, from, count);
+    }
+    return buffer;
+  };
+  return {copy({table, sizeof(int64_t)}, fibres.fibreCount * rank),
+          fibres.fibreCount, copy(crd, fibres.entryCount),
+          copy(values, fibres.entryCount), fibres.entryCount};
+}
+
 static Fibres fittedFibres(Context &context, Fibres fibres, int crdBytes,
                            int valueBytes) {
   if (!fibres.values)
@@ -81,13 +95,21 @@ public:
     return writer;
   }
 
+  /// Behind a slow part, any number of others may finish. Past the first few,
+  /// they leave only a tight copy, since a writer may have far more room.
   void commit(int64_t part, FibreWriter &writer) {
-    Range placed = place(part, writer);
+    bool isCrowded = waitingParts++ > 2 * context.threads;
+    Piece piece = isCrowded ? Piece{writer.copyOfWritten()}
+                            : Piece{writer.written(), &writer};
+    if (isCrowded)
+      recycle(writer);
+    Range placed = place(part, std::move(piece));
+    waitingParts -= placed.size();
     for (int64_t at = placed.begin; at < placed.end; ++at) {
-      copyOut(finished[at]);
-      finished[at].writer->clear();
-      std::lock_guard lock(turnMutex);
-      idleWriters.push_back(finished[at].writer);
+      Piece ready = std::move(*finished[at]);
+      copyOut(ready);
+      if (ready.writer)
+        recycle(*ready.writer);
     }
   }
 
@@ -103,22 +125,30 @@ private:
   };
 
   struct Piece {
+    Fibres fibres;
+    /// Whose buffers those are, if anyone's.
     FibreWriter *writer = nullptr;
     int64_t firstFibre = 0, firstEntry = 0;
   };
 
-  /// Returns the parts whose turn has now come.
-  Range place(int64_t part, FibreWriter &writer) {
+  void recycle(FibreWriter &writer) {
+    writer.clear();
     std::lock_guard lock(turnMutex);
-    finished[part].writer = &writer;
+    idleWriters.push_back(&writer);
+  }
+
+  /// Returns the parts whose turn has now come.
+  Range place(int64_t part, Piece piece) {
+    std::lock_guard lock(turnMutex);
+    finished[part] = std::move(piece);
     int64_t first = placedParts;
-    while (placedParts < std::ssize(finished) && finished[placedParts].writer)
-      makeRoom(finished[placedParts++]);
+    while (placedParts < std::ssize(finished) && finished[placedParts])
+      makeRoom(*finished[placedParts++]);
     return {first, placedParts};
   }
 
   void makeRoom(Piece &piece) {
-    const Fibres &written = piece.writer->written();
+    const Fibres &written = piece.fibres;
     Range fibres{joined.fibreCount, joined.fibreCount + written.fibreCount};
     Range entries{joined.entryCount, joined.entryCount + written.entryCount};
     if (entries.empty())
@@ -159,7 +189,7 @@ private:
   }
 
   void copyOut(const Piece &piece) {
-    const Fibres &from = piece.writer->written();
+    const Fibres &from = piece.fibres;
     if (from.entryCount == 0)
       return;
     std::shared_lock lock(buffersMutex);
@@ -185,12 +215,13 @@ private:
   const TensorType &type;
   const int64_t entryBound;
   const int crdBytes, valueBytes;
+  std::atomic<int64_t> waitingParts = 0;
 
   /// Guards the lists and the counts, and is never held while copying a part.
   std::mutex turnMutex;
   std::deque<PaddedWriter> writers;
   std::vector<FibreWriter *> idleWriters;
-  std::vector<Piece> finished;
+  std::vector<std::optional<Piece>> finished;
   int64_t placedParts = 0;
 
   /// Shared by copiers; whoever moves a buffer has it alone.

@@ -44,6 +44,8 @@ public:
   }
 
   const Fibres &written() const { return fibres; }
+  /// The same, in buffers of its own that have no room to spare.
+  Fibres copyOfWritten() const;
   void clear() { fibres.fibreCount = fibres.entryCount = 0; }
   /// What was written, in buffers that are not much too large for it.
   Fibres finish() &&;

@@ -71,23 +71,25 @@ int64_t Workspace::drainList(FibreWriter &writer) {
 }
 
 template <class Index, class Word>
-static void moveValues(const Index *crd, int64_t count, Word *from, Word *to,
-                       Word identity) {
-  for (int64_t at = 0; at < count; ++at)
-    to[at] = std::exchange(from[crd[at]], identity);
+static int64_t moveMarked(Marks &marks, Word *dense, Word identity, Index *crd,
+                          Word *values) {
+  int64_t count = 0;
+  marks.drain([&](int64_t coordinate) {
+    crd[count] = coordinate;
+    values[count++] = std::exchange(dense[coordinate], identity);
+  });
+  return count;
 }
 
 int64_t Workspace::drainDense(FibreWriter &writer) {
-  writer.reserve(size + Marks::overrun);
+  writer.reserve(size);
   Words crd = writer.crdRoom(), room = writer.valueRoom();
-  int64_t count = marks->drain(crd);
-  visitWord(crd.bytes, [&]<class Index>() {
-    visitWord(room.bytes, [&]<class Word>() {
-      moveValues(crd.as<Index>(), count, values.as<Word>(), room.as<Word>(),
-                 Word(fold.identity));
+  return visitWord(crd.bytes, [&]<class Index>() {
+    return visitWord(room.bytes, [&]<class Word>() {
+      return moveMarked(*marks, values.as<Word>(), Word(fold.identity),
+                        crd.as<Index>(), room.as<Word>());
     });
   });
-  return count;
 }
 
 } // namespace halley::runtime

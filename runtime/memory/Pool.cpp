@@ -45,6 +45,8 @@ struct Pool::Block : Buffer::Storage {
 
   std::shared_ptr<Pool> pool;
   int64_t chargedBytes = 0;
+  /// Straight from the system, so zero already, and better left untouched.
+  bool isFresh = false;
 };
 
 /// Its data follows it, so that one call to the heap serves both.
@@ -101,7 +103,6 @@ struct Pool::MappedBlock : Block {
   }
 
   Mapping mapping;
-  bool isFresh = false;
 };
 
 //===-- Requests ----------------------------------------------------------===//
@@ -112,20 +113,15 @@ Pool::~Pool() { trimIdle(-1); }
 
 Buffer Pool::provide(int64_t bytes, bool isZeroed) {
   Block *block = nullptr;
-  if (bytes < mappedBytes) {
+  if (bytes < mappedBytes)
     block = new (HeapBlock::Trailing{bytes}) HeapBlock(*this, bytes);
-  } else {
-    auto *mapped = new MappedBlock(*this, bytes);
-    isZeroed &= !mapped->isFresh;
-    block = mapped;
-  }
+  else
+    block = new MappedBlock(*this, bytes);
   Buffer buffer(block);
   if (!block->data)
     return {};
-  if (isZeroed)
-    std::memset(block->data, 0, bytes);
-  else
-    std::memset(block->data, 0, minimumBytes);
+  if (!block->isFresh)
+    std::memset(block->data, 0, isZeroed ? bytes : minimumBytes);
   return buffer;
 }
 

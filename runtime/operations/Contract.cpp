@@ -58,7 +58,7 @@ public:
   }
 
   void run() {
-    std::vector<Index> wanted = indices;
+    Group resultOrder = indicesOfResult();
     for (Role operand : {Left, Right})
       buffers[operand] = isMatrix(operand)
                              ? tensors[operand]->valuesBuffer()
@@ -70,8 +70,12 @@ public:
     buffers[Result] = context.allocate(result.entryCount(), valueBytes());
     multiply();
     result.setValues(std::move(buffers[Result]));
-    if (!isDirect)
-      result.setValues(permuteValues(context, result, axesOfResult(wanted)));
+    if (isDirect)
+      return;
+    std::vector<Axis> axes;
+    for (const Index *index : resultOrder)
+      axes.push_back({index->size, index->strides[Result]});
+    result.setValues(permuteValues(context, result, axes));
   }
 
 private:
@@ -143,17 +147,13 @@ private:
     return axes;
   }
 
-  /// The axes of the computed result, in the order that `wanted` gives them.
-  std::vector<Axis> axesOfResult(std::vector<Index> &wanted) const {
-    std::ranges::sort(wanted, std::greater(),
-                      [](const Index &index) { return index.strides[Result]; });
-    std::vector<Axis> axes;
-    for (const Index &index : wanted)
+  Group indicesOfResult() {
+    Group all;
+    for (Index &index : indices)
       if (index.strides[Result])
-        axes.push_back(
-            {index.size, std::ranges::find(indices, index.label, &Index::label)
-                             ->strides[Result]});
-    return axes;
+        all.push_back(&index);
+    orderLike(all, Result);
+    return all;
   }
 
   Matrix firstMatrix(Role role) const {

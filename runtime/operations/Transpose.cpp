@@ -70,7 +70,8 @@ private:
             }};
   }
 
-  /// Calls move(the lane's cursors, entry) on every entry.
+  /// Calls move(the lane's cursors, entry, a column that comes soon) on every
+  /// entry.
   template <class Move>
   void deal(const BucketCursors<Index> &cursors, Move move) {
     context.forEachPart(lanes, [&](int64_t lane, int) {
@@ -80,23 +81,28 @@ private:
 
   template <class Move>
   void dealShare(Range share, Index *next, Move move) const {
+    constexpr int64_t lookahead = 64;
     auto [pos, crd, values] = from;
     int64_t at = share.begin;
     for (Index row = rowLevel.parentOf(at, {0, rows}); at < share.end; ++row)
       for (int64_t end = std::min<int64_t>(pos[row + 1], share.end); at < end;
            ++at)
-        move(next, Entry{row, crd[at], values[at]});
+        move(next, Entry{row, crd[at], values[at]},
+             crd[std::min(at + lookahead, share.end - 1)]);
   }
 
   /// One counting sort, for when its stores fall near each other. Each lane has
   /// a cursor for every column, so there must not be more lanes than pay.
   void sortInOnePass() {
     lanes = std::min(lanes, 1 + count / (columns + 1));
-    deal(countBuckets(0, columns, to.pos), [to = to](Index *next, Entry entry) {
-      Index at = next[entry.column]++;
-      to.crd[at] = entry.row;
-      to.values[at] = entry.value;
-    });
+    deal(countBuckets(0, columns, to.pos),
+         [to = to](Index *next, Entry entry, Index soon) {
+           __builtin_prefetch(to.crd + next[soon], /*write=*/1);
+           __builtin_prefetch(to.values + next[soon], /*write=*/1);
+           Index at = next[entry.column]++;
+           to.crd[at] = entry.row;
+           to.values[at] = entry.value;
+         });
   }
 
   /// Into buckets of columns first, and then each bucket inside the cache.
@@ -109,7 +115,7 @@ private:
     Buffer buffer = context.allocate(count, sizeof(Entry));
     Entry *dealt = buffer.as<Entry>();
     deal(countBuckets(shift, buckets, starts.data()),
-         [=](Index *next, Entry entry) {
+         [=](Index *next, Entry entry, Index) {
            Entry *place = dealt + next[entry.column >> shift]++;
            *place = entry;
            prefetchStream(place);
