@@ -64,7 +64,7 @@ public:
       columnsByLevel[level] = request.columnOf(level);
   }
 
-  template <class T> [[gnu::flatten]] void parseLines() {
+  template <class T> void parseLines() {
     for (const char *at = block.text.data(); at < blockEnd;) {
       line = at = skipBlanks(at);
       ++block.lineCount;
@@ -99,6 +99,7 @@ private:
   void append(HalleySlot value) {
     EntryChunk &entries = block.entries;
     int64_t position = entries.count++;
+#pragma clang loop vectorize(disable) unroll(disable)
     for (int level = 0, rank = entries.rank; level < rank; ++level)
       entries.crd[level].set(position, written[columnsByLevel[level]] - 1);
     entries.values.set(position, value);
@@ -156,11 +157,18 @@ private:
   }
 
   template <std::floating_point T>
-  const char *parseValue(const char *begin, T &value) {
-    auto [end, error] = fast_float::from_chars(begin, blockEnd, value);
-    if (error == std::errc() && isFieldEnd(*end)) [[likely]]
-      return end;
-    std::string_view field = fieldAt(begin);
+  [[gnu::always_inline]] const char *parseValue(const char *begin, T &value) {
+    fast_float::from_chars_result result;
+    // Inlined, the tests of its options fold away.
+    [[clang::always_inline]] result = fast_float::from_chars_advanced(
+        begin, blockEnd, value, fast_float::parse_options());
+    if (result.ec == std::errc() && isFieldEnd(*result.ptr)) [[likely]]
+      return result.ptr;
+    return parseOddReal(fieldAt(begin), value);
+  }
+
+  template <class T>
+  [[gnu::noinline]] const char *parseOddReal(std::string_view field, T &value) {
     std::optional<T> real = parseReal<T>(field);
     if (!real)
       refuse("");
