@@ -7,6 +7,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace halley::frontend {
 
@@ -18,6 +19,9 @@ struct Source {
 struct Options {
   /// From `--set`: the text of a number for some of main's parameters.
   std::map<std::string, std::string> settings;
+  /// The paths of `read(0)`, `read(1)` and so on, if known. They are not
+  /// opened; they only name the sources of sizes that disagree.
+  std::vector<std::string> inputs;
   /// Every `def` is a public function, and `main` is optional and ordinary.
   /// Otherwise only `main` is public, and it has no arguments or results.
   bool isLibrary = false;

@@ -140,6 +140,9 @@ static LogicalResult assignResult(Checker &checker,
                                   const Variable *result) {
   if (!result->isTensor())
     return checkTarget(checker, target, syntax, result);
+  const Variable *variable = checker.scope.findVariable(target.token);
+  if (variable && !variable->isTensor())
+    return reportTensorInScalar(checker, target.token, target.token);
   const Variable *tensor = checkWholeTensor(checker, target);
   return tensor ? appendCopy(checker, {target.token, tensor}, result)
                 : failure();
@@ -199,6 +202,7 @@ void check(Checker &checker, const ast::Assignment &syntax) {
   bool isBroken = failed(checkForm(checker, syntax));
   for (const ast::Expression &target : syntax.targets) {
     const Variable *variable = checker.scope.findVariable(target.token);
+    checker.hasLostTarget |= !variable;
     if (!variable)
       continue;
     checker.noteAssigned(variable);

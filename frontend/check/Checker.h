@@ -52,6 +52,9 @@ public:
   llvm::SmallDenseMap<Label *, TensorUse> awaitingRead;
   /// A call has gone past a limit, so later ones need not be reported.
   bool isTooLarge = false;
+  /// An assignment's target was unknown, and might have been meant to set
+  /// sizes.
+  bool hasLostTarget = false;
 
 private:
   std::vector<Block> openBlocks;

@@ -142,16 +142,26 @@ Term *checkTerm(FormulaBuilder &builder, const ast::Expression &syntax) {
   return term;
 }
 
-Term *checkScalarValue(FormulaBuilder &builder, Span name,
-                       const ast::Expression &syntax) {
-  Checker &checker = builder.checker;
-  if (syntax.kind != ast::Expression::Literal &&
-      !findNamedTensor(checker, syntax))
-    return checkTerm(builder, syntax);
-  return checker.error(syntax.text,
+Diagnostic &reportTensorInScalar(Checker &checker, Span place, Span name) {
+  return checker.error(place,
                        "'{0}' is a scalar, so it cannot hold a tensor; declare "
                        "it as a Tensor, with its sizes and format",
                        name);
+}
+
+static bool givesTensor(Checker &checker, const ast::Expression &syntax) {
+  if (syntax.kind != ast::Expression::Call)
+    return syntax.kind == ast::Expression::Literal ||
+           findNamedTensor(checker, syntax);
+  const Function *callee = checker.functions.lookup(syntax.token);
+  return callee && callee->results.size() == 1 && callee->results[0].tensor;
+}
+
+Term *checkScalarValue(FormulaBuilder &builder, Span name,
+                       const ast::Expression &syntax) {
+  if (givesTensor(builder.checker, syntax))
+    return reportTensorInScalar(builder.checker, syntax.text, name);
+  return checkTerm(builder, syntax);
 }
 
 const Formula *checkScalar(Checker &checker, const ast::Expression &syntax,

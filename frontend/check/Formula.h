@@ -12,6 +12,7 @@ namespace halley::frontend {
 
 struct Formula;
 struct Function;
+struct Label;
 struct Variable;
 
 /// Bit n stands for `Formula::indices[n]`.
@@ -112,6 +113,7 @@ struct Index {
     Span place;
     const Variable *tensor;
     unsigned dimension;
+    const Label *label;
   };
 
   llvm::StringRef name;

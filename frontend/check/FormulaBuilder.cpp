@@ -54,7 +54,8 @@ Term *FormulaBuilder::access(Span place, const Variable *tensor,
   for (auto [dimension, subscript] : llvm::enumerate(subscripts))
     if (!subscript.fixed)
       formula->indices[subscript.index].uses.push_back(
-          {subscript.place, tensor, static_cast<unsigned>(dimension)});
+          {subscript.place, tensor, static_cast<unsigned>(dimension),
+           tensor->labels[dimension]});
   return make({.kind = Term::Access,
                .place = place,
                .type = tensor->kind,

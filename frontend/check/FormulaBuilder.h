@@ -54,6 +54,7 @@ const Formula *checkScalar(Checker &checker, const ast::Expression &syntax,
 /// The value given to the scalar variable `name`.
 Term *checkScalarValue(FormulaBuilder &builder, Span name,
                        const ast::Expression &syntax);
+Diagnostic &reportTensorInScalar(Checker &checker, Span place, Span name);
 Diagnostic &reportMissingSubscripts(Checker &checker, Span name,
                                     const Variable &tensor);
 /// Whether a subscript is an index rather than a scalar.

@@ -55,7 +55,7 @@ const Variable *Scope::variable(Span name) {
   const Variable *found = findVariable(name);
   if (!found)
     reportMismatch(name, "a tensor or a scalar",
-                   "; declare it with 'var' or 'Tensor'");
+                   "; a variable is declared with 'var' or 'Tensor'");
   return found;
 }
 
@@ -64,7 +64,7 @@ Label *Scope::label(Span name) {
   if (symbol && symbol->label)
     return symbol->label;
   reportMismatch(name, "a label",
-                 "; declare one, as in 'IndexLabel [i] = [4];'");
+                 "; a label is declared as in 'IndexLabel [i] = [4];'");
   return nullptr;
 }
 

@@ -13,6 +13,8 @@ static std::string describe(const Label *label, const Variable *tensor) {
 }
 
 static void reportUnknown(Checker &checker, const Label *label, TensorUse use) {
+  if (checker.hasLostTarget)
+    return;
   checker
       .error(use.place,
              "{0} is not known yet; give it a number, or first read or assign "
@@ -72,12 +74,12 @@ void requireSizesOrReadAhead(Checker &checker) {
 }
 
 static void takeSizesOfIndices(Checker &checker, const Compute &compute) {
-  auto isSized = [](const Index::Use &use) {
-    return use.tensor->labels[use.dimension]->isSized;
-  };
-  for (auto [label, index] : zip_equal(compute.target->labels, compute.at))
-    if (any_of(compute.value->indices[index].uses, isSized))
-      giveSize(checker, label, {checker.statement, compute.target});
+  auto isSized = [](const Index::Use &use) { return use.label->isSized; };
+  // One label's size may, through an operand that has it, give another's.
+  for (unsigned round = 0; round < compute.target->rank(); ++round)
+    for (auto [label, index] : zip_equal(compute.target->labels, compute.at))
+      if (any_of(compute.value->indices[index].uses, isSized))
+        giveSize(checker, label, {checker.statement, compute.target});
 }
 
 void settleSizes(Checker &checker, const Compute &compute) {

@@ -60,10 +60,13 @@ static Value countPasses(Emitter &emitter, Value begin, Value end, Value step) {
   Value high = b.createOrFold<arith::SelectOp>(ascends, end, begin);
   Value stride = b.createOrFold<arith::MaxUIOp>(
       b.createOrFold<math::AbsIOp>(step), number(1));
-  Value passes = b.createOrFold<arith::CeilDivUIOp>(
-      b.createOrFold<arith::SubIOp>(b.createOrFold<arith::MaxSIOp>(low, high),
-                                    low),
-      stride);
+  Value lastOffset = b.createOrFold<arith::SubIOp>(
+      b.createOrFold<arith::SubIOp>(high, low), number(1));
+  Value passes = b.createOrFold<arith::SelectOp>(
+      emitter.compare(place, CmpIPredicate::slt, low, high),
+      b.createOrFold<arith::AddIOp>(
+          b.createOrFold<arith::DivUIOp>(lastOffset, stride), number(1)),
+      number(0));
   return b.createOrFold<arith::MinUIOp>(passes, number(INT64_MAX));
 }
 
@@ -162,8 +165,9 @@ static void emitChain(Emitter &emitter, const If &branch) {
           [] {});
     });
   }
-  ifPending(branch.otherwise.assigned.getArrayRef(),
-            [&] { emitBlock(emitter, branch.otherwise); });
+  if (!branch.otherwise.statements.empty())
+    ifPending(branch.otherwise.assigned.getArrayRef(),
+              [&] { emitBlock(emitter, branch.otherwise); });
   emitter.values.erase(&isPending);
 }
 

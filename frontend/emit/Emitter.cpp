@@ -28,34 +28,41 @@ Value Emitter::compare(Span place, arith::CmpIPredicate predicate, Value left,
                                              right);
 }
 
-std::string Emitter::format(Span place, const Text &text,
-                            SmallVectorImpl<Value> &arguments) {
+std::string Format::add(const Text &text) {
   std::string result;
   for (const auto &[words, number] : text) {
     for (char next : words)
       result.append(next == '{' ? 2 : 1, next);
-    if (!number)
-      continue;
-    result += "{" + std::to_string(arguments.size()) + "}";
-    arguments.push_back(number.getType().isIndex()
-                            ? cast(place, number, builder.getI64Type())
-                            : number);
+    if (number) {
+      unsigned position =
+          numbers.try_emplace(number, numbers.size()).first->second;
+      result += "{" + std::to_string(position) + "}";
+    }
   }
   return result;
+}
+
+SmallVector<Value> Format::arguments(Emitter &emitter, Span place) const {
+  return llvm::map_to_vector(numbers.keys(), [&](Value number) {
+    return number.getType().isIndex()
+               ? emitter.cast(place, number, emitter.builder.getI64Type())
+               : number;
+  });
 }
 
 void Emitter::check(Span place, Value condition, const Text &message,
                     ArrayRef<Note> notes) {
   if (matchPattern(condition, m_One()))
     return;
-  SmallVector<Value> arguments;
-  std::string cause = format(place, message, arguments);
+  Format format;
+  std::string cause = format.add(message);
   SmallVector<Attribute> texts, places;
   for (const Note &note : notes) {
-    texts.push_back(builder.getStringAttr(format(place, note.text, arguments)));
+    texts.push_back(builder.getStringAttr(format.add(note.text)));
     places.push_back(LocationAttr(locate(note.place)));
   }
-  ta::CheckOp::create(builder, locate(place), condition, cause, arguments,
+  ta::CheckOp::create(builder, locate(place), condition, cause,
+                      format.arguments(*this, place),
                       notes.empty() ? nullptr : builder.getArrayAttr(texts),
                       notes.empty() ? nullptr : builder.getArrayAttr(places));
 }

@@ -3,6 +3,8 @@
 
 #include "frontend/emit/Emit.h"
 
+#include "llvm/ADT/MapVector.h"
+
 namespace halley::frontend {
 
 /// Part of a line that is printed at run time: words, or a number.
@@ -31,6 +33,7 @@ struct Size {
 
 struct EarlyRead {
   mlir::Value tensor;
+  llvm::SmallVector<mlir::Value> shape;
   /// The emitter's `barriers` at the time.
   unsigned barriers;
 };
@@ -49,9 +52,6 @@ public:
   mlir::Value compare(Span place, mlir::arith::CmpIPredicate predicate,
                       mlir::Value left, mlir::Value right);
 
-  /// As the format of a ta.check or ta.print_line with these `arguments`.
-  std::string format(Span place, const Text &text,
-                     llvm::SmallVectorImpl<mlir::Value> &arguments);
   /// Nothing if `condition` is known to hold.
   void check(Span place, mlir::Value condition, const Text &message,
              llvm::ArrayRef<Note> notes = {});
@@ -76,6 +76,16 @@ public:
 private:
   const SourceFile &file;
   mlir::StringAttr fileName;
+};
+
+/// The format strings of one ta.check or ta.print_line, which share arguments.
+class Format {
+public:
+  std::string add(const Text &text);
+  llvm::SmallVector<mlir::Value> arguments(Emitter &emitter, Span place) const;
+
+private:
+  llvm::MapVector<mlir::Value, unsigned> numbers;
 };
 
 // ControlFlow.cpp

@@ -32,10 +32,10 @@ void emit(Emitter &emitter, const PrintLine &line) {
     else
       text.emplace_back(emitScalar(emitter, *std::get<const Formula *>(item)));
   }
-  SmallVector<Value> arguments;
-  std::string format = emitter.format(emitter.statement, text, arguments);
+  Format format;
+  std::string words = format.add(text);
   ta::PrintLineOp::create(emitter.builder, emitter.locate(emitter.statement),
-                          format, arguments);
+                          words, format.arguments(emitter, emitter.statement));
 }
 
 void emit(Emitter &emitter, const PrintElapsed &elapsed) {

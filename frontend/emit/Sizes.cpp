@@ -87,24 +87,26 @@ void bindShape(Emitter &emitter, Span place, const Variable &tensor,
   makeSizedTensors(emitter);
 }
 
-static const Label *labelOf(const Index::Use &use) {
-  return use.tensor->labels[use.dimension];
-}
-
-void bindShape(Emitter &emitter, const Compute &compute) {
+/// Returns whether a label was sized, which may give another index its size.
+static bool takeSizeOfIndex(Emitter &emitter, const Compute &compute) {
   for (auto [label, index] :
        llvm::zip_equal(compute.target->labels, compute.at))
     for (const Index::Use &use : compute.value->indices[index].uses)
-      if (!emitter.sizes.contains(label) &&
-          emitter.sizes.contains(labelOf(use)))
-        emitter.sizes.insert({label, emitter.sizes.at(labelOf(use))});
-  makeSizedTensors(emitter);
+      if (!emitter.sizes.contains(label) && emitter.sizes.contains(use.label))
+        return emitter.sizes.insert({label, emitter.sizes.at(use.label)})
+            .second;
+  return false;
+}
+
+void bindShape(Emitter &emitter, const Compute &compute) {
+  while (takeSizeOfIndex(emitter, compute))
+    makeSizedTensors(emitter);
 }
 
 static void checkAgreement(Emitter &emitter, StringRef index,
                            const Index::Use &first, const Index::Use &later) {
-  const Size &expected = emitter.sizes.at(labelOf(first));
-  const Size &found = emitter.sizes.at(labelOf(later));
+  const Size &expected = emitter.sizes.at(first.label);
+  const Size &found = emitter.sizes.at(later.label);
   SmallVector<Note, 2> notes{expected.origin};
   if (found.origin.place.data() != expected.origin.place.data())
     notes.push_back(found.origin);
@@ -125,10 +127,10 @@ static void checkAgreement(Emitter &emitter, StringRef index,
 SmallVector<Value> sizeIndices(Emitter &emitter, const Formula &formula) {
   SmallVector<Value> sizes;
   for (const Index &index : formula.indices) {
-    sizes.push_back(emitter.sizes.at(labelOf(index.uses.front())).value);
+    sizes.push_back(emitter.sizes.at(index.uses.front().label).value);
     llvm::SmallDenseSet<Value> checked{sizes.back()};
     for (const Index::Use &use : index.uses)
-      if (checked.insert(emitter.sizes.at(labelOf(use)).value).second)
+      if (checked.insert(emitter.sizes.at(use.label).value).second)
         checkAgreement(emitter, index.name, index.uses.front(), use);
   }
   return sizes;

@@ -66,11 +66,13 @@ void emit(Emitter &emitter, const SetEntry &set) {
                              tensor, coordinates, value);
 }
 
-static Provenance provenanceOf(const Read &read) {
+static Provenance provenanceOf(Emitter &emitter, const Read &read) {
   if (read.path)
     return {"read", {*read.path}};
-  return {"read",
-          {"input " + std::to_string(std::max<int64_t>(read.input, 0))}};
+  size_t input = std::max<int64_t>(read.input, 0);
+  if (input < emitter.options.inputs.size())
+    return {"read", {emitter.options.inputs[input]}};
+  return {"read", {"input ", std::to_string(input)}};
 }
 
 static Value emitRead(Emitter &emitter, const Read &read) {
@@ -94,17 +96,20 @@ void emit(Emitter &emitter, const ReadAhead &ahead) {
     return;
   const Read &read = ahead.label->readAhead.value();
   Value tensor = emitRead(emitter, read);
-  emitter.earlyReads[read.statement.data()] = {tensor, emitter.barriers};
-  bindShape(emitter, read.statement, *read.target,
-            measure(emitter, read.statement, tensor), provenanceOf(read));
+  SmallVector<Value> shape = measure(emitter, read.statement, tensor);
+  emitter.earlyReads[read.statement.data()] = {tensor, shape, emitter.barriers};
+  bindShape(emitter, read.statement, *read.target, shape,
+            provenanceOf(emitter, read));
 }
 
 void emit(Emitter &emitter, const Read &read) {
   EarlyRead early = emitter.earlyReads.lookup(read.statement.data());
-  bool isCurrent = early.tensor && early.barriers == emitter.barriers;
-  receive(emitter, read.statement, *read.target,
-          isCurrent ? early.tensor : emitRead(emitter, read),
-          provenanceOf(read));
+  Provenance provenance = provenanceOf(emitter, read);
+  if (!early.tensor || early.barriers != emitter.barriers)
+    return receive(emitter, read.statement, *read.target,
+                   emitRead(emitter, read), provenance);
+  emitter.values[read.target] = early.tensor;
+  bindShape(emitter, read.statement, *read.target, early.shape, provenance);
 }
 
 /// A sparse target's zeros are judged before conversion, so its literal is

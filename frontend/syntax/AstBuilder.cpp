@@ -179,8 +179,9 @@ Assignment AstBuilder::build(Grammar::CallOrAssignmentContext *statement) {
   targets.insert(targets.begin(),
                  buildNamed(statement->name(), statement->subscripts()));
   auto *rest = statement->assignment();
-  Span assigner = rest->assigner() ? text(rest->assigner())
-                                   : text(rest->fused).drop_front();
+  Span assigner =
+      text(rest->mask() ? rest->maskEnd()->getStop() : rest->getStart());
+  assigner.consume_front(">");
   return {std::move(targets),
           rest->mask() ? std::optional(build(rest->mask())) : std::nullopt,
           assigner, build(rest->expression())};

@@ -50,6 +50,8 @@ llvm::StringRef describeRule(size_t rule) {
     return "'=', '+=' or '-='";
   case Grammar::RuleAssignment:
     return "'=', '+=', '-=' or a mask such as <M>";
+  case Grammar::RuleMaskEnd:
+    return "'>' to close the mask";
   case Grammar::RuleColonBlock:
     return "'end'";
   default:
@@ -148,7 +150,9 @@ public:
     throw InputMismatchException(parser);
   }
 
-  void reportError(Parser *parser, const RecognitionException &) override {
+  void reportError(Parser *parser, const RecognitionException &error) override {
+    // A choice that needed lookahead has been rewound.
+    parser->getTokenStream()->seek(error.getOffendingToken()->getTokenIndex());
     report(parser, describeRule(ruleOf(parser)));
   }
 
@@ -203,10 +207,28 @@ private:
     if (isKnown)
       return;
     Diagnostic &error = explain(parser, expected);
+    suggestKeyword(parser, error);
     if (isBlock(ruleOf(parser)) && expected != "a statement" &&
         parser->getContext()->getStart() != found)
       error.note(spanOf(parser->getContext()->getStart(), file),
                  "the block starts here");
+  }
+
+  /// A misspelt keyword reads as a name, followed by what no name allows.
+  void suggestKeyword(Parser *parser, Diagnostic &error) const {
+    ParserRuleContext *rule = parser->getContext();
+    while (rule && rule->getRuleIndex() != Grammar::RuleStatement)
+      rule = static_cast<ParserRuleContext *>(rule->parent);
+    if (!rule || rule->getStart()->getType() != Grammar::NAME)
+      return;
+    size_t second = parser->getTokenStream()
+                        ->get(rule->getStart()->getTokenIndex() + 1)
+                        ->getType();
+    if (second == Grammar::NAME || second == Grammar::LESS ||
+        nextType(parser) == Grammar::OPEN_BRACE)
+      error.suggest(spanOf(rule->getStart(), file),
+                    {"for", "while", "if", "else", "return", "var", "int",
+                     "long", "float", "double", "IndexLabel", "Tensor"});
   }
 
   Diagnostic &explain(Parser *parser, llvm::StringRef expected) {

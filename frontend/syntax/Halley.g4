@@ -65,12 +65,14 @@ callOrAssignment : name (arguments | subscripts? (',' target)* assignment) ;
 
 target : name subscripts? ;
 
-// In `C[i]<M>= e` the mask's bracket and the `=` are one token.
-assignment : (assigner | mask ('>' assigner | fused='>=')) expression ;
+assignment : (assigner | mask maskEnd) expression ;
 
 assigner : '=' | '+=' | '-=' ;
 
 mask : '<' complement='!'? name (',' name)? ;
+
+// In `C[i]<M>= e` the mask's bracket and the `=` are one token.
+maskEnd : '>' assigner | '>=' ;
 
 // Expressions, loosest first
 
@@ -130,6 +132,7 @@ COLON : ':' ;
 OPEN_BRACE : '{' ;
 CLOSE_BRACE : '}' ;
 CLOSE_PARENTHESIS : ')' ;
+LESS : '<' ;
 
 NAME : [a-zA-Z_] [a-zA-Z_0-9]* ;
 WHOLE : DIGITS ;
