@@ -35,6 +35,12 @@ add_library(HalleyRuntimeObjects OBJECT
 target_compile_options(HalleyRuntimeObjects PRIVATE -O2 -fno-strict-aliasing)
 target_link_libraries(HalleyRuntimeObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
+# The longest sort key has 512 bits, which only x86 allows by default.
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  set_source_files_properties(assembly/Sort.cpp PROPERTIES
+    COMPILE_OPTIONS "-Xclang;-fexperimental-max-bitint-width=512")
+endif()
+
 # OpenBLAS is loaded on first use. Of Debian's builds, only the OpenMP one can be
 # called from several threads and also starts none of its own when it loads.
 find_file(HALLEY_OPENBLAS libopenblas.so.0
