@@ -63,9 +63,12 @@ static LogicalResult checkSource(Checker &checker,
           checkIsPlain(checker, syntax, builtIn ? value.token : "a literal")) ||
       (builtIn && failed(checkArgumentCount(checker, value, *builtIn))))
     return failure();
+  // `A[n, n] = read(0)` repeats the labels of a square matrix's declaration.
+  bool isRead = builtIn && builtIn->kind == BuiltIn::Read;
   SmallVector<TensorUse> targets;
   for (const ast::Expression &target : syntax.targets)
-    if (const Variable *tensor = checkWholeTensor(checker, target))
+    if (const Variable *tensor =
+            checkWholeTensor(checker, target, /*mayRepeat=*/isRead))
       targets.push_back({target.token, tensor});
   if (targets.size() < syntax.targets.size())
     return failure();
@@ -75,9 +78,8 @@ static LogicalResult checkSource(Checker &checker,
     return failure();
   if (!builtIn)
     return checkLiteral(checker, targets[0].tensor, value);
-  return builtIn->kind == BuiltIn::Read
-             ? checkRead(checker, targets[0].tensor, value)
-             : checkPack(checker, targets[0].tensor, value);
+  return isRead ? checkRead(checker, targets[0].tensor, value)
+                : checkPack(checker, targets[0].tensor, value);
 }
 
 /// `result`, if given, is a scalar that stands for the value.

@@ -136,7 +136,8 @@ const Variable *checkTensorArgument(Checker &checker,
 }
 
 const Variable *checkWholeTensor(Checker &checker,
-                                 const ast::Expression &syntax) {
+                                 const ast::Expression &syntax,
+                                 bool mayRepeat) {
   if (syntax.kind == ast::Expression::Name)
     return checker.scope.tensor(syntax.token);
   const Variable *tensor = checkAccessed(checker, syntax);
@@ -145,7 +146,7 @@ const Variable *checkWholeTensor(Checker &checker,
   StringSet<> seen;
   for (const ast::Expression &subscript : syntax.operands) {
     if (!isIndexName(checker, subscript) ||
-        !seen.insert(subscript.token).second)
+        !(mayRepeat || seen.insert(subscript.token).second))
       return checker.error(subscript.text,
                            "all of '{0}' is meant here, so its subscripts must "
                            "be distinct index names; copy a slice or a "

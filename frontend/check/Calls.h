@@ -65,8 +65,10 @@ bool meansWholeTensor(Checker &checker, const ast::Expression &syntax);
 const Variable *checkTensorArgument(Checker &checker,
                                     const ast::Expression &syntax,
                                     llvm::StringRef function);
-/// A tensor's name, bare or with distinct indices.
+/// A tensor's name, bare or with indices, which are distinct unless
+/// `mayRepeat`.
 const Variable *checkWholeTensor(Checker &checker,
-                                 const ast::Expression &syntax);
+                                 const ast::Expression &syntax,
+                                 bool mayRepeat = false);
 
 } // namespace halley::frontend

@@ -12,27 +12,25 @@ static std::string describe(const Label *label, const Variable *tensor) {
                  tensor->name);
 }
 
-static void reportUnknown(Checker &checker, const Label *label, TensorUse use) {
-  if (checker.hasLostTarget)
-    return;
-  checker
-      .error(use.place,
-             "{0} is not known yet; give it a number, or first read or assign "
-             "a tensor that has it",
-             describe(label, use.tensor))
+static void report(Checker &checker, const Label *label, TensorUse use,
+                   StringRef problem) {
+  checker.error(use.place, "{0} {1}", describe(label, use.tensor), problem)
       .note(label->place, "the size is left open here");
 }
 
+static void reportUnknown(Checker &checker, const Label *label, TensorUse use) {
+  if (!checker.hasLostTarget)
+    report(checker, label, use,
+           "is not known yet; give it a number, or first read or assign a "
+           "tensor that has it");
+}
+
 static void giveSize(Checker &checker, Label *label, TensorUse target) {
-  if (std::exchange(label->isSized, true) ||
-      label->depth == checker.scope.depth())
-    return;
-  checker
-      .error(target.place,
-             "{0} cannot be set in an inner block, which may never run; set it "
-             "earlier, in the block that declares it",
-             describe(label, target.tensor))
-      .note(label->place, "the size is left open here");
+  if (!std::exchange(label->isSized, true) &&
+      label->depth != checker.scope.depth())
+    report(checker, label, target,
+           "cannot be set in an inner block, which may never run; set it "
+           "earlier, in the block that declares it");
 }
 
 void giveSizes(Checker &checker, TensorUse target) {

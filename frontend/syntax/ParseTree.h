@@ -1,7 +1,7 @@
 // The stages of parsing that see ANTLR's types.
 #pragma once
 
-// ANTLR's headers undefine EOF, which LLVM's use, so they come last.
+// ANTLR's headers undefine EOF, so LLVM's come first.
 #include "frontend/syntax/Parse.h"
 
 #include "frontend/syntax/HalleyParser.h"

@@ -25,9 +25,9 @@ SourceFile::SourceFile(StringRef name, StringRef contents) {
 Position SourceFile::positionOf(Span place) const {
   // SourceMgr would find the column by scanning, which is quadratic over the
   // elements of a literal on one long line.
-  const auto id = manager.getMainFileID();
-  unsigned line = manager.FindLineNumber(SMLoc::getFromPointer(place.data()));
-  const char *start = manager.getBufferInfo(id).getPointerForLineNumber(line);
+  const auto &lines = manager.getBufferInfo(manager.getMainFileID());
+  unsigned line = lines.getLineNumber(place.data());
+  const char *start = lines.getPointerForLineNumber(line);
   return {line, static_cast<unsigned>(place.data() - start) + 1};
 }
 
