@@ -1,1 +1,3 @@
 add_subdirectory(ta)
+add_subdirectory(it)
+add_subdirectory(rt)

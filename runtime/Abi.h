@@ -227,6 +227,13 @@ void halley_workspace_drain(HalleyPart *, const std::int64_t *prefix);
 void halley_collect(HalleyPart *, const std::int64_t *coordinates,
                     HalleySlot value);
 
+/// The first position in [begin, end) whose coordinate is at least `target`, or
+/// `end`, in time that grows with the logarithm of the distance.
+std::int64_t halley_seek32(const std::int32_t *crd, std::int64_t begin,
+                           std::int64_t end, std::int64_t target);
+std::int64_t halley_seek64(const std::int64_t *crd, std::int64_t begin,
+                           std::int64_t end, std::int64_t target);
+
 /// This thread's scratch table number `which`: `bytes` that are zero when the
 /// launch first asks for them, and then keep what its parts store. Null if the
 /// launch's work would not pay for clearing them.

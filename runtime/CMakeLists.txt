@@ -14,6 +14,7 @@ add_library(HalleyRuntimeObjects OBJECT
   kernel/Assemble.cpp
   kernel/Partition.cpp
   kernel/Runner.cpp
+  kernel/Seek.cpp
   kernel/Workspace.cpp
   memory/Copy.cpp
   memory/Pool.cpp

@@ -55,14 +55,14 @@ def TA_ComputeOp : TA_Op<"compute", !listconcat(TA_BindsIndices, [
                        UnitAttr:$sharesLeaves, Variadic<Index>:$unlessZero,
                        UnitAttr:$timed);
   let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
-  let regions = (region SizedRegion<1>:$body);
+  let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
     $label `at` $at `fill` `(` $fill `)` oilist(
         `hint` $direction | `combiner` $combiner
       | `into` `(` $into `:` type($into) `)`
       | `shares` `(` $shares `:` type($shares) `)`
       | `unless_zero` `(` $unlessZero `)`)
-    attr-dict `->` type($result) custom<Indices>($sizes, $indexNames, $body)
+    attr-dict `->` type($result) custom<Indices>($sizes, $indexNames, $bodyRegion)
   }];
   let builders = [
     // Makes the region's block, empty. A null `fill` is zero.
@@ -193,9 +193,9 @@ def TA_ReduceOp : TA_EntryOp<"reduce", TA_BindsIndices> {
   }];
   let arguments = (ins TA_Operator:$op, Variadic<Index>:$sizes,
                        StrArrayAttr:$indexNames);
-  let regions = (region SizedRegion<1>:$body);
+  let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
-    $op attr-dict `->` type($result) custom<Indices>($sizes, $indexNames, $body)
+    $op attr-dict `->` type($result) custom<Indices>($sizes, $indexNames, $bodyRegion)
   }];
   let skipDefaultBuilders = 1;
   let builders = [

@@ -83,6 +83,11 @@ bool foldsFromIdentity(Operator reduction) {
   return traits.reduces && !traits.givesCoordinate && !traits.ignoresLeft;
 }
 
+TypedAttr neutralOf(Operator op, Type type) {
+  return foldsFromIdentity(op) && !traitsOf(op).givesTruth ? identityOf(op, type)
+                                                           : TypedAttr();
+}
+
 /// (min, +) distributes only until integers wrap or infinities cancel, and the
 /// language licenses regrouping for sums of products alone.
 bool distributes(Operator op, Operator reduction) {

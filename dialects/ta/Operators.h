@@ -33,6 +33,9 @@ mlir::TypedAttr identityOf(Operator reduction, mlir::Type type);
 /// folded again.
 bool foldsFromIdentity(Operator reduction);
 
+/// The value that leaves the other operand of `op` as it is; null if none does.
+mlir::TypedAttr neutralOf(Operator op, mlir::Type type);
+
 /// Whether `reduction(a op b, a op c)` may be computed as `a op reduction(b,
 /// c)`.
 bool distributes(Operator op, Operator reduction);

@@ -3,8 +3,8 @@
 #ifndef HALLEY_TA_BASE
 #define HALLEY_TA_BASE
 
+include "dialects/Enum.td"
 include "mlir/IR/AttrTypeBase.td"
-include "mlir/IR/EnumAttr.td"
 include "mlir/IR/OpBase.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 
@@ -26,23 +26,16 @@ def TA_Dialect : Dialect {
 class TA_Op<string mnemonic, list<Trait> traits = []>
     : Op<TA_Dialect, mnemonic, traits>;
 
-class TA_Enum<string name, string summary, list<string> cases>
-    : I32EnumAttr<name, summary, !foreach(i, !range(cases),
-        I32EnumAttrCase<!toupper(!substr(cases[i], 0, 1)) # !substr(cases[i], 1),
-                        i, cases[i]>)> {
-  let cppNamespace = "::halley::ta";
-}
-
-def TA_LevelKind : TA_Enum<"LevelKind", "a level's storage",
+def TA_LevelKind : Halley_Enum<"ta", "LevelKind", "a level's storage",
     ["D", "CU", "CN", "S", "LU", "LN"]>;
 
-def TA_Operator : TA_Enum<"Operator", "an operator on numbers",
+def TA_Operator : Halley_Enum<"ta", "Operator", "an operator on numbers",
     ["add", "sub", "mul", "div", "rem", "pow", "min", "max", "first", "second",
      "pair", "and", "or", "any", "lt", "le", "gt", "ge", "eq", "ne",
      "neg", "abs", "sqrt", "exp", "log", "tanh", "floor", "cast",
      "argmin", "argmax"]>;
 
-def TA_Direction : TA_Enum<"Direction", "how to run a masked product",
+def TA_Direction : Halley_Enum<"ta", "Direction", "how to run a masked product",
     ["push", "pull"]>;
 
 def TA_Number : AnyTypeOf<[I32, I64, F32, F64], "int, long, float or double">;

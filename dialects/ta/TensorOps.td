@@ -83,10 +83,10 @@ def TA_ConvertOp : TA_Op<"convert"> {
   let summary = "The same entries in another format, by the runtime's sorting";
   let description = [{
     Dimension `d` of the result is dimension `from[d]` of the source. Planning
-    makes this of a statement that only copies.
+    makes this of a statement that only copies. `timed` is as for `ta.compute`.
   }];
   let arguments = (ins StrAttr:$label, StrAttr:$sourceLabel, TA_Tensor:$source,
-                       DenseI64ArrayAttr:$from);
+                       DenseI64ArrayAttr:$from, UnitAttr:$timed);
   let results = (outs TA_Tensor:$result);
   let assemblyFormat = [{
     $label `=` $sourceLabel $source $from attr-dict `:` type($source) `->`

@@ -35,6 +35,8 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_reduce),
       SYMBOL(halley_scatter),
       SYMBOL(halley_assemble),
+      SYMBOL(halley_seek32),
+      SYMBOL(halley_seek64),
       SYMBOL(halley_reserve),
       SYMBOL(halley_close_fibre),
       SYMBOL(halley_workspace_add),

@@ -1,0 +1,184 @@
+#include "dialects/it/Domain.h"
+#include "dialects/ta/Levels.h"
+#include "dialects/ta/Operators.h"
+
+using namespace mlir;
+
+namespace halley::it {
+
+//===-- it.kernel ---------------------------------------------------------===//
+
+WriteOp KernelOp::getWrite() {
+  WriteOp found;
+  walk([&](WriteOp write) { found = write; });
+  return found;
+}
+
+ForOp KernelOp::getOuterLoop() {
+  if (WriteOp write = getWrite()) {
+    SmallVector<ForOp> loops = write.getLoops();
+    return loops.empty() ? ForOp() : loops.front();
+  }
+  return cast<YieldOp>(getBody()->back()).getValue().getDefiningOp<ForOp>();
+}
+
+static LogicalResult verifyYield(Operation *owner, Block &body, Type wanted) {
+  auto yield = body.empty() ? YieldOp() : dyn_cast<YieldOp>(body.back());
+  if (!yield || (yield.getValue() ? yield.getValue().getType() : Type()) != wanted)
+    return wanted ? owner->emitOpError("must yield ") << wanted
+                  : owner->emitOpError("must yield nothing");
+  return success();
+}
+
+LogicalResult KernelOp::verifyRegions() {
+  ta::TensorType format = getFormat();
+  if (failed(verifyYield(*this, *getBody(), format ? Type() : getType())))
+    return failure();
+  unsigned writes = 0;
+  walk([&](WriteOp) { ++writes; });
+  if (writes != (format ? 1 : 0))
+    return emitOpError("needs one it.write for a tensor, and none for a scalar");
+  if (getSizes().size() != (format ? format.getRank() : 0))
+    return emitOpError("needs a size for each dimension");
+  if ((getSharedLevels() > 0) != static_cast<bool>(getShares()))
+    return emitOpError("needs a tensor to share levels with, and their number");
+  if (getPartitioned() && !getOuterLoop())
+    return emitOpError("has no outer loop to partition");
+  return success();
+}
+
+//===-- it.for ------------------------------------------------------------===//
+
+void ForOp::build(OpBuilder &builder, OperationState &state, Value size,
+                  Value domain, StringRef indexName,
+                  std::optional<ta::Operator> reduction, Type total) {
+  auto &properties = state.getOrAddProperties<Properties>();
+  properties.indexName = builder.getStringAttr(indexName);
+  state.addOperands({size, domain});
+  if (reduction) {
+    properties.reduction = ta::OperatorAttr::get(builder.getContext(), *reduction);
+    state.addTypes({total, builder.getI1Type()});
+  }
+  Block &body = state.addRegion()->emplaceBlock();
+  body.addArgument(builder.getIndexType(), state.location);
+  for (LevelOp level : levelsOf(domain))
+    body.addArgument(level.getParent().getType().child(), state.location);
+}
+
+YieldOp ForOp::getYield() { return cast<YieldOp>(getBody()->back()); }
+
+LogicalResult ForOp::verifyRegions() {
+  if (!(*this)->getParentOfType<KernelOp>() || !getDomain().getDefiningOp())
+    return emitOpError("must be inside a kernel, with its domain");
+  SmallVector<Type> expected = {IndexType::get(getContext())};
+  for (LevelOp level : levelsOf(getDomain()))
+    expected.push_back(level.getParent().getType().child());
+  if (!llvm::equal(getBody()->getArgumentTypes(), expected))
+    return emitOpError("needs a cursor for each level of its domain");
+  std::optional<ta::Operator> reduction = getReduction();
+  if (getNumResults() != (reduction ? 2 : 0) ||
+      (reduction && !ta::traitsOf(*reduction).reduces))
+    return emitOpError("has two results if it reduces, and otherwise none");
+  if (!reduction || !ta::traitsOf(*reduction).givesCoordinate)
+    return verifyYield(*this, *getBody(),
+                       reduction ? getTotal().getType() : Type());
+  return getYield().getValue() ? success() : emitOpError("must yield a number");
+}
+
+/// An absent term is the identity, so its presence matters only to `found`.
+LogicalResult ForOp::canonicalize(ForOp loop, PatternRewriter &rewriter) {
+  YieldOp yield = loop.getYield();
+  std::optional<ta::Operator> reduction = loop.getReduction();
+  if (!reduction || !ta::foldsFromIdentity(*reduction) || !yield.getPresent() ||
+      !loop.getFound().use_empty())
+    return failure();
+  Operation *presence = yield.getPresent().getDefiningOp();
+  rewriter.modifyOpInPlace(yield, [&] { yield.getPresentMutable().clear(); });
+  if (presence)
+    rewriter.modifyOpInPlace(presence, [] {});
+  return success();
+}
+
+//===-- Cursors -----------------------------------------------------------===//
+
+static LogicalResult verifyDescends(Operation *op, CursorType parent) {
+  return parent.isLeaf() ? op->emitOpError("has no level to descend to")
+                         : success();
+}
+
+LogicalResult LocateOp::verify() {
+  if (getParent().getDefiningOp<SpanOp>())
+    return emitOpError("cannot search several fibres at once");
+  return verifyDescends(*this, getParent().getType());
+}
+
+LogicalResult SpanOp::verify() {
+  return verifyDescends(*this, getParent().getType());
+}
+
+LogicalResult LevelOp::verify() {
+  CursorType parent = getParent().getType();
+  if (failed(verifyDescends(*this, parent)))
+    return failure();
+  if (ta::traitsOf(parent.getFormat(), parent.getDepth()).isFull)
+    return emitOpError("needs a level that stores its coordinates");
+  return success();
+}
+
+LogicalResult LoadOp::verify() {
+  CursorType cursor = getCursor().getType();
+  if (!cursor.isLeaf() ||
+      cursor.getFormat().getLevels() != getTensor().getType().getLevels())
+    return emitOpError("needs a cursor beneath all of the tensor's levels");
+  return success();
+}
+
+//===-- Results -----------------------------------------------------------===//
+
+bool WriteOp::divides(ForOp loop) {
+  return llvm::is_contained(getCoordinates(), loop.getCoordinate());
+}
+
+SmallVector<ForOp> WriteOp::getLoops() {
+  SmallVector<ForOp> loops;
+  for (Operation *op = (*this)->getParentOp(); isa<ForOp>(op);
+       op = op->getParentOp())
+    loops.insert(loops.begin(), cast<ForOp>(op));
+  return loops;
+}
+
+static LogicalResult verifyCoordinates(Operation *op, size_t count) {
+  auto kernel = op->getParentOfType<KernelOp>();
+  if (!kernel || !kernel.getFormat() || kernel.getFormat().getRank() != count)
+    return op->emitOpError("does not match the levels of its kernel's result");
+  return success();
+}
+
+LogicalResult DrainOp::verify() {
+  return verifyCoordinates(*this, getCoordinates().size() + 1);
+}
+
+LogicalResult WriteOp::verify() {
+  if (failed(verifyCoordinates(*this, getCoordinates().size())))
+    return failure();
+  auto kernel = (*this)->getParentOfType<KernelOp>();
+  bool appends = getKind() == WriteKind::Append || getKind() == WriteKind::Scatter;
+  if (appends && kernel.knowsPositions())
+    return emitOpError("appends to a level that is shared or dense");
+  uint64_t depth = getNear() ? getNear().getType().getDepth() : 0;
+  if (isPositional() &&
+      (!kernel.knowsPositions() || depth != kernel.getSharedLevels()))
+    return emitOpError("has no position in a level that is assembled");
+  bool folds =
+      getKind() == WriteKind::Accumulate || getKind() == WriteKind::Scatter;
+  if (folds && !kernel.getCombiner())
+    return emitOpError("needs its kernel to have a combiner");
+  auto loopCoordinates =
+      llvm::map_to_vector(getLoops(), [](ForOp l) { return l.getCoordinate(); });
+  if (getKind() == WriteKind::Append &&
+      !llvm::equal(loopCoordinates, getCoordinates()))
+    return emitOpError("appends out of order");
+  return success();
+}
+
+} // namespace halley::it

@@ -1,0 +1,202 @@
+//===- The runtime's services --------------------------------*- tablegen -*-===//
+
+include "dialects/rt/RTEnums.td"
+include "dialects/ta/TABase.td"
+include "mlir/IR/OpAsmInterface.td"
+include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def RT_Dialect : Dialect {
+  let name = "rt";
+  let cppNamespace = "::halley::rt";
+  let summary = "The runtime: references, arrays, parts and assembly";
+  let description = [{
+    Each op is a call or a load that `runtime/Abi.h` describes, with types that
+    keep `--emit-loops` readable. A tensor is a counted reference here.
+
+    A kernel is a `func.func` with the `rt.kernel` attribute. Its first two
+    arguments bound its part of the outer loop. A `scf.for` with the
+    `rt.independent` attribute may run several passes side by side.
+  }];
+  let dependentDialects = ["::halley::ta::TADialect"];
+  let discardableAttrs = (ins "::mlir::UnitAttr":$kernel,
+                              "::mlir::UnitAttr":$independent);
+}
+
+class RT_Op<string mnemonic, list<Trait> traits = []>
+    : Op<RT_Dialect, mnemonic, traits>;
+
+defvar RT_Indices = MemRefRankOf<[I32, I64], [1]>;
+defvar RT_Values = MemRefRankOf<[TA_Number], [1]>;
+defvar RT_Bytes = MemRefRankOf<[I8], [1]>;
+
+//===-- Tensors -----------------------------------------------------------===//
+
+class RT_CountOp<string mnemonic, string what> : RT_Op<mnemonic> {
+  let summary = what;
+  let arguments = (ins TA_Tensor:$tensor);
+  let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
+}
+
+def RT_RetainOp : RT_CountOp<"retain", "Takes one more reference">;
+def RT_ReleaseOp : RT_CountOp<"release", "Gives up one reference">;
+
+def RT_AllocateOp : RT_Op<"allocate", [AttrSizedOperandSegments]> {
+  let summary = "A result whose levels are all shared or dense";
+  let description = [{
+    Only its values are new, and not even those if it `reuses` a tensor that
+    nobody else can see. Without a `fill` they are uninitialised.
+  }];
+  let arguments = (ins Variadic<Index>:$sizes, Optional<TA_Tensor>:$shares,
+                       Optional<TA_Number>:$fill, Optional<TA_Tensor>:$reuses);
+  let results = (outs TA_Tensor:$result);
+  let assemblyFormat = [{
+    `[` $sizes `]` oilist(`shares` `(` $shares `:` type($shares) `)`
+      | `fill` `(` $fill `:` type($fill) `)`
+      | `reuses` `(` $reuses `:` type($reuses) `)`)
+    attr-dict `:` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def RT_WritableOp : RT_Op<"writable", [AllTypesMatch<["tensor", "result"]>]> {
+  let summary = "The tensor itself if nobody will see it change, else a copy";
+  let arguments = (ins TA_Tensor:$tensor, UnitAttr:$lastUse);
+  let results = (outs TA_Tensor:$result);
+  let assemblyFormat =
+      "$tensor (`last_use` $lastUse^)? attr-dict `:` type($tensor)";
+}
+
+def RT_ArrayOp : RT_Op<"array", [Pure,
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
+  let summary = "A level's pos or crd array, or a tensor's values";
+  let arguments = (ins TA_Tensor:$tensor, RT_ArrayKind:$kind,
+                       OptionalAttr<I64Attr>:$level);
+  let results = (outs RT_Values:$result);
+  let assemblyFormat = [{
+    $tensor $kind (`level` $level^)? attr-dict `:` type($tensor) `->` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def RT_SeekOp : RT_Op<"seek", [MemoryEffects<[MemRead]>]> {
+  let summary = "The first position in a range with a coordinate of at least `target`";
+  let description = [{
+    Gives `end` if there is none. It gallops, so it costs the logarithm of the
+    distance.
+  }];
+  let arguments = (ins RT_Indices:$crd, Index:$begin, Index:$end, Index:$target);
+  let results = (outs Index:$result);
+  let assemblyFormat =
+      "$target `in` $crd `[` $begin `to` $end `]` attr-dict `:` type($crd)";
+}
+
+//===-- Running kernels ---------------------------------------------------===//
+
+// Runs `kernel(begin, end, arguments...)` on parts of [0, extent). See it.kernel
+// for the rest of the operands.
+class RT_LaunchingOp<string mnemonic, dag own, string ownFormat>
+    : RT_Op<mnemonic, [AttrSizedOperandSegments,
+                       DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let arguments = !con(
+      (ins FlatSymbolRefAttr:$kernel, Variadic<AnyType>:$arguments,
+           Optional<Index>:$extent, Optional<TA_Tensor>:$weights,
+           Variadic<Index>:$work, DefaultValuedAttr<I64Attr, "1">:$workFactor),
+      own);
+  let assemblyFormat = [{
+    $kernel `(` ($arguments^ `:` type($arguments))? `)`
+    (`in_parts_of` $extent^)? (`weights` `(` $weights^ `:` type($weights) `)`)?
+    (`work` `(` $work^ `)`)?
+  }] # ownFormat;
+  let extraClassDefinition = [{
+    ::llvm::LogicalResult
+    $cppClass::verifySymbolUses(::mlir::SymbolTableCollection &symbols) {
+      return verifyKernel(*this, getKernelAttr(), getArguments(), symbols);
+    }
+  }];
+}
+
+def RT_LaunchOp : RT_LaunchingOp<"launch", (ins), "attr-dict"> {
+  let summary = "Runs a kernel whose parts store to places of their own";
+}
+
+def RT_ReduceOp : RT_LaunchingOp<"reduce", (ins TA_Operator:$combiner),
+    "`combiner` $combiner attr-dict `:` type($result)"> {
+  let summary = "Runs a kernel, and folds what its parts return, in order";
+  let results = (outs TA_Number:$result);
+}
+
+def RT_ScatterOp : RT_LaunchingOp<"scatter",
+    (ins TA_Tensor:$target, TA_Operator:$combiner),
+    "`into` $target `combiner` $combiner attr-dict `:` type($target)"> {
+  let summary = "Runs a kernel whose parts fold into `rt.accumulators`";
+}
+
+def RT_AssembleOp : RT_LaunchingOp<"assemble",
+    (ins Variadic<Index>:$sizes, TA_Number:$fill, UnitAttr:$ordered,
+         TA_Operator:$combiner, Optional<TA_Tensor>:$shares,
+         DefaultValuedAttr<I64Attr, "0">:$sharedLevels), [{
+    `sizes` `[` $sizes `]` `fill` `(` $fill `:` type($fill) `)` (`ordered` $ordered^)?
+    `combiner` $combiner (`shares` `(` $shares^ `:` type($shares) `)`)?
+    attr-dict `:` type($result)}]> {
+  let summary = "Runs a kernel, and builds a tensor from its parts' entries";
+  let results = (outs TA_Tensor:$result);
+}
+
+//===-- Inside a kernel ---------------------------------------------------===//
+
+def RT_InKernel : PredOpTrait<"is inside a kernel", CPred<"isInKernel(&$_op)">>;
+
+class RT_PartOp<string mnemonic> : RT_Op<mnemonic, [RT_InKernel]>;
+
+def RT_AccumulatorsOp : RT_PartOp<"accumulators"> {
+  let summary = "This part's own copy of the values that `rt.scatter` folds into";
+  let results = (outs RT_Values:$result);
+  let assemblyFormat = "attr-dict `:` type($result)";
+}
+
+def RT_ReserveOp : RT_PartOp<"reserve"> {
+  let summary = "Room for a fibre of `count` entries, and one more";
+  let arguments = (ins Index:$count);
+  let results = (outs RT_Indices:$crd, RT_Values:$values);
+  let assemblyFormat = "$count attr-dict `:` type($crd) `,` type($values)";
+}
+
+def RT_CloseFibreOp : RT_PartOp<"close_fibre"> {
+  let summary = "Keeps the first `count` entries of that room, beneath `prefix`";
+  let arguments = (ins Variadic<Index>:$prefix, Index:$count);
+  let assemblyFormat = "$count `beneath` `[` $prefix `]` attr-dict";
+}
+
+def RT_WorkspaceOp : RT_PartOp<"workspace"> {
+  let summary = "The dense workspace with its marks, if there is one yet";
+  let results = (outs I1:$exists, RT_Values:$values, RT_Bytes:$marks,
+                      RT_Bytes:$groupMarks, RT_Bytes:$regionMarks);
+  let assemblyFormat = "attr-dict `:` type(results)";
+}
+
+def RT_WorkspaceAddOp : RT_PartOp<"workspace_add"> {
+  let summary = "Folds a value into the workspace, dense or not";
+  let arguments = (ins Index:$coordinate, TA_Number:$value);
+  let assemblyFormat = "$value `at` $coordinate attr-dict `:` type($value)";
+}
+
+def RT_DrainOp : RT_PartOp<"drain"> {
+  let summary = "Empties the workspace into the fibre beneath `prefix`";
+  let arguments = (ins Variadic<Index>:$prefix);
+  let assemblyFormat = "`beneath` `[` $prefix `]` attr-dict";
+}
+
+def RT_CollectOp : RT_PartOp<"collect"> {
+  let summary = "Adds one entry, in any order";
+  let arguments = (ins Variadic<Index>:$coordinates, TA_Number:$value);
+  let assemblyFormat =
+      "$value `at` `[` $coordinates `]` attr-dict `:` type($value)";
+}
+
+def RT_TableOp : RT_PartOp<"table"> {
+  let summary = "This thread's table of zeros, if the work pays for one";
+  let arguments = (ins I64Attr:$which, Index:$length);
+  let results = (outs I1:$exists, MemRefRankOf<[I8, I32, I64], [1]>:$table);
+  let assemblyFormat = "$which `[` $length `]` attr-dict `:` type($table)";
+}

@@ -1,0 +1,29 @@
+"""The lit suite. CMake's lit.site.cfg.py says where the tools are, and loads this."""
+
+import os
+from pathlib import Path
+
+import lit.formats
+
+config = globals()["config"]
+here, build = Path(__file__).parent, Path(config.build_dir)
+
+config.name = "Halley"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ta", ".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = str(here)
+config.test_exec_root = str(build / "integration_test")
+
+config.substitutions += [
+    ("%data", str(here / "Inputs")),
+    ("%examples", str(here.parent / "examples")),
+    ("%runtime", str(build / "lib" / "libhalley_runtime.so")),
+    ("%python", config.python),
+]
+config.environment |= {
+    "PATH": os.pathsep.join([str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]),
+    # Debian's MLIR has no assertions, so the verifier stands in for them.
+    "HALLEY_VERIFY": "1",
+    "HALLEY_CHECK_LEAKS": "1",
+}

@@ -1,0 +1,71 @@
+#include "passes/Explain.h"
+
+#include "mlir/IR/Remarks.h"
+
+using namespace mlir;
+
+namespace halley {
+
+static constexpr llvm::StringLiteral category = "explain";
+
+FileLineColLoc placeOf(Location loc) {
+  return loc->findInstanceOf<FileLineColLoc>();
+}
+
+unsigned lineOf(Location loc) {
+  FileLineColLoc place = placeOf(loc);
+  return place ? place.getLine() : 0;
+}
+
+void addExplanation(Location loc, const llvm::formatv_object_base &text) {
+  if (auto remark = remark::analysis(
+          loc, remark::RemarkOpts::name("plan").category(category)))
+    remark << StringRef(text.str());
+}
+
+namespace {
+struct Gatherer : remark::detail::MLIRRemarkStreamerBase {
+  explicit Gatherer(std::map<unsigned, std::vector<std::string>> &lines)
+      : lines(lines) {}
+
+  void streamOptimizationRemark(const remark::detail::Remark &remark) override {
+    // A function that is inlined twice is planned twice.
+    std::vector<std::string> &said = lines[lineOf(remark.getLocation())];
+    if (const std::string &text = remark.getArgs().back().val;
+        !llvm::is_contained(said, text))
+      said.push_back(text);
+  }
+
+  std::map<unsigned, std::vector<std::string>> &lines;
+};
+} // namespace
+
+Explanation::Explanation(MLIRContext &context) {
+  remark::RemarkCategories categories;
+  categories.analysis = category.str();
+  (void)remark::enableOptimizationRemarks(
+      context, std::make_unique<Gatherer>(remarksByLine),
+      std::make_unique<remark::RemarkEmittingPolicyAll>(), categories);
+}
+
+static StringRef takeLine(StringRef &text) {
+  StringRef line = text.take_front(text.find_first_of("\r\n"));
+  text = text.drop_front(line.size());
+  if (!text.consume_front("\r\n"))
+    text = text.substr(1);
+  return line;
+}
+
+void Explanation::print(StringRef sourceText, raw_ostream &output) const {
+  for (unsigned number = 1; !sourceText.empty(); ++number) {
+    StringRef line = takeLine(sourceText);
+    auto remarks = remarksByLine.find(number);
+    if (remarks == remarksByLine.end())
+      continue;
+    output << "line " << number << ": " << line.trim() << '\n';
+    for (const std::string &remark : remarks->second)
+      output << "  " << remark << '\n';
+  }
+}
+
+} // namespace halley

@@ -1,0 +1,39 @@
+// --explain: passes say what they chose through MLIR's remarks.
+#pragma once
+
+#include "mlir/IR/Location.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace halley {
+
+/// Where in the source an op came from, through any inlined calls.
+mlir::FileLineColLoc placeOf(mlir::Location loc);
+unsigned lineOf(mlir::Location loc);
+
+void addExplanation(mlir::Location loc, const llvm::formatv_object_base &text);
+
+/// Adds a line to the explanation of the statement at `loc`, if one is wanted.
+template <typename... Arguments>
+void explain(mlir::Location loc, const char *format, Arguments &&...arguments) {
+  addExplanation(loc,
+                 llvm::formatv(format, std::forward<Arguments>(arguments)...));
+}
+
+/// Gathers what passes explain in a context, which must not run any after this
+/// is gone.
+class Explanation {
+public:
+  explicit Explanation(mlir::MLIRContext &context);
+
+  /// Each statement's source line, followed by what was said about it.
+  void print(llvm::StringRef sourceText, llvm::raw_ostream &output) const;
+
+private:
+  std::map<unsigned, std::vector<std::string>> remarksByLine;
+};
+
+} // namespace halley

@@ -1,0 +1,229 @@
+#include "passes/algebra/Statement.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+
+bool Statement::foldsLoops() const {
+  return llvm::any_of(
+      loops, [&](Index index) { return !llvm::is_contained(levels, index); });
+}
+
+bool Statement::knowsPositions() const {
+  return format() && sharing.levels == format().getNumSparseLevels();
+}
+
+TypedAttr Statement::valueOfAbsence() const {
+  if (!combiner)
+    return !format() || format().isDense() ? fill : TypedAttr();
+  TypedAttr neutral = ta::neutralOf(*combiner, root->type);
+  bool isSameType = root->type == fill.getType();
+  return knowsPositions() && (into ? isSameType : fill == neutral) ? neutral
+                                                                   : TypedAttr();
+}
+
+//===-- Reading -----------------------------------------------------------===//
+
+static Term readTerm(Value entry, TermPool &pool);
+
+static Term readBody(Region &body, TermPool &pool) {
+  return readTerm(body.front().getTerminator()->getOperand(0), pool);
+}
+
+static Term readTerm(Value entry, TermPool &pool) {
+  Operation *defining = entry.getDefiningOp();
+  TermNode node{.type = ta::elementTypeOf(entry.getType())};
+  for (Value operand : defining->getOperands())
+    if (isa<ta::EntryType>(operand.getType()))
+      node.operands.push_back(readTerm(operand, pool));
+  auto as = [&](TermKind kind, ta::Operator op = {}) {
+    node.kind = kind;
+    node.op = op;
+    return pool.make(node);
+  };
+  return llvm::TypeSwitch<Operation *, Term>(defining)
+      .Case([&](ta::AccessOp op) {
+        node.value = op.getTensor();
+        node.format = op.getTensor().getType();
+        node.indices = node.format.byLevel(op.getSubscripts());
+        node.label = op.getLabelAttr();
+        node.pattern = op.getPatternAttr();
+        return as(Access);
+      })
+      .Case([&](ta::ScalarOp op) { return pool.scalar(op.getValue()); })
+      .Case([&](ta::CoordinateOp op) {
+        node.indices = {op.getIndex()};
+        return as(Coordinate);
+      })
+      .Case([&](ta::RandomOp op) {
+        node.value = op.getKey();
+        llvm::append_range(node.indices, op.getIndices());
+        return as(Random);
+      })
+      .Case([&](ta::MapOp op) { return as(Map, op.getOp()); })
+      .Case([&](ta::MeetOp op) { return as(Meet, op.getOp()); })
+      .Case([&](ta::JoinOp op) {
+        node.isZeroFilled = op.getZeroFilled();
+        return as(Join, op.getOp());
+      })
+      .Case([&](ta::FullOp op) {
+        return pool.full(node.operand(), pool.scalar(op.getOtherwise()));
+      })
+      .Case([&](ta::NonzeroOp) { return pool.nonzero(node.operand()); })
+      .Case([&](ta::ReduceOp op) {
+        return pool.reduce(op.getOp(),
+                           SmallVector<Index>(op.getBody()->getArguments()),
+                           readBody(op.getBodyRegion(), pool));
+      });
+}
+
+Statement readStatement(ta::ComputeOp op, TermPool &pool) {
+  Statement statement{
+      .loc = op.getLoc(),
+      .label = op.getLabelAttr(),
+      .type = op.getType(),
+      .fill = op.getFill(),
+      .loops = SmallVector<Index>(op.getBody()->getArguments()),
+      .root = readBody(op.getBodyRegion(), pool),
+      .direction = op.getDirection(),
+      .combiner = op.getCombiner(),
+      .into = op.getInto(),
+      .sharing = {op.getShares(), static_cast<unsigned>(op.getSharedLevels()),
+                  op.getSharesLeaves(), op.getUnlessZero()},
+      .isTimed = op.getTimed()};
+  if (ta::TensorType format = statement.format())
+    for (int64_t number : format.byLevel(op.getAt()))
+      statement.levels.push_back(statement.loops[number]);
+  return statement;
+}
+
+//===-- Emitting ----------------------------------------------------------===//
+
+namespace {
+
+class TermEmitter {
+public:
+  TermEmitter(OpBuilder outside, Location loc)
+      : outside(outside), inside(outside), loc(loc) {}
+
+  void emitBody(Block *block, ArrayRef<Index> indices, Term term) {
+    OpBuilder::InsertionGuard guard(inside);
+    inside.setInsertionPointToEnd(block);
+    renamed.map(indices, block->getArguments());
+    ta::YieldOp::create(inside, loc, emit(term));
+  }
+
+private:
+  Value emit(Term term);
+  Value emitAccess(Term access);
+  Value emitReduce(Term reduce);
+
+  Value numberOf(Term scalar) {
+    if (scalar->constant)
+      return arith::ConstantOp::create(outside, loc, scalar->constant);
+    return ta::emitCast(outside, loc, scalar->value, scalar->type);
+  }
+
+  SmallVector<Value> indicesOf(Term term) {
+    return llvm::map_to_vector(term->indices, [&](Value index) {
+      return renamed.lookupOrDefault(index);
+    });
+  }
+
+  OpBuilder outside, inside;
+  Location loc;
+  IRMapping renamed;
+};
+
+} // namespace
+
+Value TermEmitter::emitAccess(Term access) {
+  auto op = ta::AccessOp::create(
+      inside, loc, access->label.getValue(),
+      access->value,
+      byDimension<Value>(access->format, indicesOf(access)));
+  op.setPatternAttr(access->pattern);
+  return op;
+}
+
+Value TermEmitter::emitReduce(Term reduce) {
+  auto op = ta::ReduceOp::create(inside, loc, ta::EntryType::get(reduce->type),
+                                 reduce->op,
+                                 llvm::map_to_vector(reduce->indices, sizeOf),
+                                 llvm::map_to_vector(reduce->indices, nameOf));
+  emitBody(op.getBody(), reduce->indices, reduce->operand());
+  return op;
+}
+
+Value TermEmitter::emit(Term term) {
+  Type type = ta::EntryType::get(term->type);
+  Value lhs = term->operands.empty() || term->is(Reduce) ? Value()
+                                                         : emit(term->lhs());
+  switch (term->kind) {
+  case Access:
+    return emitAccess(term);
+  case Scalar:
+    return ta::ScalarOp::create(inside, loc, type, numberOf(term));
+  case Coordinate:
+    return ta::CoordinateOp::create(inside, loc, type, indicesOf(term).front());
+  case Random:
+    return ta::RandomOp::create(inside, loc, type, term->value,
+                                indicesOf(term));
+  case Map:
+    return ta::MapOp::create(inside, loc, type, term->op, lhs);
+  case Meet:
+    return ta::MeetOp::create(inside, loc, type, term->op, lhs,
+                              emit(term->rhs()));
+  case Join:
+    return ta::JoinOp::create(inside, loc, type, term->op, lhs,
+                              emit(term->rhs()), term->isZeroFilled);
+  case Full:
+    return ta::FullOp::create(inside, loc, type, lhs, numberOf(term->rhs()));
+  case Nonzero:
+    return ta::NonzeroOp::create(inside, loc, type, lhs);
+  case Reduce:
+    return emitReduce(term);
+  }
+  llvm_unreachable("every kind is listed");
+}
+
+ta::ComputeOp emitStatement(OpBuilder &builder, const Statement &statement) {
+  SmallVector<int64_t> at;
+  for (Index index : statement.levels)
+    at.push_back(llvm::find(statement.loops, index) - statement.loops.begin());
+  if (statement.format())
+    at = byDimension<int64_t>(statement.format(), at);
+  auto op = ta::ComputeOp::create(
+      builder, statement.loc, statement.type, statement.label.getValue(),
+      llvm::map_to_vector(statement.loops, sizeOf),
+      llvm::map_to_vector(statement.loops, nameOf), at, statement.fill);
+  op.setDirection(statement.direction);
+  op.setCombiner(statement.combiner);
+  op.setTimed(statement.isTimed);
+  if (statement.into)
+    op.getIntoMutable().assign(statement.into);
+  if (const Sharing &sharing = statement.sharing; sharing.source) {
+    op.getSharesMutable().assign(sharing.source);
+    op.setSharedLevels(sharing.levels);
+    op.setSharesLeaves(sharing.sharesLeaves);
+    op.getUnlessZeroMutable().assign(sharing.unlessZero);
+  }
+  TermEmitter(OpBuilder(op), statement.loc)
+      .emitBody(op.getBody(), statement.loops, statement.root);
+  return op;
+}
+
+void replaceStatement(ta::ComputeOp op, const Statement &statement) {
+  IRRewriter rewriter(op);
+  rewriter.replaceOp(op, emitStatement(rewriter, statement));
+}
+
+SmallVector<ta::ComputeOp> statementsIn(Operation *root) {
+  SmallVector<ta::ComputeOp> statements;
+  root->walk([&](ta::ComputeOp op) { statements.push_back(op); });
+  return statements;
+}
+
+} // namespace halley

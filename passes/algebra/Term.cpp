@@ -1,0 +1,227 @@
+#include "passes/algebra/Term.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+
+template <typename Result, typename Getter>
+static Result askBinder(Index index, Getter get) {
+  auto argument = cast<BlockArgument>(index);
+  return llvm::TypeSwitch<Operation *, Result>(
+             argument.getOwner()->getParentOp())
+      .template Case<ta::ComputeOp, ta::ReduceOp>(
+          [&](auto binder) { return get(binder, argument.getArgNumber()); });
+}
+
+Value sizeOf(Index index) {
+  return askBinder<Value>(
+      index, [](auto binder, unsigned n) { return binder.getSizes()[n]; });
+}
+
+std::optional<int64_t> knownSizeOf(Index index) {
+  return getConstantIntValue(sizeOf(index));
+}
+
+StringRef nameOf(Index index) {
+  return askBinder<StringRef>(index, [](auto binder, unsigned n) {
+    return cast<StringAttr>(binder.getIndexNames()[n]).getValue();
+  });
+}
+
+bool TermNode::isZero() const {
+  return constant && (matchPattern(constant, m_Zero()) ||
+                      matchPattern(constant, m_AnyZeroFloat()));
+}
+
+const void *TermNode::patternKey() const {
+  if (temporary)
+    return temporary;
+  return pattern ? pattern.getAsOpaquePointer() : value.getAsOpaquePointer();
+}
+
+static bool hasEntriesEverywhere(const TermNode &node) {
+  auto isEverywhere = [](Term term) { return term->isEverywhere; };
+  switch (node.kind) {
+  case Access:
+    return node.format.isDense();
+  case Join:
+  case Full:
+    return llvm::any_of(node.operands, isEverywhere);
+  case Nonzero:
+  case Reduce:
+    return false;
+  default:
+    return llvm::all_of(node.operands, isEverywhere);
+  }
+}
+
+static void deriveProperties(TermNode &node) {
+  node.isEverywhere = hasEntriesEverywhere(node);
+  node.hasSparseAccess = node.isSparseAccess();
+  node.hasReduction = node.is(Reduce);
+  node.free.clear();
+  for (Term operand : node.operands) {
+    node.free.insert_range(operand->free);
+    node.hasSparseAccess |= operand->hasSparseAccess;
+    node.hasReduction |= operand->hasReduction;
+  }
+  if (node.is(Reduce))
+    node.free.set_subtract(node.indices);
+  else
+    node.free.insert_range(
+        llvm::make_filter_range(node.indices, ta::isBoundIndex));
+}
+
+static auto contentOf(Term term) {
+  return std::tuple(term->kind, term->type, term->op, term->isZeroFilled,
+                    ArrayRef(term->operands), ArrayRef(term->indices),
+                    term->value, Attribute(term->constant), term->temporary);
+}
+
+unsigned TermPool::ByContent::getHashValue(Term term) {
+  return llvm::hash_value(contentOf(term));
+}
+
+bool TermPool::ByContent::isEqual(Term a, Term b) {
+  auto isMarker = [](Term term) {
+    return term == getEmptyKey() || term == getTombstoneKey();
+  };
+  return a == b ||
+         (!isMarker(a) && !isMarker(b) && contentOf(a) == contentOf(b));
+}
+
+Term TermPool::make(TermNode node) {
+  if (auto found = known.find(&node); found != known.end())
+    return *found;
+  deriveProperties(node);
+  return *known.insert(&nodes.emplace_back(std::move(node))).first;
+}
+
+Term TermPool::scalar(Value value) {
+  if (TypedAttr known; matchPattern(value, m_Constant(&known)))
+    return constant(known);
+  Type type = value.getType();
+  if (type.isIndex())
+    type = IntegerType::get(type.getContext(), 64);
+  return make({.kind = Scalar, .type = type, .value = value});
+}
+
+Term TermPool::constant(TypedAttr value) {
+  if (value.getType().isIndex())
+    value = IntegerAttr::get(IntegerType::get(value.getContext(), 64),
+                             cast<IntegerAttr>(value).getInt());
+  return make({.kind = Scalar, .type = value.getType(), .constant = value});
+}
+
+Term TermPool::number(Type type, double value) {
+  return constant(ta::numberAttr(type, value));
+}
+
+Term TermPool::meet(ta::Operator op, Term lhs, Term rhs, Type type) {
+  return make({.kind = Meet, .type = type, .op = op, .operands = {lhs, rhs}});
+}
+
+Term TermPool::product(Term lhs, Term rhs) {
+  return meet(ta::Operator::Mul, lhs, rhs, lhs->type);
+}
+
+Term TermPool::filtered(Term term, Term filter) {
+  return meet(ta::Operator::First, term, filter, term->type);
+}
+
+Term TermPool::either(Term lhs, Term rhs) {
+  if (lhs == rhs)
+    return lhs;
+  if (rhs->type != lhs->type)
+    rhs = make({.kind = Map,
+                .type = lhs->type,
+                .op = ta::Operator::Cast,
+                .operands = {rhs}});
+  return make({.kind = Join,
+               .type = lhs->type,
+               .op = ta::Operator::Pair,
+               .operands = {lhs, rhs}});
+}
+
+Term TermPool::full(Term term, Term otherwise) {
+  if (term->isEverywhere)
+    return term;
+  return make(
+      {.kind = Full, .type = term->type, .operands = {term, otherwise}});
+}
+
+Term TermPool::nonzero(Term term) {
+  if (term->is(Full) && term->rhs()->isZero())
+    term = term->lhs();
+  return make({.kind = Nonzero, .type = term->type, .operands = {term}});
+}
+
+Term TermPool::reduce(ta::Operator op, ArrayRef<Index> indices, Term body) {
+  Type type = ta::traitsOf(op).givesCoordinate
+                  ? IntegerType::get(body->type.getContext(), 64)
+                  : body->type;
+  return make({.kind = Reduce,
+               .type = type,
+               .op = op,
+               .operands = {body},
+               .indices = llvm::to_vector<4>(indices)});
+}
+
+Term TermPool::withOperands(Term term, ArrayRef<Term> operands) {
+  if (operands == ArrayRef(term->operands))
+    return term;
+  if (term->is(Full))
+    return full(operands.front(), operands.back());
+  TermNode node = *term;
+  node.operands.assign(operands.begin(), operands.end());
+  return make(std::move(node));
+}
+
+Term TermPool::rewrite(Term term, function_ref<Term(Term)> change) {
+  auto operands = llvm::map_to_vector<2>(
+      term->operands, [&](Term operand) { return rewrite(operand, change); });
+  return change(withOperands(term, operands));
+}
+
+std::optional<unsigned> passedOperand(Term term) {
+  ta::OperatorTraits traits = ta::traitsOf(term->op);
+  if (!term->is(Meet) || traits.ignoresLeft == traits.ignoresRight)
+    return std::nullopt;
+  return traits.ignoresLeft ? 1 : 0;
+}
+
+Term withoutFilters(Term term) {
+  while (std::optional<unsigned> passed = passedOperand(term))
+    term = term->operands[*passed];
+  return term;
+}
+
+void walk(Term term, function_ref<void(Term)> visit) {
+  visit(term);
+  for (Term operand : term->operands)
+    walk(operand, visit);
+}
+
+SmallVector<Term> accessesIn(Term term) {
+  llvm::SetVector<Term, SmallVector<Term>> accesses;
+  walk(term, [&](Term inner) {
+    if (inner->is(Access))
+      accesses.insert(inner);
+  });
+  return accesses.takeVector();
+}
+
+void addLimitingAccesses(Term term, SmallVectorImpl<Term> &accesses) {
+  if (term->isSparseAccess() && !llvm::is_contained(accesses, term))
+    accesses.push_back(term);
+  if (!term->is(Join) && !term->is(Full))
+    for (Term operand : term->operands)
+      addLimitingAccesses(operand, accesses);
+}
+
+} // namespace halley

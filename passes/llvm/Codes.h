@@ -1,0 +1,17 @@
+// The compiler's types and places, as the runtime numbers them.
+#pragma once
+
+#include "dialects/ta/TA.h"
+#include "runtime/Abi.h"
+
+namespace halley {
+
+runtime::Element runtimeElementOf(mlir::Type type);
+runtime::TensorType runtimeTypeOf(ta::TensorType type, unsigned indexWidth);
+runtime::Fold runtimeFoldOf(ta::Operator reduction);
+HalleySite siteOf(mlir::Location loc);
+
+/// The symbol of the HalleyFunction that is compiled from a `def`.
+std::string entrySymbolOf(llvm::StringRef functionName);
+
+} // namespace halley

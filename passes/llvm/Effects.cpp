@@ -1,0 +1,102 @@
+// Checks, input and output, as calls.
+#include "passes/Explain.h"
+#include "passes/llvm/Codes.h"
+#include "passes/llvm/Emitter.h"
+
+using namespace mlir;
+
+namespace halley {
+
+static Value callFormatter(Emitter &e, StringRef function, StringRef format,
+                           ValueRange arguments) {
+  std::string types;
+  for (Type type : arguments.getTypes())
+    types += "ilfd"[llvm::to_underlying(runtimeElementOf(type))];
+  return e.callWithContext(function, {},
+                           {e.text(format), e.text(types), e.slots(arguments)});
+}
+
+static std::string withNotes(ta::CheckOp op) {
+  std::string message = op.getMessage().str();
+  if (ArrayAttr notes = op.getNotesAttr())
+    for (auto [note, where] :
+         llvm::zip(notes.getAsValueRange<StringAttr>(),
+                   op.getNotePlacesAttr().getAsRange<LocationAttr>()))
+      if (FileLineColLoc place = placeOf(where))
+        message += llvm::formatv("\n{0}:{1}:{2}", place.getLine(),
+                                 place.getColumn(), note);
+  return message;
+}
+
+namespace {
+class CheckLowering : public ConvertOpToLLVMPattern<ta::CheckOp> {
+public:
+  CheckLowering(const LLVMTypeConverter &converter, ModuleState &state)
+      : ConvertOpToLLVMPattern(converter), state(state) {}
+
+  LogicalResult matchAndRewrite(ta::CheckOp op, OpAdaptor operands,
+                                ConversionPatternRewriter &rewriter) const override {
+    Block *before = op->getBlock();
+    Block *after = rewriter.splitBlock(before, op->getIterator());
+    Block *failing = rewriter.createBlock(after);
+    Emitter emitter(rewriter, op.getLoc(), state, *getTypeConverter());
+    callFormatter(emitter, "halley_fail", withNotes(op), operands.getArguments());
+    LLVM::UnreachableOp::create(emitter);
+    emitter.setInsertionPointToEnd(before);
+    LLVM::CondBrOp::create(emitter, operands.getCondition(), after, failing);
+    rewriter.eraseOp(op);
+    return success();
+  }
+
+private:
+  ModuleState &state;
+};
+} // namespace
+
+static void addOutput(Lowerings &lowerings) {
+  lowerings.add<ta::WriteOp>([](Emitter &e, auto op, auto in) -> Results {
+    return {e.callWithContext("halley_write", {},
+                              {in.getTensor(), e.text(op.getPath())})};
+  });
+  lowerings.add<ta::PrintOp>([](Emitter &e, auto, auto in) -> Results {
+    return {e.callWithContext("halley_print_tensor", {}, in.getTensor())};
+  });
+  lowerings.add<ta::ShowOp>([](Emitter &e, auto op, auto in) -> Results {
+    return {e.callWithContext("halley_show", {},
+                              {in.getTensor(), e.text(op.getLabel())})};
+  });
+  lowerings.add<ta::PrintLineOp>([](Emitter &e, auto op, auto in) -> Results {
+    return {callFormatter(e, "halley_print_line", op.getFormat(),
+                          in.getArguments())};
+  });
+  lowerings.add<ta::PrintElapsedOp>([](Emitter &e, auto, auto in) -> Results {
+    return {e.callWithContext("halley_print_elapsed", {}, in.getSeconds())};
+  });
+}
+
+void addEffectLowerings(Lowerings &lowerings) {
+  lowerings.patterns.add<CheckLowering>(lowerings.converter, lowerings.state);
+  addOutput(lowerings);
+  lowerings.add<ta::ReadOp>([](Emitter &e, auto op, auto in) -> Results {
+    StringAttr path = op.getPathAttr();
+    return {e.callWithContext("halley_read", e.pointerType(),
+                              {e.typeCode(op.getType()),
+                               path ? e.text(path) : e.orNull({}), in.getInput(),
+                               e.number(op.getTriangle()),
+                               e.slots(in.getSizes())})};
+  });
+  lowerings.add<ta::TimeOp>([](Emitter &e, auto, auto) -> Results {
+    return {e.callWithContext("halley_time", e.getF64Type(), {})};
+  });
+  lowerings.add<ta::RandomKeyOp>([](Emitter &e, auto, auto) -> Results {
+    return {e.callWithContext("halley_random_key", e.getI64Type(), {})};
+  });
+  lowerings.add<ta::StatementOp>([](Emitter &e, auto, auto) -> Results {
+    return {e.callWithContext("halley_enter_statement", {}, {})};
+  });
+  lowerings.add<ta::PollOp>([](Emitter &e, auto, auto) -> Results {
+    return {e.callWithContext("halley_poll", {}, {})};
+  });
+}
+
+} // namespace halley

@@ -1,0 +1,160 @@
+#include "passes/llvm/Emitter.h"
+
+#include "passes/llvm/Codes.h"
+#include "runtime/Abi.h"
+
+using namespace mlir;
+
+namespace halley {
+
+//===-- Constants ---------------------------------------------------------===//
+
+Value Emitter::number(int64_t value) {
+  return LLVM::ConstantOp::create(*this, getI64Type(), value);
+}
+
+Value Emitter::orNull(Value pointer) {
+  return pointer ? pointer : LLVM::ZeroOp::create(*this, pointerType());
+}
+
+Value Emitter::isNotNull(Value pointer) {
+  return LLVM::ICmpOp::create(*this, LLVM::ICmpPredicate::ne, pointer,
+                              orNull({}));
+}
+
+Value Emitter::addressOf(Attribute contents, Type type) {
+  LLVM::GlobalOp &global = state.constants[contents];
+  if (!global) {
+    InsertionGuard guard(*this);
+    setInsertionPointToStart(state.module.getBody());
+    global = LLVM::GlobalOp::create(
+        *this, type, /*isConstant=*/true, LLVM::Linkage::Private,
+        "constant." + std::to_string(state.constants.size()), contents);
+  }
+  return LLVM::AddressOfOp::create(*this, global);
+}
+
+Value Emitter::text(StringRef text) {
+  return addressOf(getStringAttr(text.str() + '\0'),
+                   LLVM::LLVMArrayType::get(getI8Type(), text.size() + 1));
+}
+
+Value Emitter::numbers(ArrayRef<int64_t> values) {
+  return addressOf(getI64TensorAttr(values),
+                   LLVM::LLVMArrayType::get(getI64Type(), values.size()));
+}
+
+Value Emitter::typeCode(ta::TensorType type) {
+  return number(static_cast<int64_t>(runtimeTypeOf(type, indexWidth()).encode()));
+}
+
+Value Emitter::elementCode(Type type) {
+  return number(llvm::to_underlying(runtimeElementOf(type)));
+}
+
+Value Emitter::foldCode(ta::Operator op) {
+  return number(llvm::to_underlying(runtimeFoldOf(op)));
+}
+
+//===-- Memory ------------------------------------------------------------===//
+
+Value Emitter::toSlot(Value value) {
+  Type type = value.getType();
+  if (isa<FloatType>(type))
+    value = LLVM::BitcastOp::create(
+        *this, getIntegerType(type.getIntOrFloatBitWidth()), value);
+  return value.getType().isInteger(64) || type == pointerType()
+             ? value
+             : LLVM::ZExtOp::create(*this, getI64Type(), value);
+}
+
+Value Emitter::fromSlot(Value slot, Type type) {
+  if (unsigned bits = type.getIntOrFloatBitWidth(); bits < 64)
+    slot = LLVM::TruncOp::create(*this, getIntegerType(bits), slot);
+  return createOrFold<LLVM::BitcastOp>(type, slot);
+}
+
+static std::optional<int64_t> constantBits(Value value) {
+  Attribute constant;
+  if (!matchPattern(value, m_Constant(&constant)))
+    return std::nullopt;
+  if (auto real = dyn_cast<FloatAttr>(constant))
+    return real.getValue().bitcastToAPInt().getZExtValue();
+  auto whole = dyn_cast<IntegerAttr>(constant);
+  return whole ? std::optional<int64_t>(whole.getValue().getZExtValue())
+               : std::nullopt;
+}
+
+Value Emitter::slots(ValueRange values) {
+  if (values.empty())
+    return orNull({});
+  if (llvm::all_of(values, [](Value v) { return constantBits(v).has_value(); }))
+    return numbers(llvm::map_to_vector(
+        values, [](Value v) { return constantBits(v).value_or(0); }));
+  Value array;
+  {
+    InsertionGuard guard(*this);
+    setInsertionPointToStart(&function().front());
+    array = LLVM::AllocaOp::create(*this, pointerType(), getI64Type(),
+                                   number(std::ssize(values)));
+  }
+  for (auto [place, value] : llvm::enumerate(values))
+    store(toSlot(value), array, place * sizeof(HalleySlot));
+  return array;
+}
+
+Value Emitter::offsetBy(Value base, size_t offset) {
+  if (offset == 0)
+    return base;
+  return LLVM::GEPOp::create(*this, pointerType(), getI8Type(), base,
+                             LLVM::GEPArg(static_cast<int32_t>(offset)));
+}
+
+Value Emitter::load(Value base, size_t offset, Type type) {
+  return LLVM::LoadOp::create(*this, type, offsetBy(base, offset));
+}
+
+void Emitter::store(Value value, Value base, size_t offset) {
+  LLVM::StoreOp::create(*this, value, offsetBy(base, offset));
+}
+
+/// The lowerings of loads and stores use no other fields.
+Value Emitter::view(Type memref, Value data, Value length) {
+  auto descriptor = MemRefDescriptor::poison(*this, getLoc(), convert(memref));
+  descriptor.setAlignedPtr(*this, getLoc(), data);
+  if (length)
+    descriptor.setSize(*this, getLoc(), 0, length);
+  return descriptor;
+}
+
+//===-- Calls -------------------------------------------------------------===//
+
+LLVM::LLVMFuncOp Emitter::function() {
+  return getBlock()->getParent()->getParentOfType<LLVM::LLVMFuncOp>();
+}
+
+Value Emitter::owner() { return function().getArgument(0); }
+
+Value Emitter::call(StringRef name, Type result, ValueRange arguments) {
+  LLVM::LLVMFuncOp &callee = state.declarations[name];
+  if (!callee) {
+    InsertionGuard guard(*this);
+    setInsertionPointToStart(state.module.getBody());
+    callee = LLVM::LLVMFuncOp::create(
+        *this, name,
+        LLVM::LLVMFunctionType::get(
+            result ? result : getType<LLVM::LLVMVoidType>(),
+            llvm::to_vector(arguments.getTypes())));
+  }
+  auto op = LLVM::CallOp::create(*this, callee, arguments);
+  return result ? op.getResult() : Value();
+}
+
+Value Emitter::callWithContext(StringRef name, Type result,
+                               ValueRange arguments) {
+  SmallVector<Value> all = {owner(), number(siteOf(getLoc()))};
+  llvm::append_range(all, arguments);
+  return call(name, result, all);
+}
+
+} // namespace halley

@@ -1,0 +1,114 @@
+// Loads, stores and calls that follow runtime/Abi.h, in the LLVM dialect.
+#pragma once
+
+#include "dialects/ta/TA.h"
+
+#include "mlir/Conversion/LLVMCommon/Pattern.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+namespace halley {
+
+/// What the patterns that lower one module share.
+struct ModuleState {
+  explicit ModuleState(mlir::ModuleOp module, unsigned indexWidth = 32)
+      : module(module), indexWidth(indexWidth) {}
+
+  mlir::ModuleOp module;
+  unsigned indexWidth;
+  llvm::StringMap<mlir::LLVM::LLVMFuncOp> declarations;
+  llvm::DenseMap<mlir::Attribute, mlir::LLVM::GlobalOp> constants;
+};
+
+class Emitter : public mlir::ImplicitLocOpBuilder {
+public:
+  using Value = mlir::Value;
+  using Type = mlir::Type;
+
+  Emitter(mlir::OpBuilder &builder, mlir::Location loc, ModuleState &state,
+          const mlir::LLVMTypeConverter &converter)
+      : ImplicitLocOpBuilder(loc, builder), state(state), converter(converter) {}
+
+  Type pointerType() { return getType<mlir::LLVM::LLVMPointerType>(); }
+  Type convert(Type type) const { return converter.convertType(type); }
+  unsigned indexWidth() const { return state.indexWidth; }
+
+  Value number(int64_t value);
+  /// `pointer`, or a null one if that is missing.
+  Value orNull(Value pointer);
+  Value isNotNull(Value pointer);
+  Value text(llvm::StringRef text);
+  Value numbers(llvm::ArrayRef<int64_t> values);
+  Value typeCode(ta::TensorType type);
+  Value elementCode(Type type);
+  Value foldCode(ta::Operator op);
+
+  Value toSlot(Value value);
+  Value fromSlot(Value slot, Type type);
+  /// An array on the stack with a slot for each value.
+  Value slots(mlir::ValueRange values);
+  Value load(Value base, size_t offset, Type type);
+  void store(Value value, Value base, size_t offset);
+  /// A memref descriptor for `data`.
+  Value view(Type memref, Value data, Value length = {});
+
+  /// The enclosing function's first argument: its context, or a kernel's part.
+  Value owner();
+  /// `result` is null for a function that returns nothing.
+  Value call(llvm::StringRef name, Type result, mlir::ValueRange arguments);
+  /// Passes the context and this op's place before the arguments.
+  Value callWithContext(llvm::StringRef name, Type result,
+                        mlir::ValueRange arguments);
+
+private:
+  mlir::LLVM::LLVMFuncOp function();
+  Value addressOf(mlir::Attribute contents, Type type);
+  Value offsetBy(Value base, size_t offset);
+
+  ModuleState &state;
+  const mlir::LLVMTypeConverter &converter;
+};
+
+/// Replaces each `Op` by the values that `lower` emits for it.
+template <typename Op> class Lowering : public mlir::ConvertOpToLLVMPattern<Op> {
+public:
+  using Adaptor = typename Op::Adaptor;
+  using Function = llvm::SmallVector<mlir::Value> (*)(Emitter &, Op, Adaptor);
+
+  Lowering(const mlir::LLVMTypeConverter &converter, ModuleState &state,
+           Function lower)
+      : mlir::ConvertOpToLLVMPattern<Op>(converter), state(state), lower(lower) {}
+
+  llvm::LogicalResult
+  matchAndRewrite(Op op, Adaptor operands,
+                  mlir::ConversionPatternRewriter &rewriter) const override {
+    Emitter emitter(rewriter, op.getLoc(), state, *this->getTypeConverter());
+    llvm::SmallVector<mlir::Value> results = lower(emitter, op, operands);
+    results.truncate(op->getNumResults());
+    rewriter.replaceOp(op, results);
+    return llvm::success();
+  }
+
+private:
+  ModuleState &state;
+  Function lower;
+};
+
+/// Adds patterns that are each written as one function.
+struct Lowerings {
+  mlir::RewritePatternSet &patterns;
+  const mlir::LLVMTypeConverter &converter;
+  ModuleState &state;
+
+  template <typename Op> void add(typename Lowering<Op>::Function lower) {
+    patterns.add<Lowering<Op>>(converter, state, lower);
+  }
+};
+
+using Results = llvm::SmallVector<mlir::Value>;
+
+void addFunctionLowerings(Lowerings &lowerings);
+void addTensorLowerings(Lowerings &lowerings);
+void addEffectLowerings(Lowerings &lowerings);
+void addKernelLowerings(Lowerings &lowerings);
+
+} // namespace halley

@@ -1,0 +1,127 @@
+// Launching kernels, and the services that their parts use.
+#include "dialects/rt/RT.h"
+#include "dialects/ta/Levels.h"
+#include "passes/llvm/Emitter.h"
+#include "runtime/Abi.h"
+
+using namespace mlir;
+
+namespace halley {
+
+/// In doubles, as a product of sizes can overflow.
+template <typename Op>
+static Value emitWork(Emitter &e, Op op, typename Op::Adaptor in) {
+  SmallVector<Value> factors(in.getWork());
+  if (Value weights = in.getWeights()) {
+    Value entries =
+        e.load(weights, offsetof(HalleyTensor, values.length), e.getI64Type());
+    bool walksAllRows = ta::traitsOf(op.getWeights().getType(), 0).isFull;
+    factors.push_back(
+        walksAllRows ? LLVM::AddOp::create(e, entries, in.getExtent()) : entries);
+  }
+  Value work = LLVM::ConstantOp::create(
+      e, e.getF64FloatAttr(static_cast<double>(op.getWorkFactor())));
+  for (Value factor : factors)
+    work = LLVM::FMulOp::create(
+        e, work, LLVM::SIToFPOp::create(e, e.getF64Type(), factor));
+  return work;
+}
+
+/// A HalleyLaunch, each of whose fields is a slot.
+template <typename Op>
+static Value emitLaunch(Emitter &e, Op op, typename Op::Adaptor in) {
+  static_assert(sizeof(HalleyLaunch) == 6 * sizeof(HalleySlot));
+  Value extent = in.getExtent();
+  return e.slots({LLVM::AddressOfOp::create(e, e.pointerType(), op.getKernel()),
+                  e.slots(in.getArguments()), extent ? extent : e.number(0),
+                  e.orNull(in.getWeights()), emitWork(e, op, in),
+                  e.number(extent ? 1 : 0)});
+}
+
+static void addLaunches(Lowerings &lowerings) {
+  lowerings.add<rt::LaunchOp>([](Emitter &e, auto op, auto in) -> Results {
+    return {e.callWithContext("halley_launch", {}, emitLaunch(e, op, in))};
+  });
+  lowerings.add<rt::ReduceOp>([](Emitter &e, auto op, auto in) -> Results {
+    Value slot = e.callWithContext("halley_reduce", e.getI64Type(),
+                                   {emitLaunch(e, op, in),
+                                    e.elementCode(op.getType()),
+                                    e.foldCode(op.getCombiner())});
+    return {e.fromSlot(slot, op.getType())};
+  });
+  lowerings.add<rt::ScatterOp>([](Emitter &e, auto op, auto in) -> Results {
+    return {e.callWithContext(
+        "halley_scatter", {},
+        {emitLaunch(e, op, in), in.getTarget(), e.foldCode(op.getCombiner())})};
+  });
+  lowerings.add<rt::AssembleOp>([](Emitter &e, auto op, auto in) -> Results {
+    return {e.callWithContext(
+        "halley_assemble", e.pointerType(),
+        {emitLaunch(e, op, in), e.typeCode(op.getType()), e.slots(in.getSizes()),
+         e.toSlot(in.getFill()), e.number(op.getOrdered()),
+         e.foldCode(op.getCombiner()), e.orNull(in.getShares()),
+         e.number(op.getSharedLevels())})};
+  });
+}
+
+static Value pointerInPart(Emitter &e, size_t offset) {
+  return e.load(e.owner(), offset, e.pointerType());
+}
+
+static Value viewInPart(Emitter &e, Value array, size_t offset) {
+  return e.view(array.getType(), pointerInPart(e, offset));
+}
+
+static Results lowerWorkspace(Emitter &e, rt::WorkspaceOp op,
+                              rt::WorkspaceOp::Adaptor) {
+  Value values = pointerInPart(e, offsetof(HalleyPart, workspace));
+  Results results = {e.isNotNull(values),
+                     e.view(op.getValues().getType(), values)};
+  for (auto [level, marks] : llvm::enumerate(op.getResults().drop_front(2)))
+    results.push_back(viewInPart(
+        e, marks, offsetof(HalleyPart, marks) + level * sizeof(uint8_t *)));
+  return results;
+}
+
+static Results lowerTable(Emitter &e, rt::TableOp op, rt::TableOp::Adaptor in) {
+  MemRefType type = op.getTable().getType();
+  Value bytes = LLVM::MulOp::create(e, in.getLength(),
+                                    e.number(type.getElementTypeBitWidth() / 8));
+  Value table = e.call(
+      "halley_scratch_table", e.pointerType(),
+      {e.owner(), e.number(static_cast<int64_t>(op.getWhich())), bytes});
+  return {e.isNotNull(table), e.view(type, table)};
+}
+
+void addKernelLowerings(Lowerings &lowerings) {
+  addLaunches(lowerings);
+  lowerings.add<rt::WorkspaceOp>(lowerWorkspace);
+  lowerings.add<rt::TableOp>(lowerTable);
+  lowerings.add<rt::AccumulatorsOp>([](Emitter &e, auto op, auto) -> Results {
+    return {viewInPart(e, op.getResult(), offsetof(HalleyPart, values))};
+  });
+  lowerings.add<rt::ReserveOp>([](Emitter &e, auto op, auto in) -> Results {
+    e.call("halley_reserve", {}, {e.owner(), in.getCount()});
+    return {viewInPart(e, op.getCrd(), offsetof(HalleyPart, crd)),
+            viewInPart(e, op.getValues(), offsetof(HalleyPart, values))};
+  });
+  lowerings.add<rt::CloseFibreOp>([](Emitter &e, auto, auto in) -> Results {
+    return {e.call("halley_close_fibre", {},
+                   {e.owner(), e.slots(in.getPrefix()), in.getCount()})};
+  });
+  lowerings.add<rt::WorkspaceAddOp>([](Emitter &e, auto, auto in) -> Results {
+    return {e.call("halley_workspace_add", {},
+                   {e.owner(), in.getCoordinate(), e.toSlot(in.getValue())})};
+  });
+  lowerings.add<rt::DrainOp>([](Emitter &e, auto, auto in) -> Results {
+    return {e.call("halley_workspace_drain", {},
+                   {e.owner(), e.slots(in.getPrefix())})};
+  });
+  lowerings.add<rt::CollectOp>([](Emitter &e, auto, auto in) -> Results {
+    return {e.call(
+        "halley_collect", {},
+        {e.owner(), e.slots(in.getCoordinates()), e.toSlot(in.getValue())})};
+  });
+}
+
+} // namespace halley

@@ -1,0 +1,160 @@
+#include "passes/loops/Iteration.h"
+
+#include "dialects/it/Domain.h"
+#include "passes/loops/Merge.h"
+
+using namespace mlir;
+
+namespace halley {
+
+/// Galloping to a coordinate costs about as much as this many table lookups.
+static constexpr int64_t lookupsPerGallop = 32;
+
+Iteration::Iteration(Frame &frame, it::ForOp loop, SmallVector<Driver> given,
+                     std::optional<Span> part)
+    : frame(frame), loop(loop), drivers(std::move(given)) {
+  SmallVector<Value> conditions;
+  domain = it::withoutConditions(loop.getDomain(), conditions);
+  auto guarded = [&](Span span) {
+    for (Value condition : conditions)
+      span.end = frame.select(frame.lookUp(condition), span.end, span.begin);
+    return span;
+  };
+  if (it::hasRange(domain))
+    range = guarded(part ? *part
+                         : Span{frame.index(0), frame.lookUp(loop.getSize())});
+  for (Driver &driver : drivers)
+    driver.positions = guarded(driver.level.positions(part));
+}
+
+Value Iteration::maxPassesOf(Value part) {
+  auto length = [&](Span span) { return frame.sub(span.end, span.begin); };
+  return llvm::TypeSwitch<Operation *, Value>(part.getDefiningOp())
+      .Case([&](it::RangeOp) { return length(range); })
+      .Case([&](it::LevelOp op) {
+        return length(std::ranges::find(drivers, op, &Driver::op)->positions);
+      })
+      .Case([&](it::UnionOp op) {
+        Value lhs = maxPassesOf(op.getLhs());
+        return frame.add(lhs, maxPassesOf(op.getRhs()));
+      })
+      .Case([&](it::IntersectOp op) {
+        Value lhs = maxPassesOf(op.getLhs());
+        return frame.min(lhs, maxPassesOf(op.getRhs()));
+      })
+      .Case([&](it::WhenOp op) {
+        Value most = maxPassesOf(op.getDomain());
+        return frame.select(frame.lookUp(op.getCondition()), most,
+                            frame.index(0));
+      });
+}
+
+bool Iteration::isCounted() {
+  return domain.getDefiningOp<it::RangeOp>() ||
+         (domain.getDefiningOp<it::LevelOp>() &&
+          drivers.front().level.isUnique());
+}
+
+bool Iteration::hasTwoUniqueLevels() {
+  return drivers.size() == 2 &&
+         llvm::all_of(drivers, [&](Driver &driver) {
+           return driver.level.isUnique() &&
+                  llvm::is_contained(domain.getDefiningOp()->getOperands(),
+                                     driver.op.getResult());
+         });
+}
+
+/// Visits one driver's positions from `begin`, with any other absent.
+Values Iteration::countAlong(size_t which, Value begin, ValueRange initial,
+                             Body body) {
+  const Driver &driver = drivers[which];
+  return frame.countedLoop(
+      begin, driver.positions.end, initial,
+      [&](Value position, ValueRange carried) {
+        Value coordinate = frame.loadIndex(driver.level.crd(), position);
+        auto cursors = llvm::map_to_vector(drivers, [&](const Driver &other) {
+          return &other == &driver ? driver.level.at(position, {}, coordinate,
+                                                     frame.truth(true))
+                                   : other.level.absent();
+        });
+        return body(coordinate, cursors, carried);
+      },
+      loop.getIndependent() && drivers.size() == 1);
+}
+
+Values Iteration::count(ValueRange initial, Body body) {
+  if (!drivers.empty())
+    return countAlong(0, drivers.front().positions.begin, initial, body);
+  return frame.countedLoop(
+      range.begin, range.end, initial,
+      [&](Value coordinate, ValueRange carried) {
+        return body(coordinate, {}, carried);
+      },
+      loop.getIndependent());
+}
+
+/// While both sides last, neither needs to be tested for its end.
+Values Iteration::unite(ValueRange initial, Body body) {
+  Merge::State state = Merge(frame, domain, drivers, range,
+                             /*stopsAtFirstEnd=*/true)
+                           .run(initial, body, {});
+  for (size_t side : {0, 1})
+    state.carried = countAlong(side, state.positions[side], state.carried, body);
+  return state.carried;
+}
+
+/// Walks one side of an intersection, and finds the other in its table.
+Values Iteration::probe(size_t tabulated, ValueRange initial, Body body) {
+  const Driver &sought = drivers[tabulated], &walked = drivers[1 - tabulated];
+  Value slots = sought.table.value_or(Table()).slots;
+  // Matches are hard to predict, so a short pure body runs whether or not.
+  bool speculates =
+      loop.getReduction() && loop.getBody()->getOps<it::ForOp>().empty();
+  return countAlong(
+      1 - tabulated, walked.positions.begin, initial,
+      [&](Value coordinate, ArrayRef<Cursor> given, ValueRange carried) {
+        Value slot = frame.loadIndex(slots, coordinate);
+        Value matches = frame.less(frame.index(0), slot);
+        SmallVector<Cursor> cursors(given);
+        cursors[tabulated] =
+            sought.level.at(frame.max(frame.add(slot, -1), frame.index(0)), {},
+                            coordinate, frame.truth(true));
+        auto visit = [&] { return body(coordinate, cursors, carried); };
+        if (!speculates)
+          return frame.branch(matches, visit, [&] { return Values(carried); });
+        Values next = visit();
+        for (auto [value, before] : llvm::zip(next, carried))
+          value = frame.select(matches, value, before);
+        return next;
+      });
+}
+
+Values Iteration::run(ValueRange initial, Body body, Condition goesOn) {
+  auto merge = [&] {
+    return Merge(frame, domain, drivers, range, /*stopsAtFirstEnd=*/false)
+        .run(initial, body, goesOn)
+        .carried;
+  };
+  if (goesOn)
+    return merge();
+  if (isCounted())
+    return count(initial, body);
+  if (!hasTwoUniqueLevels())
+    return merge();
+  if (domain.getDefiningOp<it::UnionOp>())
+    return loop.getBody()->getOps<it::ForOp>().empty() ? unite(initial, body)
+                                                       : merge();
+  for (size_t side : {0, 1})
+    if (std::optional<Table> table = drivers[side].table) {
+      Value own = frame.add(maxPassesOf(drivers[side].op), 1);
+      Value isAffordable =
+          frame.less(maxPassesOf(drivers[1 - side].op),
+                     frame.mul(own, frame.index(lookupsPerGallop)));
+      return frame.branch(
+          frame.both(table->exists, isAffordable),
+          [&] { return probe(side, initial, body); }, merge);
+    }
+  return merge();
+}
+
+} // namespace halley

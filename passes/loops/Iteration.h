@@ -1,0 +1,61 @@
+// The loops that visit a domain's coordinates.
+#pragma once
+
+#include "passes/loops/Levels.h"
+
+namespace halley {
+
+/// A fibre's coordinates, entered at their own places in a table.
+struct Table {
+  mlir::Value exists;
+  /// 0 for a missing coordinate, else its position plus 1, or just 1 in bytes.
+  mlir::Value slots;
+};
+
+/// One it.level of a domain.
+struct Driver {
+  it::LevelOp op;
+  Level level;
+  std::optional<Table> table;
+  Span positions;
+};
+
+class Iteration {
+public:
+  /// Takes a coordinate, a cursor for each driver and what is carried from pass
+  /// to pass. It may be emitted a few times, but never once per subset of the
+  /// drivers.
+  using Body = llvm::function_ref<Values(
+      mlir::Value, llvm::ArrayRef<Cursor>, mlir::ValueRange)>;
+  using Condition = llvm::function_ref<mlir::Value(mlir::ValueRange)>;
+
+  /// Visits only the coordinates in `part`, if that is given.
+  Iteration(Frame &frame, it::ForOp loop, llvm::SmallVector<Driver> drivers,
+            std::optional<Span> part);
+
+  /// At least the number of passes.
+  mlir::Value maxPasses() { return maxPassesOf(domain); }
+  /// Whether `maxPasses` is exact.
+  bool isCounted();
+
+  /// Stops early unless `goesOn` holds for what is carried.
+  Values run(mlir::ValueRange initial, Body body, Condition goesOn = {});
+
+private:
+  mlir::Value maxPassesOf(mlir::Value part);
+  bool hasTwoUniqueLevels();
+  Values count(mlir::ValueRange initial, Body body);
+  Values countAlong(size_t which, mlir::Value begin, mlir::ValueRange initial,
+                    Body body);
+  Values unite(mlir::ValueRange initial, Body body);
+  Values probe(size_t tabulated, mlir::ValueRange initial, Body body);
+
+  Frame &frame;
+  it::ForOp loop;
+  /// Without the conditions on top, which have emptied the spans instead.
+  mlir::Value domain;
+  Span range;
+  llvm::SmallVector<Driver> drivers;
+};
+
+} // namespace halley

@@ -1,0 +1,202 @@
+#include "passes/loops/KernelEmitter.h"
+
+#include "dialects/it/Domain.h"
+#include "passes/loops/Reduction.h"
+
+using namespace mlir;
+
+namespace halley {
+
+Operation *partitionedOp(it::KernelOp kernel) {
+  if (!kernel.getPartitioned())
+    return nullptr;
+  it::ForOp outer = kernel.getOuterLoop();
+  Operation *top = outer;
+  if (auto level = outer.getDomain().getDefiningOp<it::LevelOp>())
+    for (Value cursor = level.getParent(); cursor.getDefiningOp<it::SpanOp>();
+         cursor = it::parentOf(cursor))
+      top = cursor.getDefiningOp();
+  return top;
+}
+
+KernelEmitter::KernelEmitter(Frame &frame, it::KernelOp kernel, Span part,
+                             Value result)
+    : frame(frame), kernel(kernel), part(part),
+      partitioned(partitionedOp(kernel)) {
+  if (it::WriteOp write = kernel.getWrite())
+    writer.emplace(frame, write, result);
+}
+
+Values KernelEmitter::emit() {
+  emitBlock(*kernel.getBody());
+  return frame.lookUp(kernel.getBody()->getTerminator()->getOperands());
+}
+
+//===-- Tables ------------------------------------------------------------===//
+
+static it::ForOp loopOver(Value domain) {
+  Operation *user = *domain.user_begin();
+  return isa<it::ForOp>(user) ? cast<it::ForOp>(user)
+                              : loopOver(user->getResult(0));
+}
+
+void KernelEmitter::fillTable(it::LevelOp op, bool clears) {
+  Level level = levelBeneath(op.getParent());
+  Value slots = tables[op].slots;
+  bool holdsPositions = !getElementTypeOrSelf(slots).isInteger(8);
+  Span positions = level.positions();
+  frame.countedLoop(positions.begin, positions.end, {},
+                    [&](Value position, ValueRange) {
+                      Value slot = clears           ? frame.index(0)
+                                   : holdsPositions ? frame.add(position, 1)
+                                                    : frame.index(1);
+                      frame.store(slot, slots,
+                                  frame.loadIndex(level.crd(), position));
+                      return Values();
+                    });
+}
+
+/// A table that no loop changes is filled once per thread, which the slot past
+/// its last coordinate records.
+void KernelEmitter::openTable(it::LevelOp level) {
+  it::ForOp loop = loopOver(level);
+  bool isFirst = it::levelsOf(loop.getDomain()).front() == level;
+  bool needsPositions = !loop.getCursors()[isFirst ? 0 : 1].use_empty();
+  Value size = frame.lookUp(loop.getSize());
+  if (!tables.contains(level))
+    frame.atTop([&] {
+      auto op = rt::TableOp::create(
+          frame, frame.getI1Type(),
+          Frame::arrayOf(needsPositions ? frame.coordinateType()
+                                        : frame.getI8Type()),
+          tables.size(), frame.add(size, 1));
+      tables[level] = {op.getExists(), op.getTable()};
+    });
+  Table table = tables[level];
+  auto fill = [&] {
+    fillTable(level, /*clears=*/false);
+    return Values();
+  };
+  frame.branch(table.exists, [&] {
+    if (!isa<it::KernelOp>(level->getParentOp()))
+      return fill();
+    Value isFilled = frame.loadIndex(table.slots, size);
+    frame.store(frame.index(1), table.slots, size);
+    return frame.branch(frame.equal(isFilled, frame.index(0)), fill);
+  });
+}
+
+//===-- Ops ---------------------------------------------------------------===//
+
+void KernelEmitter::emitBlock(Block &block) {
+  for (Operation &op : block.without_terminator())
+    emitOp(op);
+  if (isa<it::KernelOp>(block.getParentOp()))
+    return;
+  for (it::LevelOp level : block.getOps<it::LevelOp>())
+    if (level.getTabulated())
+      frame.branch(tables[level].exists, [&] {
+        fillTable(level, /*clears=*/true);
+        return Values();
+      });
+}
+
+void KernelEmitter::emitOp(Operation &op) {
+  auto define = [&](Cursor cursor) { cursors[op.getResult(0)] = cursor; };
+  llvm::TypeSwitch<Operation *>(&op)
+      .Case([&](it::RootOp root) {
+        define({root.getTensor(), 0, frame.index(0), {}, frame.truth(true)});
+      })
+      .Case([&](it::LocateOp locate) {
+        Value coordinate = frame.lookUp(locate.getCoordinate());
+        Cursor parent = cursors[locate.getParent()];
+        // The first level's size would only be multiplied by zero.
+        define(Level(frame, parent).locate(
+            coordinate, parent.depth == 0 ? frame.index(0)
+                                          : frame.lookUp(locate.getSize())));
+      })
+      .Case([&](it::SpanOp span) {
+        define(levelBeneath(span.getParent())
+                   .span(frame.lookUp(span.getSize()), partOf(span)));
+      })
+      .Case([&](it::PresentOp present) {
+        frame.bind(present.getResult(), cursors[present.getCursor()].present);
+      })
+      .Case([&](it::LoadOp load) {
+        Value values = frame.array(load.getTensor(), rt::ArrayKind::Values);
+        frame.bind(load.getResult(),
+                   frame.load(values, cursors[load.getCursor()].position));
+      })
+      .Case([&](it::LevelOp level) {
+        if (level.getTabulated())
+          openTable(level);
+      })
+      .Case<it::RangeOp, it::UnionOp, it::IntersectOp, it::WhenOp>([](auto) {})
+      .Case([&](it::ForOp loop) { emitLoop(loop); })
+      .Case([&](it::WriteOp write) {
+        writer->emit(write.getNear() ? &cursors[write.getNear()] : nullptr);
+      })
+      .Case([&](it::DrainOp drain) {
+        rt::DrainOp::create(frame, frame.lookUp(drain.getCoordinates()));
+      })
+      .Default([&](Operation *) { frame.cloneOp(op); });
+}
+
+/// Adds the cursors that are sure to be present where `condition` holds.
+static void addPresentCursors(Value condition, Values &present) {
+  if (auto test = condition.getDefiningOp<it::PresentOp>())
+    present.push_back(test.getCursor());
+  if (auto both = condition.getDefiningOp<arith::AndIOp>())
+    for (Value part : both->getOperands())
+      addPresentCursors(part, present);
+}
+
+void KernelEmitter::emitBody(it::ForOp loop, Value coordinate,
+                             ArrayRef<Cursor> drivers) {
+  frame.bind(loop.getCoordinate(), coordinate);
+  for (auto [argument, cursor] : llvm::zip(loop.getCursors(), drivers))
+    cursors[argument] = cursor;
+
+  Values conditions, present;
+  it::withoutConditions(loop.getDomain(), conditions);
+  for (Value condition : conditions)
+    addPresentCursors(condition, present);
+  Values outside = llvm::map_to_vector(present, [&](Value cursor) {
+    return std::exchange(cursors[cursor].present, frame.truth(true));
+  });
+  emitBlock(*loop.getBody());
+  for (auto [cursor, before] : llvm::reverse(llvm::zip(present, outside)))
+    cursors[cursor].present = before;
+}
+
+void KernelEmitter::emitLoop(it::ForOp loop) {
+  SmallVector<Driver> drivers;
+  for (it::LevelOp level : it::levelsOf(loop.getDomain()))
+    drivers.push_back({level, levelBeneath(level.getParent()),
+                       level.getTabulated() ? std::optional(tables[level])
+                                            : std::nullopt});
+  Iteration iteration(frame, loop, std::move(drivers), partOf(loop));
+
+  if (std::optional<ta::Operator> op = loop.getReduction()) {
+    Reduction reduction(frame, loop, *op, iteration);
+    auto goesOn = [&](ValueRange carried) { return reduction.goesOn(carried); };
+    Values carried = iteration.run(
+        reduction.initial(),
+        [&](Value coordinate, ArrayRef<Cursor> at, ValueRange before) {
+          emitBody(loop, coordinate, at);
+          return reduction.fold(coordinate, before);
+        },
+        reduction.stopsAtFirst() ? goesOn : Iteration::Condition());
+    return frame.bind(loop.getResults(), reduction.results(carried));
+  }
+  auto body = [&](Value coordinate, ArrayRef<Cursor> at, ValueRange) {
+    emitBody(loop, coordinate, at);
+    return Values();
+  };
+  if (writer && !loop.getBody()->getOps<it::WriteOp>().empty())
+    writer->runLoop(iteration, body);
+  else
+    iteration.run({}, body);
+}
+
+} // namespace halley

@@ -1,0 +1,50 @@
+// One scf.while for any formula of levels, with the body emitted once.
+#pragma once
+
+#include "passes/loops/Iteration.h"
+
+namespace halley {
+
+/// Each pass finds the least coordinate that could be in the domain: a union
+/// takes the least of its sides' and an intersection the greatest. Drivers that
+/// lag behind it catch up; if none does, it is in the domain.
+class Merge {
+public:
+  struct State {
+    Values positions;
+    /// The least coordinate of the range that is left, if the domain has one.
+    mlir::Value floor;
+    Values carried;
+  };
+
+  Merge(Frame &frame, mlir::Value domain, llvm::ArrayRef<Driver> drivers,
+        Span range, bool stopsAtFirstEnd)
+      : frame(frame), domain(domain), drivers(drivers), range(range),
+        stopsAtFirstEnd(stopsAtFirstEnd) {}
+
+  State run(mlir::ValueRange initial, Iteration::Body body,
+            Iteration::Condition goesOn);
+
+private:
+  Values flatten(const State &state) const;
+  State unflatten(mlir::ValueRange values) const;
+  size_t numberOf(it::LevelOp level) const;
+
+  mlir::Value hasMore(mlir::Value part, const State &state);
+  mlir::Value nextCoordinate(size_t which, const State &state);
+  mlir::Value candidate(mlir::Value part, const State &state,
+                        llvm::ArrayRef<mlir::Value> next);
+  mlir::Value catchUp(size_t which, mlir::Value position, mlir::Value lags,
+                      mlir::Value target);
+  State visit(State state, llvm::ArrayRef<mlir::Value> next,
+              mlir::Value coordinate, Iteration::Body body);
+  Values step(const State &state, Iteration::Body body);
+
+  Frame &frame;
+  mlir::Value domain;
+  llvm::ArrayRef<Driver> drivers;
+  Span range;
+  bool stopsAtFirstEnd;
+};
+
+} // namespace halley

@@ -1,0 +1,125 @@
+#include "passes/loops/Writer.h"
+
+#include "dialects/ta/Operators.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using it::WriteKind;
+
+/// Each mark of a workspace covers 64 of those below it.
+static constexpr int64_t bitsPerMarkLevel = 6;
+
+Writer::Writer(Frame &frame, it::WriteOp write, Value result)
+    : frame(frame), write(write),
+      kernel(write->getParentOfType<it::KernelOp>()) {
+  if (result)
+    values = frame.array(result, rt::ArrayKind::Values);
+  else if (write.isPositional())
+    values = rt::AccumulatorsOp::create(
+        frame, Frame::arrayOf(kernel.getFill().getType()));
+}
+
+void Writer::runLoop(Iteration &iteration, Iteration::Body body) {
+  Type valuesType = Frame::arrayOf(kernel.getFill().getType());
+  if (write.getKind() == WriteKind::Append) {
+    room = rt::ReserveOp::create(frame, Frame::arrayOf(frame.coordinateType()),
+                                 valuesType, iteration.maxPasses());
+    Values used = iteration.run(
+        frame.index(0),
+        [&](Value coordinate, ArrayRef<Cursor> cursors, ValueRange carried) {
+          count = carried.front();
+          body(coordinate, cursors, {});
+          return Values{count};
+        });
+    rt::CloseFibreOp::create(
+        frame, frame.lookUp(write.getCoordinates().drop_back()), used.front());
+  } else if (write.getKind() == WriteKind::Scatter) {
+    Type bytes = Frame::arrayOf(frame.getI8Type());
+    auto dense = rt::WorkspaceOp::create(frame, frame.getI1Type(), valuesType,
+                                         bytes, bytes, bytes);
+    auto runWith = [&](rt::WorkspaceOp chosen) {
+      workspace = chosen;
+      return iteration.run({}, body);
+    };
+    frame.branch(
+        dense.getExists(), [&] { return runWith(dense); },
+        [&] { return runWith({}); });
+  } else {
+    iteration.run({}, body);
+  }
+}
+
+Value Writer::position(const Cursor *near) {
+  Value position = near ? near->position : frame.index(0);
+  auto sizes = kernel.getFormat().byLevel(kernel.getSizes());
+  for (auto [size, coordinate] : llvm::drop_begin(
+           llvm::zip(sizes, write.getCoordinates()), near ? near->depth : 0)) {
+    if (!matchPattern(position, m_Zero()))
+      position = frame.mul(position, frame.lookUp(size));
+    position = frame.add(position, frame.lookUp(coordinate));
+  }
+  return position;
+}
+
+Value Writer::combine(Value old, Value value, bool mayFuse) {
+  ta::Operator op = kernel.getCombiner().value_or(ta::Operator::Any);
+  Location loc = frame.getLoc();
+  Value widened = ta::emitCast(frame, loc, old, value.getType());
+  Value combined =
+      mayFuse && op == ta::Operator::Add
+          ? ta::emitFold(frame, loc, op, widened, value)
+          : ta::emitBinary(frame, loc, op, widened, value, value.getType());
+  return ta::emitCast(frame, loc, combined, old.getType());
+}
+
+/// An absent entry is written too, and then overwritten, to spare a branch.
+void Writer::append(Value value, Value present) {
+  frame.store(frame.lookUp(write.getCoordinates().back()), room.getCrd(), count);
+  frame.store(value, room.getValues(), count);
+  count = frame.countIf(count, present);
+}
+
+/// Both forms of the workspace must round alike, as either may be in use.
+void Writer::scatter(Value value) {
+  Value coordinate = frame.lookUp(write.getCoordinates().back());
+  if (!workspace) {
+    rt::WorkspaceAddOp::create(frame, coordinate, value);
+    return;
+  }
+  Value old = frame.load(workspace.getValues(), coordinate);
+  frame.store(combine(old, value, /*mayFuse=*/false), workspace.getValues(),
+              coordinate);
+  Value marked = arith::ConstantIntOp::create(frame, 1, 8);
+  int64_t shift = 0;
+  for (Value marks : {workspace.getMarks(), workspace.getGroupMarks(),
+                      workspace.getRegionMarks()}) {
+    frame.store(marked, marks,
+                frame.createOrFold<arith::ShRUIOp>(coordinate, frame.index(shift)));
+    shift += bitsPerMarkLevel;
+  }
+}
+
+void Writer::emit(const Cursor *near) {
+  Value value = frame.lookUp(write.getValue());
+  Value present =
+      write.getPresent() ? frame.lookUp(write.getPresent()) : frame.truth(true);
+  if (write.getKind() == WriteKind::Append)
+    return append(value, present);
+  frame.branch(present, [&] {
+    if (write.getKind() == WriteKind::Scatter) {
+      scatter(value);
+    } else if (!write.isPositional()) {
+      rt::CollectOp::create(frame, frame.lookUp(write.getCoordinates()), value);
+    } else {
+      Value at = position(near);
+      if (write.getKind() == WriteKind::Accumulate)
+        value = combine(frame.load(values, at), value, /*mayFuse=*/true);
+      frame.store(value, values, at);
+    }
+    return Values();
+  });
+}
+
+} // namespace halley

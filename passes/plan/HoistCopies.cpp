@@ -1,0 +1,33 @@
+#include "passes/Explain.h"
+#include "passes/Passes.h"
+#include "passes/plan/Plan.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_HOISTCOPIES
+#include "passes/Passes.h.inc"
+
+namespace {
+struct HoistCopies : impl::HoistCopiesBase<HoistCopies> {
+  void runOnOperation() override {
+    using Key = std::tuple<Operation *, Value, Type, Attribute>;
+    DenseMap<Key, Value> hoisted;
+    getOperation().walk([&](ta::ConvertOp copy) {
+      Operation *loop = outermostLoopWithout(copy.getSource(), copy);
+      if (!loop || copy.getTimed())
+        return;
+      explain(copy.getLoc(), "{0}: made once, before the loop in line {1}",
+              copy.getLabel(), lineOf(loop->getLoc()));
+      auto [earlier, isNew] = hoisted.try_emplace(
+          {loop, copy.getSource(), copy.getType(), copy.getFromAttr()}, copy);
+      IRRewriter rewriter(copy);
+      if (isNew)
+        rewriter.moveOpBefore(copy, loop);
+      else
+        rewriter.replaceOp(copy, earlier->second);
+    });
+  }
+};
+} // namespace
+} // namespace halley

@@ -1,0 +1,51 @@
+// The search for a statement's cheapest plan.
+#pragma once
+
+#include "passes/plan/Contraction.h"
+#include "passes/plan/Staging.h"
+
+#include <map>
+
+namespace halley {
+
+/// A plan is a grouping of the root's product, an order of the loops, and a
+/// choice of temporaries, each of which is planned in turn. Every plan is
+/// correct, so the search decides only the cost.
+class Search {
+public:
+  /// Unless it `optimizes`, it keeps the written grouping and uses only loops.
+  Search(ta::ComputeOp op, const Statement &statement, TermPool &pool,
+         bool optimizes)
+      : op(op), pool(pool), shape(statement), optimizes(optimizes) {}
+
+  Plan plan(Statement statement) { return plan(std::move(statement), true); }
+
+private:
+  /// A statement with one grouping of its root.
+  struct Problem {
+    const Statement &statement;
+    Contraction contraction;
+    bool mayStageRoot;
+  };
+
+  Plan plan(Statement statement, bool mayStageRoot);
+  void searchOrders(const Problem &problem, Plan &best);
+  bool tryOrder(const Problem &problem, llvm::ArrayRef<Index> order,
+                Plan &best);
+  Plan chooseTemporaries(const Statement &nest, bool mayStageRoot);
+  Plan evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
+                llvm::SmallSetVector<Term, 4> &candidates);
+  const Temporary *planTemporary(Statement statement, bool isWholeRoot);
+  bool hasBudget() const { return budget > 0; }
+
+  ta::ComputeOp op;
+  TermPool &pool;
+  Shape shape;
+  bool optimizes;
+  /// Terms that may still be visited. After that only first guesses are tried,
+  /// so that huge statements compile in bounded time.
+  int64_t budget = 150'000;
+  std::map<llvm::SmallVector<const void *>, Temporary> temporaries;
+};
+
+} // namespace halley

@@ -1,0 +1,137 @@
+#include "passes/plan/Shape.h"
+
+#include "dialects/ta/Levels.h"
+
+#include <bit>
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+
+static constexpr double sparseDimension = 1e6;
+static constexpr double denseDimension = 256;
+static constexpr double entriesPerVector = 1e3;
+static constexpr double entriesPerFibre = 30;
+static constexpr double hypersparsity = 1e6;
+
+Shape::Shape(const Statement &statement) {
+  auto note = [&](ta::TensorType format, ArrayRef<Value> subscripts) {
+    for (auto [level, index] : llvm::enumerate(subscripts)) {
+      if (!ta::isBoundIndex(index))
+        continue;
+      if (level < format.getNumSparseLevels())
+        sparseIndices.insert(index);
+      if (ta::traitsOf(format, level).isFull)
+        denseSizes.insert(sizeOf(index));
+    }
+  };
+  note(statement.format(), statement.levels);
+  for (Term access : accessesIn(statement.root))
+    note(access->format, access->indices);
+}
+
+double Shape::size(Index index) const {
+  if (sparseIndices.contains(index))
+    return sparseDimension;
+  std::optional<int64_t> known = knownSizeOf(index);
+  return known ? std::max(1.0, static_cast<double>(*known)) : denseDimension;
+}
+
+double Shape::volume(ArrayRef<Index> indices) const {
+  return llvm::product_of(
+      llvm::map_range(indices, [&](Index index) { return size(index); }), 1.0);
+}
+
+bool Shape::isWalkable(Index index) const {
+  return denseSizes.contains(sizeOf(index));
+}
+
+double Shape::range(Index index) const {
+  bool mayBeHuge = sparseIndices.contains(index) && !isWalkable(index);
+  return size(index) * (mayBeHuge ? hypersparsity : 1);
+}
+
+bool Shape::isRare(Term term) {
+  if (term->temporary)
+    return isRare(term->temporary->source);
+  if (term->is(Map))
+    return isRare(term->operand());
+  if (!term->is(Nonzero))
+    return false;
+  Term tested = term->operand();
+  return tested->is(Scalar) ||
+         (tested->is(Meet, ta::Operator::Mul) && tested->lhs()->isZero());
+}
+
+double Shape::ofAccess(Term access, Index index, Indices &bound, Order order) {
+  ArrayRef<Value> subscripts =
+      ArrayRef(access->indices).take_front(access->format.getNumSparseLevels());
+  size_t level = llvm::find(subscripts, index) - subscripts.begin();
+  if (level == subscripts.size())
+    return range(index);
+  auto isKnown = [&](Value subscript) {
+    return !ta::isBoundIndex(subscript) || bound.contains(subscript);
+  };
+  if (order == Order::AsStored &&
+      (ta::traitsOf(access->format, level).isFull ||
+       !llvm::all_of(subscripts.take_front(level), isKnown)))
+    return range(index);
+  if (const Temporary *temporary = access->temporary)
+    return isRare(access) ? 1
+                          : fanOut(temporary->source, index, bound, Order::Any);
+  if (llvm::any_of(subscripts, isKnown))
+    return entriesPerFibre;
+  return access->indices.size() == 1 ? entriesPerVector : sparseDimension;
+}
+
+/// In `A[i,k] * B[k,j]`, a row `i` reaches each `j` through some `k`.
+double Shape::throughReduction(Term reduce, Index index, Indices &bound) {
+  uint64_t boundBits = 0;
+  for (Index free : reduce->free)
+    boundBits = std::rotl(boundBits, 1) ^ uint64_t{bound.contains(free)};
+  auto key = std::tuple(reduce, index, boundBits);
+  if (auto known = reductionFanOuts.find(key); known != reductionFanOuts.end())
+    return known->second;
+  Term body = reduce->operand();
+  double fewest = fanOut(body, index, bound, Order::Any), paths = 1;
+  Indices further = bound;
+  for (Index inner : reduce->indices) {
+    paths *= fanOut(body, inner, further, Order::Any);
+    further.insert(inner);
+    fewest = std::min(fewest, paths * fanOut(body, index, further, Order::Any));
+  }
+  return reductionFanOuts[key] = fewest;
+}
+
+double Shape::fanOut(Term term, Index index, Indices &bound, Order order) {
+  if (term->isEverywhere || !term->free.contains(index))
+    return range(index);
+  if (term->is(Access))
+    return ofAccess(term, index, bound, order);
+  if (term->is(Reduce) && order == Order::Any)
+    return throughReduction(term, index, bound);
+  double fewest = range(index), total = 0;
+  for (Term operand : term->operands) {
+    if (term->is(Join) && isRare(operand) && !operand->free.contains(index))
+      continue;
+    double count = fanOut(operand, index, bound, order);
+    fewest = std::min(fewest, count);
+    total += count;
+  }
+  // At worst the sides of a union are disjoint, and an intersection's nested.
+  return term->is(Join) ? std::min(total, range(index)) : fewest;
+}
+
+double Shape::entries(Term term, ArrayRef<Index> indices) {
+  double count = 1;
+  Indices bound;
+  for (Index index : indices) {
+    count *= std::min(size(index), fanOut(term, index, bound, Order::Any));
+    bound.insert(index);
+  }
+  return count;
+}
+
+} // namespace halley

@@ -1,0 +1,90 @@
+#include "passes/Explain.h"
+#include "passes/Passes.h"
+#include "passes/plan/Plan.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_USESERVICES
+#include "passes/Passes.h.inc"
+
+static SmallVector<int64_t> placesIn(ArrayRef<Index> all,
+                                     ta::TensorType format,
+                                     ArrayRef<Index> levels) {
+  return llvm::map_to_vector(byDimension(format, levels), [&](Index index) {
+    return static_cast<int64_t>(llvm::find(all, index) - all.begin());
+  });
+}
+
+static Value emitConversion(OpBuilder &builder, const Statement &statement,
+                            StringAttr label, Value source,
+                            ArrayRef<Index> sourceLevels) {
+  auto format = cast<ta::TensorType>(source.getType());
+  auto op = ta::ConvertOp::create(
+      builder, statement.loc, statement.type, statement.label.getValue(),
+      label.getValue(), source,
+      placesIn(byDimension(format, sourceLevels), statement.format(),
+               statement.levels));
+  op.setTimed(statement.isTimed);
+  return op;
+}
+
+static Value emitCopy(OpBuilder &builder, const Statement &statement) {
+  Term source = statement.root;
+  explain(statement.loc, "{0}: {1}", statement.label,
+          source->indices == statement.levels
+              ? "no loops, as the values stay in their order"
+          : source->format.isDense() ? "transposed in tiles"
+                                     : "transposed by a counting sort");
+  return emitConversion(builder, statement, source->label, source->value,
+                        source->indices);
+}
+
+/// Computes the values beside the source's own arrays, so that the runtime has
+/// only to delimit them anew.
+static Value emitWithSourceLevels(OpBuilder &builder,
+                                  const Statement &statement) {
+  auto source = cast<ta::TensorType>(statement.sharing.source.getType());
+  Statement values = statement;
+  values.type = ta::TensorType::get(builder.getContext(), statement.root->type,
+                                    source.getLevels(),
+                                    statement.format().getDimensions());
+  values.sharing.levels = source.getRank();
+  values.sharing.sharesLeaves = false;
+  return emitConversion(builder, statement, statement.label,
+                        emitStatement(builder, values), statement.levels);
+}
+
+static Value emitMatrixProduct(OpBuilder &builder, const Statement &statement) {
+  Term product = statement.root->operand();
+  ArrayRef<Index> all = product->free.getArrayRef();
+  SmallVector<int64_t> indices;
+  for (Term factor : product->operands)
+    indices.append(placesIn(all, factor->format, factor->indices));
+  indices.append(placesIn(all, statement.format(), statement.levels));
+  explain(statement.loc, "{0}: a matrix product of {1} and {2}, by BLAS",
+          statement.label, product->lhs()->label, product->rhs()->label);
+  return ta::ContractOp::create(builder, statement.loc, statement.type,
+                                statement.label.getValue(),
+                                product->lhs()->value, product->rhs()->value,
+                                indices);
+}
+
+namespace {
+struct UseServices : impl::UseServicesBase<UseServices> {
+  void runOnOperation() override {
+    for (ta::ComputeOp op : statementsIn(getOperation())) {
+      TermPool pool;
+      Statement statement = readStatement(op, pool);
+      IRRewriter rewriter(op);
+      if (isConversion(statement))
+        rewriter.replaceOp(op, emitCopy(rewriter, statement));
+      else if (statement.sharing.sharesLeaves)
+        rewriter.replaceOp(op, emitWithSourceLevels(rewriter, statement));
+      else if (isMatrixProduct(statement))
+        rewriter.replaceOp(op, emitMatrixProduct(rewriter, statement));
+    }
+  }
+};
+} // namespace
+} // namespace halley

@@ -1,0 +1,202 @@
+#include "passes/Explain.h"
+#include "passes/Passes.h"
+#include "passes/algebra/Statement.h"
+
+#include "llvm/ADT/SetOperations.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_LIMITTOSUPPORT
+#include "passes/Passes.h.inc"
+
+using enum TermKind;
+using ta::Operator;
+
+namespace {
+
+/// What a term is wherever `support` has no entry.
+struct Background {
+  /// A scalar, or null if the term is absent there.
+  Term value = nullptr;
+  /// Null if it has no entries at all.
+  Term support = nullptr;
+};
+
+class Limiter {
+public:
+  Limiter(ta::ComputeOp op, TermPool &pool)
+      : builder(op), loc(op.getLoc()), pool(pool) {}
+
+  /// `term` without most of its zeros, for a user that ignores them.
+  Term withoutZeros(Term term);
+  /// Limits what `reduce` sums, if its absence means 0.
+  Term limitSum(Term reduce);
+
+private:
+  std::optional<Background> backgroundOf(Term term);
+  std::optional<Background> ofBinary(Term term);
+  std::optional<Background> absorbing(Term term, const Background &zero,
+                                      Term other);
+  Term skeletonOf(Term term);
+  Term either(Term a, Term b) { return a && b ? pool.either(a, b) : a ? a : b; }
+  Value valueOf(Term scalar) {
+    return scalar->constant
+               ? arith::ConstantOp::create(builder, loc, scalar->constant)
+               : scalar->value;
+  }
+
+  OpBuilder builder;
+  Location loc;
+  TermPool &pool;
+};
+
+} // namespace
+
+/// Has an entry wherever `term` does, and is made of its sparse accesses alone.
+/// Null if they do not limit it.
+Term Limiter::skeletonOf(Term term) {
+  if (term->isEverywhere || term->is(Access))
+    return term->isEverywhere ? nullptr : term;
+  Term lhs = skeletonOf(term->lhs());
+  if (term->is(Reduce) && lhs) {
+    auto used = llvm::filter_to_vector(
+        term->indices, [&](Index index) { return lhs->free.contains(index); });
+    return used.empty() ? lhs : pool.reduce(Operator::Any, used, lhs);
+  }
+  if (term->operands.size() == 1)
+    return lhs;
+  Term rhs = skeletonOf(term->rhs());
+  if (!lhs || !rhs)
+    return term->is(Join) ? nullptr : either(lhs, rhs);
+  return term->is(Join) ? pool.either(lhs, rhs) : pool.filtered(lhs, rhs);
+}
+
+static bool isFinite(Term term) {
+  if (!isa<FloatType>(term->type))
+    return true;
+  if (term->is(Map, Operator::Cast))
+    return !isa<FloatType>(term->operand()->type);
+  return term->is(Meet) && ta::traitsOf(term->op).givesTruth;
+}
+
+/// A zero decides `and`, and a product unless the other side is not finite.
+/// Where it is not has fewer indices, so that is cheap to find out.
+std::optional<Background> Limiter::absorbing(Term term, const Background &zero,
+                                             Term other) {
+  if (!term->is(Meet) || !zero.value || !zero.value->isZero())
+    return std::nullopt;
+  Background result = {pool.number(term->type, 0), zero.support};
+  if (term->op == Operator::And || (term->op == Operator::Mul && isFinite(other)))
+    return result;
+  if (term->op != Operator::Mul || other->free.size() >= term->free.size())
+    return std::nullopt;
+  result.support =
+      either(zero.support, pool.nonzero(pool.product(zero.value, other)));
+  return result;
+}
+
+std::optional<Background> Limiter::ofBinary(Term term) {
+  std::optional<Background> lhs = backgroundOf(term->lhs());
+  std::optional<Background> rhs = backgroundOf(term->rhs());
+  if (!lhs || !rhs)
+    return lhs   ? absorbing(term, *lhs, term->rhs())
+           : rhs ? absorbing(term, *rhs, term->lhs())
+                 : std::nullopt;
+  Term support = either(lhs->support, rhs->support);
+  Term left = lhs->value, right = rhs->value;
+  if (!term->isZeroFilled && !(left && right))
+    return Background{left ? left : right, support};
+  Term zero = pool.number(term->type, 0);
+  return Background{
+      pool.scalar(ta::emitBinary(builder, loc, term->op,
+                                 valueOf(left ? left : zero),
+                                 valueOf(right ? right : zero), term->type)),
+      support};
+}
+
+std::optional<Background> Limiter::backgroundOf(Term term) {
+  if (term->is(Scalar))
+    return Background{term};
+  if (!term->isEverywhere) {
+    Term skeleton = skeletonOf(term);
+    return skeleton ? std::optional(Background{nullptr, skeleton})
+                    : std::nullopt;
+  }
+  if (term->is(Meet) || term->is(Join))
+    return ofBinary(term);
+  if (term->operands.empty())
+    return std::nullopt;
+  std::optional<Background> inner = backgroundOf(term->operand());
+  if (inner)
+    inner->value = term->is(Full)
+                       ? term->rhs()
+                       : pool.scalar(ta::emitUnary(builder, loc, term->op,
+                                                   valueOf(inner->value),
+                                                   term->type));
+  return inner;
+}
+
+Term Limiter::withoutZeros(Term term) {
+  if (!term->isEverywhere || !term->hasSparseAccess || term->free.empty())
+    return term;
+  std::optional<Background> background = backgroundOf(term);
+  if (!background || !background->support)
+    return term;
+  Term value = background->value;
+  if (value->constant && !value->isZero())
+    return term;
+  explain(loc, "only the entries of sparse operands are visited{0}",
+          value->constant ? ", as the value is 0 elsewhere"
+                          : ", if the value turns out 0 elsewhere");
+  return pool.filtered(
+      term, either(background->support,
+                   value->constant ? nullptr : pool.nonzero(value)));
+}
+
+Term Limiter::limitSum(Term reduce) {
+  if (!reduce->is(Reduce, Operator::Add))
+    return reduce;
+  // A sum of sums, each present everywhere, is one sum.
+  Term body = reduce->operand();
+  if (body->is(Full) && body->rhs()->isZero())
+    body = body->lhs();
+  return pool.withOperands(reduce, withoutZeros(body));
+}
+
+namespace {
+struct LimitToSupport : impl::LimitToSupportBase<LimitToSupport> {
+  void runOnOperation() override {
+    for (ta::ComputeOp op : statementsIn(getOperation())) {
+      TermPool pool;
+      Statement statement = readStatement(op, pool);
+      Term root = limit(statement, Limiter(op, pool), pool);
+      if (std::exchange(statement.root, root) != root)
+        replaceStatement(op, statement);
+    }
+  }
+
+  static Term limit(const Statement &statement, Limiter limiter,
+                    TermPool &pool) {
+    SmallVector<Term> limits;
+    addLimitingAccesses(statement.root, limits);
+    auto isLimited = [&](Term term) {
+      return llvm::any_of(limits, [&](Term access) {
+        return llvm::set_is_subset(term->free, access->free);
+      });
+    };
+    Term root = pool.rewrite(statement.root, [&](Term term) {
+      if (term->is(Nonzero) && !isLimited(term))
+        return pool.nonzero(
+            limiter.withoutZeros(limiter.limitSum(term->operand())));
+      if (term->is(Full) && term->rhs()->isZero())
+        return pool.full(limiter.limitSum(term->lhs()), term->rhs());
+      return term;
+    });
+    bool isAbsenceZero = (!statement.format() || statement.format().isDense()) &&
+                         pool.constant(statement.fill)->isZero();
+    return isAbsenceZero ? limiter.limitSum(root) : root;
+  }
+};
+} // namespace
+} // namespace halley

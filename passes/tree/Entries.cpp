@@ -1,0 +1,120 @@
+#include "passes/tree/Entries.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+
+Value valueOr(OpBuilder &builder, Location loc, const Entry &entry,
+              TypedAttr otherwise) {
+  if (!entry.present || entry.absence == otherwise)
+    return entry.value;
+  return arith::SelectOp::create(
+      builder, loc, entry.present, entry.value,
+      arith::ConstantOp::create(builder, loc, otherwise));
+}
+
+/// Hashes the key with each coordinate in turn, by SplitMix64's finaliser, and
+/// takes 52 bits of the result as a fraction.
+static Value emitRandom(OpBuilder &builder, Location loc, Value key,
+                        ArrayRef<Value> coordinates) {
+  auto constant = [&](uint64_t bits) -> Value {
+    return arith::ConstantIntOp::create(builder, loc,
+                                        static_cast<int64_t>(bits), 64);
+  };
+  auto shifted = [&](Value bits, unsigned by) -> Value {
+    return arith::ShRUIOp::create(builder, loc, bits, constant(by));
+  };
+  auto scrambled = [&](Value bits, unsigned by) -> Value {
+    return arith::XOrIOp::create(builder, loc, bits, shifted(bits, by));
+  };
+  auto times = [&](Value bits, uint64_t factor) -> Value {
+    return arith::MulIOp::create(builder, loc, bits, constant(factor));
+  };
+  for (Value coordinate : coordinates) {
+    Value step = ta::emitCast(builder, loc, coordinate, key.getType());
+    key = arith::AddIOp::create(builder, loc, key,
+                                times(step, 0x9e3779b97f4a7c15));
+    key = times(scrambled(key, 30), 0xbf58476d1ce4e5b9);
+    key = scrambled(times(scrambled(key, 27), 0x94d049bb133111eb), 31);
+  }
+  Type real = builder.getF64Type();
+  constexpr uint64_t bitsOfOne = 0x3ff0000000000000;
+  Value fromOne = arith::BitcastOp::create(
+      builder, loc, real,
+      arith::OrIOp::create(builder, loc, shifted(key, 12), constant(bitsOfOne)));
+  return arith::SubFOp::create(builder, loc, fromOne,
+                               ta::emitNumber(builder, loc, real, 1));
+}
+
+static Entry emitJoin(OpBuilder &builder, Location loc, Scope &scope, Term term,
+                      const Entry &lhs, const Entry &rhs) {
+  Entry result = {.present = scope.either(lhs.present, rhs.present)};
+  auto apply = [&](Value a, Value b) {
+    return ta::emitBinary(builder, loc, term->op, a, b, term->type);
+  };
+  TypedAttr neutral = ta::neutralOf(term->op, term->type);
+  if (TypedAttr missing =
+          term->isZeroFilled ? ta::numberAttr(term->type, 0) : neutral) {
+    Value left = valueOr(builder, loc, lhs, missing);
+    result.value = apply(left, valueOr(builder, loc, rhs, missing));
+    if (missing == neutral || term->op == ta::Operator::Sub)
+      result.absence = missing;
+    return result;
+  }
+  result.value = apply(lhs.value, rhs.value);
+  for (auto [side, other] : {std::pair(lhs, rhs), std::pair(rhs, lhs)})
+    if (side.present)
+      result.value = arith::SelectOp::create(builder, loc, side.present,
+                                             result.value, other.value);
+  return result;
+}
+
+Entry emitEntry(OpBuilder &builder, Location loc, Scope &scope, Term term,
+                ArrayRef<Entry> operands) {
+  auto coordinates = [&] {
+    return llvm::map_to_vector(
+        term->indices, [&](Index index) { return scope.coordinateOf(index); });
+  };
+  switch (term->kind) {
+  case Access: {
+    Value cursor = scope.cursorOf(term);
+    return {it::LoadOp::create(builder, loc, term->value, cursor),
+            scope.presenceOf(cursor)};
+  }
+  case Scalar:
+    return {term->constant
+                ? arith::ConstantOp::create(builder, loc, term->constant)
+                : term->value};
+  case Coordinate:
+    return {ta::emitCast(builder, loc, coordinates().front(), term->type)};
+  case Random:
+    return {emitRandom(builder, loc, term->value, coordinates())};
+  case Map:
+    return {
+        ta::emitUnary(builder, loc, term->op, operands[0].value, term->type),
+        operands[0].present};
+  case Meet:
+    return {ta::emitBinary(builder, loc, term->op, operands[0].value,
+                           operands[1].value, term->type),
+            scope.both(operands[0].present, operands[1].present)};
+  case Join:
+    return emitJoin(builder, loc, scope, term, operands[0], operands[1]);
+  case Full:
+    if (term->rhs()->constant || !operands[0].present)
+      return {valueOr(builder, loc, operands[0], term->rhs()->constant)};
+    return {arith::SelectOp::create(builder, loc, operands[0].present,
+                                    operands[0].value, operands[1].value)};
+  case Nonzero: {
+    TypedAttr zero = ta::numberAttr(term->type, 0);
+    Value value = valueOr(builder, loc, operands[0], zero);
+    return {value, ta::emitIsNonzero(builder, loc, value), zero};
+  }
+  case Reduce:
+    break;
+  }
+  llvm_unreachable("a reduction is a loop");
+}
+
+} // namespace halley

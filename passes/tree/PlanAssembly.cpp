@@ -1,0 +1,88 @@
+#include "dialects/it/Domain.h"
+#include "passes/Explain.h"
+#include "passes/Passes.h"
+#include "passes/algebra/Assembly.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_PLANASSEMBLY
+#include "passes/Passes.h.inc"
+
+using it::WriteKind;
+
+static StringRef describe(WriteKind kind, it::KernelOp kernel) {
+  switch (kind) {
+  case WriteKind::Store:
+    return "each value is stored at a known position";
+  case WriteKind::Accumulate:
+    return kernel.getInto()
+               ? "updated in place, unless its old value is still needed"
+               : "values are accumulated at known positions";
+  case WriteKind::Append:
+    return "entries are appended in order";
+  case WriteKind::Scatter:
+    return "each fibre is gathered in a workspace: sorted at first, and dense "
+           "with a bitmap once the work pays for that";
+  default:
+    return "entries are collected, sorted and folded";
+  }
+}
+
+static bool storesEveryValue(it::KernelOp kernel, it::WriteOp write) {
+  SmallVector<it::ForOp> loops = write.getLoops();
+  return write.getKind() == WriteKind::Store && !write.getPresent() &&
+         loops.size() == write.getCoordinates().size() &&
+         llvm::all_of(llvm::drop_begin(loops, kernel.getSharedLevels()),
+                      [](it::ForOp l) { return it::isWholeRange(l.getDomain()); });
+}
+
+static void explainLoops(it::KernelOp kernel) {
+  SmallVector<StringRef> names;
+  kernel.walk<WalkOrder::PreOrder>(
+      [&](it::ForOp loop) { names.push_back(loop.getIndexName()); });
+  if (!names.empty())
+    explain(kernel.getLoc(), "{0}: loop order {1:$[, ]}", kernel.getResultName(),
+            llvm::iterator_range(names));
+}
+
+namespace {
+struct PlanAssembly : impl::PlanAssemblyBase<PlanAssembly> {
+  using PlanAssemblyBase::PlanAssemblyBase;
+
+  void runOnOperation() override {
+    getOperation().walk([&](it::KernelOp kernel) {
+      explainLoops(kernel);
+      if (it::WriteOp write = kernel.getWrite())
+        plan(kernel, write);
+    });
+  }
+
+  void plan(it::KernelOp kernel, it::WriteOp write) {
+    SmallVector<it::ForOp> loops = write.getLoops();
+    SmallVector<Value> levels = write.getCoordinates();
+    WriteKind kind = chooseAssembly(
+        llvm::map_to_vector(loops,
+                            [](it::ForOp l) { return l.getCoordinate(); }),
+        {levels, kernel.knowsPositions(), static_cast<bool>(kernel.getInto()),
+         kernel.getFill(), kernel.getCombiner()});
+    write.setKind(optimize || kernel.knowsPositions() ? kind
+                                                      : WriteKind::Collect);
+    explain(kernel.getLoc(), "{0}: {1}", kernel.getResultName(),
+            describe(write.getKind(), kernel));
+
+    if (write.getKind() == WriteKind::Scatter) {
+      OpBuilder builder(kernel.getContext());
+      builder.setInsertionPointAfter(loops[levels.size() - 1]);
+      it::DrainOp::create(builder, kernel.getLoc(),
+                          ArrayRef(levels).drop_back());
+    }
+    kernel.setPrefills(write.isPositional() && !kernel.getInto() &&
+                       !storesEveryValue(kernel, write));
+    if (!kernel.getInto() &&
+        (!optimize || !write.isPositional() || kernel.getPrefills()))
+      kernel.getOverwritesMutable().clear();
+  }
+};
+} // namespace
+} // namespace halley

@@ -1,0 +1,55 @@
+#include "dialects/it/Domain.h"
+#include "passes/Explain.h"
+#include "passes/Passes.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_TABULATE
+#include "passes/Passes.h.inc"
+
+/// Filling the table must cost no more than one walk of the tensor, so its
+/// fibre may change with the outer loop alone.
+static bool isWorthTabulating(it::LevelOp level, it::ForOp loop) {
+  Operation *home = level.getParent().getParentRegion()->getParentOp();
+  return level->hasOneUse() && home != loop->getParentOp() &&
+         (isa<it::KernelOp>(home) || isa<it::KernelOp>(home->getParentOp()));
+}
+
+static bool isUnique(it::LevelOp level) {
+  it::CursorType parent = level.getParent().getType();
+  return parent.getFormat().isUnique(parent.getDepth());
+}
+
+static void tabulate(it::ForOp loop) {
+  SmallVector<Value> conditions;
+  auto both = it::withoutConditions(loop.getDomain(), conditions)
+                  .getDefiningOp<it::IntersectOp>();
+  if (!both || !llvm::all_of(both->getOperands(), [](Value side) {
+        auto level = side.getDefiningOp<it::LevelOp>();
+        return level && isUnique(level);
+      }))
+    return;
+  SmallVector<it::LevelOp> invariant =
+      llvm::filter_to_vector(it::levelsOf(both), [&](it::LevelOp level) {
+        return isWorthTabulating(level, loop);
+      });
+  if (invariant.empty())
+    return;
+  it::LevelOp level = invariant.back();
+  OpBuilder builder(loop);
+  builder.setInsertionPointAfterValue(level.getParent());
+  level->moveBefore(builder.getInsertionBlock(), builder.getInsertionPoint());
+  level.setTabulated(true);
+  explain(loop.getLoc(),
+          "{0}: {1} is looked up in a table, or galloped to where one side is "
+          "much shorter",
+          loop->getParentOfType<it::KernelOp>().getResultName(), loop.getIndexName());
+}
+
+namespace {
+struct Tabulate : impl::TabulateBase<Tabulate> {
+  void runOnOperation() override { getOperation().walk(tabulate); }
+};
+} // namespace
+} // namespace halley

@@ -1,0 +1,41 @@
+// How the values inside a loop differ from one pass to the next.
+#pragma once
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace halley {
+
+enum class Variation : uint8_t {
+  /// The same in all passes.
+  Uniform,
+  /// An index that grows by 1 with each pass.
+  Consecutive,
+  Varying
+};
+
+/// The values that a control-flow op or its terminator passes `operand` on to.
+llvm::SmallVector<mlir::Value, 2> successorsOf(mlir::OpOperand &operand);
+
+/// The op that folds a term into one of a loop's carried values, if that is all
+/// the loop does with the value.
+mlir::Operation *combinerOf(mlir::scf::ForOp loop, mlir::BlockArgument carried);
+
+struct Lanes {
+  /// Fails if several passes of `loop` cannot run as the lanes of vectors: all
+  /// must take the same branches, and store side by side.
+  static std::optional<Lanes> analyze(mlir::scf::ForOp loop);
+
+  Variation of(mlir::Value value) const { return variations.lookup(value); }
+  bool isUniform(mlir::Value value) const {
+    return of(value) == Variation::Uniform;
+  }
+
+  llvm::DenseMap<mlir::Value, Variation> variations;
+  bool hasInnerLoop = false;
+  bool hasGather = false;
+  /// Has an op that has no vector instruction, and so is a call.
+  bool hasCall = false;
+  unsigned widestBytes = 4;
+};
+
+} // namespace halley

@@ -1,0 +1,170 @@
+#include "passes/vector/Widen.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+
+namespace halley {
+
+static vector::CombiningKind kindOf(Operation *combiner) {
+  using enum vector::CombiningKind;
+  return llvm::TypeSwitch<Operation *, vector::CombiningKind>(combiner)
+      .Case<arith::AddFOp, arith::AddIOp>([](auto) { return ADD; })
+      .Case<arith::MulFOp, arith::MulIOp>([](auto) { return MUL; })
+      .Case([](arith::MinimumFOp) { return MINIMUMF; })
+      .Case([](arith::MaximumFOp) { return MAXIMUMF; })
+      .Case([](arith::MinSIOp) { return MINSI; })
+      .Case([](arith::MaxSIOp) { return MAXSI; })
+      .Default(OR);
+}
+
+Type Widener::typeFor(Value value) const {
+  return lanes.of(value) == Variation::Varying ? widen(value.getType())
+                                               : value.getType();
+}
+
+Value Widener::laneNumbers(Type type) {
+  auto numbers = llvm::map_to_vector(llvm::seq(width), [&](int64_t lane) {
+    return Attribute(builder.getIntegerAttr(type, lane));
+  });
+  return arith::ConstantOp::create(builder, loc,
+                                   DenseElementsAttr::get(widen(type), numbers));
+}
+
+Value Widener::vectorOf(Value value) {
+  Value mapped = mapping.lookupOrDefault(value);
+  if (lanes.of(value) == Variation::Varying)
+    return mapped;
+  Value repeated =
+      vector::BroadcastOp::create(builder, loc, widen(value.getType()), mapped);
+  if (lanes.isUniform(value))
+    return repeated;
+  return arith::AddIOp::create(builder, loc, repeated,
+                               laneNumbers(value.getType()));
+}
+
+Value Widener::emitLoad(Value array, Value position, Type element) {
+  VectorType type = widen(element);
+  bool isConsecutive = lanes.of(position) == Variation::Consecutive;
+  if (isConsecutive && !mask)
+    return vector::LoadOp::create(builder, loc, type, array,
+                                  mapping.lookup(position));
+  Value zeros = arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type));
+  if (isConsecutive)
+    return vector::MaskedLoadOp::create(builder, loc, type, array,
+                                        mapping.lookup(position), mask, zeros);
+  Value all = arith::ConstantOp::create(
+      builder, loc, DenseElementsAttr::get(widen(builder.getI1Type()), true));
+  Value start = arith::ConstantIndexOp::create(builder, loc, 0);
+  return vector::GatherOp::create(builder, loc, type, array, start,
+                                  vectorOf(position), mask ? mask : all, zeros);
+}
+
+void Widener::emitControl(Operation &op) {
+  OperationState state(op.getLoc(), op.getName());
+  for (OpOperand &operand : op.getOpOperands()) {
+    SmallVector<Value, 2> next = successorsOf(operand);
+    state.addOperands(next.empty() || lanes.isUniform(next.front())
+                          ? mapping.lookupOrDefault(operand.get())
+                          : vectorOf(operand.get()));
+  }
+  for (Value result : op.getResults())
+    state.addTypes(typeFor(result));
+  for (Region &region : op.getRegions()) {
+    Region *copy = state.addRegion();
+    for (Block &block : region) {
+      OpBuilder::InsertionGuard guard(builder);
+      Block *body = builder.createBlock(copy);
+      for (Value argument : block.getArguments())
+        mapping.map(argument, body->addArgument(typeFor(argument), loc));
+      for (Operation &inner : block)
+        emitOp(inner);
+    }
+  }
+  mapping.map(op.getResults(), builder.create(state)->getResults());
+}
+
+void Widener::emitOp(Operation &op) {
+  if (isa<scf::SCFDialect>(op.getDialect()))
+    return emitControl(op);
+  if (auto store = dyn_cast<memref::StoreOp>(op)) {
+    Value array = mapping.lookupOrDefault(store.getMemRef());
+    Value position = mapping.lookup(store.getIndices().front());
+    Value values = vectorOf(store.getValue());
+    if (mask)
+      vector::MaskedStoreOp::create(builder, loc, array, position, mask, values);
+    else
+      vector::StoreOp::create(builder, loc, values, array, position);
+    return;
+  }
+  Value result = op.getResult(0);
+  if (lanes.of(result) != Variation::Varying) {
+    builder.clone(op, mapping);
+  } else if (auto load = dyn_cast<memref::LoadOp>(op)) {
+    mapping.map(result, emitLoad(mapping.lookupOrDefault(load.getMemRef()),
+                                 load.getIndices().front(), load.getType()));
+  } else {
+    IRMapping operands;
+    for (Value operand : op.getOperands())
+      operands.map(operand, vectorOf(operand));
+    Value widened = builder.clone(op, operands)->getResult(0);
+    widened.setType(widen(result.getType()));
+    mapping.map(result, widened);
+  }
+}
+
+SmallVector<Value> Widener::emit(Value first, Value count, ValueRange vectors) {
+  mask = {};
+  if (count) {
+    Type narrow = builder.getI32Type();
+    Value limit = vector::BroadcastOp::create(
+        builder, loc, widen(narrow),
+        arith::IndexCastOp::create(builder, loc, narrow, count));
+    mask = arith::CmpIOp::create(builder, loc, arith::CmpIPredicate::slt,
+                                 laneNumbers(narrow), limit);
+  }
+  mapping.map(loop.getInductionVar(), first);
+  mapping.map(loop.getRegionIterArgs(), vectors);
+  for (Operation &op : loop.getBody()->without_terminator())
+    emitOp(op);
+  SmallVector<Value> next;
+  for (auto [yielded, before] : llvm::zip(loop.getYieldedValues(), vectors))
+    next.push_back(mask ? arith::SelectOp::create(builder, loc, mask,
+                                                  vectorOf(yielded), before)
+                        : vectorOf(yielded));
+  return next;
+}
+
+SmallVector<Value> Widener::start(ValueRange carried) {
+  SmallVector<Value> vectors;
+  for (auto [argument, value] : llvm::zip(loop.getRegionIterArgs(), carried)) {
+    VectorType type = widen(value.getType());
+    switch (kindOf(combinerOf(loop, argument))) {
+    case vector::CombiningKind::ADD:
+      vectors.push_back(
+          arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type)));
+      break;
+    case vector::CombiningKind::MUL:
+      vectors.push_back(
+          arith::ConstantOp::create(builder, loc, builder.getOneAttr(type)));
+      break;
+    default: // Folding the same value twice changes nothing.
+      vectors.push_back(vector::BroadcastOp::create(builder, loc, type, value));
+    }
+  }
+  return vectors;
+}
+
+SmallVector<Value> Widener::finish(ValueRange carried, ValueRange vectors) {
+  SmallVector<Value> folded;
+  for (auto [argument, value, vector] :
+       llvm::zip(loop.getRegionIterArgs(), carried, vectors))
+    folded.push_back(vector::ReductionOp::create(
+        builder, loc, kindOf(combinerOf(loop, argument)), vector, value,
+        isa<FloatType>(value.getType())
+            ? arith::FastMathFlags::reassoc | arith::FastMathFlags::nsz
+            : arith::FastMathFlags::none));
+  return folded;
+}
+
+} // namespace halley

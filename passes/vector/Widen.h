@@ -1,0 +1,48 @@
+// Several passes of a loop's body, as one on vectors.
+#pragma once
+
+#include "passes/vector/Lanes.h"
+
+#include "mlir/IR/IRMapping.h"
+
+namespace halley {
+
+class Widener {
+public:
+  Widener(mlir::OpBuilder &builder, mlir::scf::ForOp loop, const Lanes &lanes,
+          int64_t width)
+      : builder(builder), loc(loop.getLoc()), loop(loop), lanes(lanes),
+        width(width) {}
+
+  /// Vectors to carry in place of the loop's values, which fold to nothing.
+  llvm::SmallVector<mlir::Value> start(mlir::ValueRange carried);
+  /// Runs the passes from `first`; if `count` is given, only so many of them.
+  llvm::SmallVector<mlir::Value> emit(mlir::Value first, mlir::Value count,
+                                      mlir::ValueRange vectors);
+  /// Folds the vectors into what was carried before them.
+  llvm::SmallVector<mlir::Value> finish(mlir::ValueRange carried,
+                                        mlir::ValueRange vectors);
+
+private:
+  mlir::VectorType widen(mlir::Type type) const {
+    return mlir::VectorType::get(width, type);
+  }
+  mlir::Type typeFor(mlir::Value value) const;
+  mlir::Value laneNumbers(mlir::Type type);
+  mlir::Value vectorOf(mlir::Value value);
+  void emitOp(mlir::Operation &op);
+  void emitControl(mlir::Operation &op);
+  mlir::Value emitLoad(mlir::Value array, mlir::Value position,
+                       mlir::Type element);
+
+  mlir::OpBuilder &builder;
+  mlir::Location loc;
+  mlir::scf::ForOp loop;
+  const Lanes &lanes;
+  int64_t width;
+  /// To a vector for what varies, and otherwise to the first lane's value.
+  mlir::IRMapping mapping;
+  mlir::Value mask;
+};
+
+} // namespace halley

@@ -1,0 +1,40 @@
+// What the user asked `halley` to do.
+#pragma once
+
+#include "runtime/Host.h"
+
+#include <map>
+#include <variant>
+
+namespace halley {
+
+enum ExitStatus : std::uint8_t { Success, Failure, WrongCall };
+
+enum class Action : std::uint8_t {
+  Run,
+  EmitAst,
+  EmitTA,
+  EmitIT,
+  EmitLoops,
+  EmitLLVMDialect,
+  EmitLLVM,
+  EmitAssembly,
+  Explain
+};
+
+struct Request {
+  std::string program;
+  Action action = Action::Run;
+  /// COMET's flags promise nothing but the IR, on either stream.
+  bool showsWarnings = true;
+  std::map<std::string, std::string> settings;
+  bool optimize = true;
+  unsigned indexWidth = 32;
+  std::string cpu = "native";
+  runtime::RunOptions run;
+};
+
+/// Gives a status instead after --help, --version or a wrong call.
+std::variant<Request, ExitStatus> parseCommandLine(int argc, char **argv);
+
+} // namespace halley
