@@ -10,11 +10,11 @@ namespace halley::runtime {
 namespace {
 
 /// A block and its entries should stay in a core's cache.
-constexpr int64_t largestBlock = 1 << 19;
+constexpr int64_t largestBlock = 1 << 18;
 constexpr int64_t smallestBlock = 16;
 
 /// On cache lines of its own, as its counters change with every line.
-struct alignas(128) Worker {
+struct alignas(128) Slot {
   std::vector<char> storage;
   Block block;
 };
@@ -47,26 +47,26 @@ public:
 private:
   void readBlocks() {
     std::optional<int64_t> length = text.getBytes().getLength();
-    std::vector<Worker> workers(length ? context.threadsFor(*length)
-                                       : context.threads);
-    runPipeline(
-        context, workers.size(),
-        {.take = [&](int id) { return take(workers[id]); },
-         .process =
-             [&](int id) { parseBlock(context, request, workers[id].block); },
-         .commit = [&](int id) { commit(workers[id].block); }});
+    std::vector<Slot> slots(
+        countSlots(length ? context.threadsFor(*length) : context.threads));
+    auto take = [&](int id) { return takeBlock(slots[id]); };
+    auto process = [&](int id) {
+      parseBlock(context, request, slots[id].block);
+    };
+    auto commit = [&](int id) { commitBlock(slots[id].block); };
+    runPipeline(context, slots.size(), {take, process, commit});
   }
 
   /// Blocks start at the grain and grow, so that a small grain cuts a small
   /// file into many without slowing a large one.
-  bool take(Worker &worker) {
-    worker.block.text = text.takeBlock(worker.storage, blockBytes);
+  bool takeBlock(Slot &slot) {
+    slot.block.text = text.takeBlock(slot.storage, blockBytes);
     blockBytes = std::min(blockBytes + blockBytes / 8, largestBlock);
     progress.update();
-    return !worker.block.text.empty();
+    return !slot.block.text.empty();
   }
 
-  void commit(const Block &block) {
+  void commitBlock(const Block &block) {
     int64_t linesLeft = header.count.value_or(INT64_MAX) - body.dataLineCount;
     if (block.dataLineCount > linesLeft)
       throw FileError{linesBefore + findDataLine(block.text, linesLeft),

@@ -7,14 +7,16 @@
 namespace halley::runtime {
 namespace {
 
+/// Pieces go round the slots in order. A thread that finishes one out of turn
+/// leaves it behind; whoever finishes the piece before it commits both.
 class Pipeline {
 public:
-  explicit Pipeline(const Stages &stages) : stages(stages) {}
+  Pipeline(int slots, const Stages &stages) : stages(stages), pieces(slots) {}
 
-  void work(int worker) {
-    while (std::optional<Piece> piece = take(worker)) {
-      piece->attempt([&] { stages.process(worker); });
-      commit(worker, *piece);
+  void work() {
+    while (std::optional<int> slot = take()) {
+      pieces[*slot].attempt([&] { stages.process(*slot); });
+      finish(*slot);
     }
   }
 
@@ -25,7 +27,7 @@ public:
 
 private:
   struct Piece {
-    int64_t turn;
+    bool isFinished = false;
     std::exception_ptr failure;
 
     void attempt(FunctionRef<void()> stage) {
@@ -38,51 +40,64 @@ private:
     }
   };
 
-  std::optional<Piece> take(int worker) {
-    std::lock_guard lock(takeMutex);
-    Piece piece{.turn = piecesTaken};
-    bool isTaken = false;
-    if (!isOver)
-      piece.attempt([&] { isTaken = stages.take(worker); });
-    if (!isTaken)
-      isOver = true;
-    if (!isTaken && !piece.failure)
-      return std::nullopt;
-    ++piecesTaken;
-    return piece;
+  int slotOf(int64_t piece) const { return piece % pieces.size(); }
+
+  /// Returns false if the pipeline has failed.
+  bool awaitFreeSlot() {
+    std::unique_lock lock(commitMutex);
+    slotFreed.wait(lock, [&] {
+      return failure || taken - committed < std::ssize(pieces);
+    });
+    return !failure;
   }
 
-  void commit(int worker, Piece &piece) {
+  std::optional<int> take() {
+    std::lock_guard lock(takeMutex);
+    if (isExhausted || !awaitFreeSlot())
+      return std::nullopt;
+    int slot = slotOf(taken++);
+    isExhausted = true;
+    pieces[slot].attempt([&] { isExhausted = !stages.take(slot); });
+    if (isExhausted && !pieces[slot].failure)
+      return std::nullopt;
+    return slot;
+  }
+
+  void finish(int slot) {
     std::unique_lock lock(commitMutex);
-    turnChanged.wait(lock, [&] { return turn == piece.turn; });
-    if (!failure) {
-      piece.attempt([&] { stages.commit(worker); });
-      failure = piece.failure;
+    pieces[slot].isFinished = true;
+    if (slot != slotOf(committed))
+      return;
+    for (; !failure && pieces[slot].isFinished; slot = slotOf(committed)) {
+      lock.unlock();
+      pieces[slot].attempt([&] { stages.commit(slot); });
+      lock.lock();
+      failure = std::exchange(pieces[slot], {}).failure;
+      ++committed;
+      slotFreed.notify_one();
     }
-    if (failure)
-      isOver = true;
-    ++turn;
-    turnChanged.notify_all();
   }
 
   const Stages &stages;
-  std::atomic<bool> isOver = false;
+  std::vector<Piece> pieces;
 
   std::mutex takeMutex;
-  int64_t piecesTaken = 0;
+  int64_t taken = 0;
+  bool isExhausted = false;
 
+  /// Guards these and each piece's `isFinished`. It is not held during a stage.
   std::mutex commitMutex;
-  std::condition_variable turnChanged;
-  int64_t turn = 0;
+  std::condition_variable slotFreed;
+  int64_t committed = 0;
   std::exception_ptr failure;
 };
 
 } // namespace
 
-void runPipeline(Context &context, int workers, const Stages &stages) {
-  Pipeline pipeline(stages);
-  context.forEachPart(workers,
-                      [&](int64_t worker, int) { pipeline.work(worker); });
+void runPipeline(Context &context, int slots, const Stages &stages) {
+  Pipeline pipeline(slots, stages);
+  context.forEachPart(std::min(slots, context.threads),
+                      [&](int64_t, int) { pipeline.work(); });
   pipeline.rethrowFailure();
 }
 

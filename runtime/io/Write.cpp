@@ -34,7 +34,8 @@ public:
 
   void write(Context &context, AtomicFile &file) const {
     int64_t count = tensor.entryCount(), taken = 0;
-    std::vector<Piece> pieces(context.threadsFor(double(fieldBytes) * count));
+    std::vector<Piece> pieces(
+        countSlots(context.threadsFor(double(fieldBytes) * count)));
     file.write(encode(formatHeader(), pieces[0]));
     auto take = [&](int id) {
       pieces[id].entries = {taken, std::min(taken + entriesPerPiece, count)};
