@@ -1,6 +1,7 @@
 """The lit suite. CMake's lit.site.cfg.py says where the tools are, and loads this."""
 
 import os
+import platform
 from pathlib import Path
 
 import lit.formats
@@ -12,11 +13,13 @@ config.name = "Halley"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".ta", ".mlir", ".test"]
 config.excludes = ["Inputs"]
+config.available_features.add(platform.machine())
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "integration_test")
 
 config.substitutions += [
     ("%data", str(here / "Inputs")),
+    ("%expect", f"{here / 'expect-output'} %s"),
     ("%examples", str(here.parent / "examples")),
     ("%runtime", str(build / "lib" / "libhalley_runtime.so")),
     ("%python", config.python),
