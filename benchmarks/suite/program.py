@@ -7,7 +7,7 @@ from pathlib import Path
 from suite import BenchmarkError
 
 _TEMPLATE = """\
-def main({parameters}) {{
+{functions}def main({parameters}) {{
 {set_up}
   var best = inf; var spent = 0; long rounds = 0;
   while (rounds < 3 && spent < 2 || rounds < 100 && spent < {seconds}) {{
@@ -38,6 +38,7 @@ class Program:
     timed: str
     checksum: str = MATRIX_SUM
     parameters: str = ""
+    functions: str = ""
 
     def source(self, seconds: float) -> str:
         """Return a program that repeats for `seconds`, then prints its best ms and checksum."""

@@ -1,0 +1,1 @@
+"""The libraries that Halley is compared with. This package runs in the peers' conda environment."""

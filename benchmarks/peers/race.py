@@ -1,0 +1,108 @@
+"""Usage: race INPUTS WORK REQUEST. Times the peers, and prints a line of JSON for each.
+
+REQUEST is JSON: the `libraries` to load, the `rows`, the ways to `skip`, and whether to `check`.
+"""
+
+import json
+import math
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from peers.checksum import checksum
+from peers.eigen import Eigen
+from peers.graphblas_kernels import GraphBlasKernels
+from peers.graphblas_programs import GraphBlasPrograms
+from peers.mkl import Mkl
+from peers.operands import Operands, Run, Ways
+from peers.scipy_kernels import SciPyKernels, SciPyNeighbours
+from peers.scipy_programs import NumPyContractions, SciPyPrograms
+
+_ROUNDS, _TURN_MS, _TURN_RUNS, _BUDGET_MS = 7, 30, 15, 1000
+# One run this long is measurement enough: warming up cannot change it by much.
+_LONG_MS = 2000
+# A way this many times behind the leader gets no more turns after its first.
+_BEHIND = 3
+
+
+@dataclass
+class _Entrant:
+    run: Run
+    best: float = math.inf
+    spent: float = 0
+    checksum: float | None = None
+
+    def warm_up(self, *, check: bool) -> None:
+        start = time.perf_counter()
+        result = self.run()
+        self.best = 1000 * (time.perf_counter() - start)
+        self.checksum = checksum(result) if check else None
+
+    def take_turn(self) -> None:
+        until = self.spent + _TURN_MS
+        for _ in range(_TURN_RUNS):
+            start = time.perf_counter()
+            self.run()
+            ms = 1000 * (time.perf_counter() - start)
+            # The first run was timed without freeing its result.
+            self.best = min(self.best, ms) if self.spent else ms
+            self.spent += ms
+            if self.spent >= until:
+                break
+
+
+def _race(entrants: Sequence[_Entrant]) -> None:
+    """Let the entrants take turns, so that a disturbance hits them all."""
+    running = [entrant for entrant in entrants if entrant.best < _LONG_MS]
+    for _ in range(_ROUNDS):
+        for entrant in running:
+            entrant.take_turn()
+        lead = min((entrant.best for entrant in entrants), default=0)
+        running = [e for e in running if e.spent < _BUDGET_MS and e.best < _BEHIND * lead]
+
+
+def _sides(library: str, operands: Operands, work: Path) -> Iterator[object]:
+    if library == "scipy":
+        kinds = (SciPyKernels, SciPyNeighbours, SciPyPrograms, NumPyContractions)
+        yield from (kind(operands) for kind in kinds)
+    elif library == "graphblas":
+        yield from (GraphBlasKernels(operands), GraphBlasPrograms(operands))
+    elif library == "eigen":
+        yield Eigen(operands, work / "Eigen.so")
+    else:
+        yield Mkl(operands, work / "AsIntel.so" if library == "mkl-as-intel" else None)
+
+
+def _ways(sides: Sequence[object], kernel: str) -> Ways:
+    ways: Ways = {}
+    for side in sides:
+        ways |= getattr(side, kernel, dict)()
+    return ways
+
+
+def main() -> None:
+    """Race each row, one input at a time so that only its operands are in memory."""
+    inputs, work, request = Path(sys.argv[1]), Path(sys.argv[2]), json.loads(sys.argv[3])
+    for name in dict.fromkeys(name for _, _, name in request["rows"]):
+        operands = Operands(inputs, name)
+        sides = [side for lib in request["libraries"] for side in _sides(lib, operands, work)]
+        for row in (row for row in request["rows"] if row[-1] == name):
+            section, kernel, _ = row
+            entrants = {
+                way: _Entrant(run)
+                for way, run in _ways(sides, kernel).items()
+                if " ".join([*row, way]) not in request["skip"]
+            }
+            for entrant in entrants.values():
+                entrant.warm_up(check=request["check"])
+            # A neighbour is compared with Halley's named kernel; the peer only checks it.
+            if section != "neighbours":
+                _race(list(entrants.values()))
+            for way, entrant in entrants.items():
+                print(json.dumps([row, way, entrant.best, entrant.checksum]), flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Turns readings into ratios, and holds those against the targets."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import geometric_mean
+
+from suite.results import HALLEY, TUNED, Results
+from suite.rows import NEIGHBOURS, Row, standard_rows
+
+Sides = Mapping[str, float]
+
+
+def best_peer(sides: Sides, *, tuned: bool = False) -> str | None:
+    """Name the fastest peer. With `tuned`, each peer has its better allocator."""
+    peers = [side for side in sides if side != HALLEY and (tuned or not side.endswith(TUNED))]
+    return min(peers, key=sides.__getitem__, default=None)
+
+
+def speedups(results: Results, section: str, *, tuned: bool = False) -> dict[Row, float]:
+    """Return how many times as fast as its best peer Halley is, on each row that has one."""
+    return {
+        row: sides[peer] / sides[HALLEY]
+        for row, sides in results.section(section).items()
+        if (peer := best_peer(sides, tuned=tuned))
+    }
+
+
+@dataclass(frozen=True)
+class Target:
+    """A bound on one figure that sums up some rows."""
+
+    measure: str
+    ratios: Sequence[float]
+    rows_in_full_run: int
+    summary: Callable[[Sequence[float]], float]
+    bound: float
+    at_most: bool = False
+
+    @property
+    def value(self) -> float:
+        """The figure."""
+        return self.summary(self.ratios)
+
+    @property
+    def verdict(self) -> str:
+        """Whether the bound holds, and on how many rows if some were left out."""
+        met = self.value <= self.bound if self.at_most else self.value >= self.bound
+        word = "met" if met else "**missed**"
+        if len(self.ratios) < self.rows_in_full_run:
+            return f"{word} on {len(self.ratios)} of {self.rows_in_full_run} rows"
+        return word
+
+
+def _every_target(results: Results) -> Iterator[Target]:
+    def ahead(section: str, *, tuned: bool = False) -> tuple[list[float], int]:
+        count = sum(row.section == section for row in standard_rows())
+        return list(speedups(results, section, tuned=tuned).values()), count
+
+    def latency(kernel: str) -> list[float]:
+        return [r for row, r in speedups(results, "compile").items() if row.kernel == kernel]
+
+    stock, tuned = ahead("kernels"), ahead("kernels", tuned=True)
+    yield Target("Kernels, geometric mean, against the best stock peer", *stock, geometric_mean, 3)
+    yield Target("The same, against peers with tuned malloc", *tuned, geometric_mean, 1.7)
+    yield Target("The worst kernel, against the best stock peer", *stock, min, 0.8)
+    yield Target("The worst whole program, against its best peer", *ahead("programs"), min, 1)
+    yield Target("The worst dense contraction, against NumPy", *ahead("dense"), min, 0.9)
+    yield Target("A whole small run, against the SciPy script", latency("small_run"), 1, min, 2)
+    example = latency("longest_example")
+    yield Target("Compiling the longest example, against that script", example, 1, min, 1)
+
+    peaks = [sides[HALLEY] / sides["tensor"] for sides in results.section("memory").values()]
+    count = sum(row.section == "memory" for row in standard_rows())
+    yield Target("Peak memory of a read, over the tensor's", peaks, count, max, 3, at_most=True)
+    neighbours = results.section("neighbours").items()
+    for bound, kind in ((2, "neighbour"), (3, "COO or transposed neighbour")):
+        slow = [s[HALLEY] / s["named"] for row, s in neighbours if NEIGHBOURS[row.kernel] == bound]
+        count = sum(NEIGHBOURS.get(row.kernel) == bound for row in standard_rows())
+        measure = f"The slowest {kind}'s time, over its named kernel's"
+        yield Target(measure, slow, count, max, bound, at_most=True)
+
+
+def targets(results: Results) -> list[Target]:
+    """Return the targets that the run has something to say about."""
+    return [target for target in _every_target(results) if target.ratios]

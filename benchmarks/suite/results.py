@@ -1,0 +1,77 @@
+"""A run's measurements, and their form as a TSV file."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from suite import BenchmarkError
+from suite.rows import Row
+
+HALLEY = "halley"
+TUNED = "+malloc"
+_HEADER = "section\tkernel\tinput\tside\tvalue\tchecksum"
+
+
+class Reading(NamedTuple):
+    """Milliseconds (MiB in the memory section), and the result's checksum if it was taken."""
+
+    value: float
+    checksum: float | None = None
+
+
+@dataclass
+class Results:
+    """Facts about the machine and the run, and each row's reading for each side."""
+
+    facts: dict[str, str] = field(default_factory=dict)
+    rows: dict[Row, dict[str, Reading]] = field(default_factory=dict)
+
+    def add(self, row: Row, side: str, reading: Reading) -> None:
+        """Keep one reading."""
+        self.rows.setdefault(row, {})[side] = reading
+
+    def section(self, name: str) -> dict[Row, dict[str, float]]:
+        """Return the values of the section's rows that Halley finished."""
+        return {
+            row: {side: reading.value for side, reading in sides.items()}
+            for row, sides in self.rows.items()
+            if row.section == name and HALLEY in sides
+        }
+
+    def disagreements(self) -> Iterator[str]:
+        """Describe each row whose sides computed different things."""
+        for row, sides in self.rows.items():
+            sums = {side: r.checksum for side, r in sides.items() if r.checksum is not None}
+            first = next(iter(sums.values()), 0)
+            tolerance = 1e-4 if row.kernel.endswith("float") else 1e-8
+            if not all(math.isclose(first, other, rel_tol=tolerance) for other in sums.values()):
+                yield f"{row}: the checksums differ: {sums}"
+
+    def save(self, file: Path) -> None:
+        """Write the facts as comments, then one line for each reading."""
+        lines = [f"# {name}: {fact}" for name, fact in self.facts.items()] + [_HEADER]
+        for row, sides in self.rows.items():
+            for side, (value, checksum) in sides.items():
+                text = "" if checksum is None else f"{checksum:.12g}"
+                lines.append("\t".join([*row, side, f"{value:.5g}", text]))
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text("\n".join(lines) + "\n")
+
+
+def load(file: Path) -> Results:
+    """Read what `Results.save` wrote."""
+    results = Results()
+    for number, line in enumerate(file.read_text().splitlines(), 1):
+        try:
+            if line.startswith("# "):
+                name, fact = line[2:].split(": ", 1)
+                results.facts[name] = fact
+            elif line != _HEADER:
+                section, kernel, name, side, value, checksum = line.split("\t")
+                reading = Reading(float(value), float(checksum) if checksum else None)
+                results.add(Row(section, kernel, name), side, reading)
+        except ValueError:
+            raise BenchmarkError(f"{file}:{number}: not a line of benchmark results") from None
+    return results

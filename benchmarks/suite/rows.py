@@ -1,0 +1,86 @@
+"""What is measured, and on which input."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+SECTIONS = ("kernels", "neighbours", "programs", "dense", "threads", "memory", "compile")
+
+_BOTH = ("grid", "graph")
+_KERNELS = {
+    "spmv": _BOTH,
+    "pagerank": _BOTH,
+    "spmm": _BOTH,
+    "sddmm": _BOTH,
+    "scale": _BOTH,
+    "add_same": _BOTH,
+    "add_merge": _BOTH,
+    "transpose": _BOTH,
+    "spgemm": ("grid", "small_graph"),
+    "triangles": (*_BOTH, "small_graph"),
+    "mttkrp": ("tensor",),
+    "read": _BOTH,
+}
+# Each name starts with that of its named kernel. The number is how many times slower it may be.
+NEIGHBOURS = {
+    "spmv_min_plus": 2,
+    "spmv_float": 2,
+    "spmv_dcsr": 2,
+    "spmv_swapped": 2,
+    "spmv_coo": 3,
+    "spmv_transposed": 3,
+    "spmm_max_times": 2,
+    "spmm_float": 2,
+    "spmm_29_columns": 2,
+    "spmm_run_time_columns": 2,
+    "spmm_dcsr": 2,
+    "spmm_swapped": 2,
+    "spmm_coo": 3,
+    "sddmm_29_columns": 2,
+    "sddmm_run_time_columns": 2,
+    "sddmm_swapped": 2,
+    "sddmm_distance": 2,
+}
+_PROGRAMS = {"page_rank": _BOTH, "bfs": _BOTH, "conjugate_gradient": ("grid",), "attention": _BOTH}
+# The size of every dimension, and the rank of the result.
+_DENSE = {"matrix_product": (1024, 2), "abcd_aebf_dfce": (32, 4), "abcd_eb_aecd": (48, 4)}
+_ON_MATRICES = {
+    "kernels": _KERNELS,
+    "neighbours": dict.fromkeys(NEIGHBOURS, _BOTH),
+    "programs": _PROGRAMS,
+    "threads": {kernel: inputs[-1:] for kernel, inputs in _KERNELS.items()},
+    "memory": {"read": _BOTH},
+}
+
+
+class Row(NamedTuple):
+    """One line of one table. A dense row's input is its size."""
+
+    section: str
+    kernel: str
+    input: str
+
+    def __str__(self) -> str:
+        """Return what the command line's regex is matched against."""
+        return " ".join(self)
+
+
+def named_kernel(row: Row) -> Row:
+    """Return the row that a neighbour is compared with."""
+    return Row("kernels", row.kernel.split("_")[0], row.input)
+
+
+def standard_rows(scale: float = 1) -> Iterator[Row]:
+    """Yield every row of a full run."""
+    for section, kernels in _ON_MATRICES.items():
+        for kernel, inputs in kernels.items():
+            yield from (Row(section, kernel, name) for name in inputs)
+    for kernel, (size, rank) in _DENSE.items():
+        yield Row("dense", kernel, str(max(2, round(size * scale ** (1 / rank)))))
+    yield Row("compile", "small_run", "small")
+    yield Row("compile", "longest_example", "examples")
+
+
+def rows_on(matrix: str) -> Iterator[Row]:
+    """Yield every row that can run on the user's own matrix."""
+    for section, kernels in _ON_MATRICES.items():
+        yield from (Row(section, kernel, matrix) for kernel in kernels if kernel != "mttkrp")

@@ -1,0 +1,120 @@
+"""Lays a run's results out as Markdown tables, aligned so that they also read in a terminal."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from suite.ratios import Sides, best_peer, speedups, targets
+from suite.results import HALLEY, TUNED, Results
+from suite.rows import NEIGHBOURS, Row
+
+
+def _table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
+    widths = [max(3, *map(len, column)) for column in zip(header, *body, strict=True)]
+    lines = [header, ["-" * width for width in widths], *body]
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+
+
+def _figure(value: float) -> str:
+    """Round to about three digits, with no exponent."""
+    return f"{value:.{max(0, 3 - len(str(int(value))))}f}"
+
+
+def _against(sides: Sides, *, tuned: bool = False) -> list[str]:
+    peer = best_peer(sides, tuned=tuned)
+    if not peer:
+        return ["", ""]
+    ms = sides[peer]
+    return [f"{_figure(ms)} ({peer.removesuffix(TUNED)})", f"{ms / sides[HALLEY]:.2f}"]
+
+
+def _kernel(_: Row, sides: Sides) -> list[str]:
+    return _against(sides) + _against(sides, tuned=True)
+
+
+def _program(_: Row, sides: Sides) -> list[str]:
+    return _against(sides)
+
+
+def _neighbour(row: Row, sides: Sides) -> list[str]:
+    ratio, bound = sides[HALLEY] / sides["named"], NEIGHBOURS[row.kernel]
+    verdict = "" if ratio <= bound else ", **missed**"
+    return [_figure(sides["named"]), f"{ratio:.2f}", f"{bound}{verdict}"]
+
+
+def _threads(_: Row, sides: Sides) -> list[str]:
+    return [_figure(sides["one-thread"]), f"{sides['one-thread'] / sides[HALLEY]:.2f}"]
+
+
+def _memory(_: Row, sides: Sides) -> list[str]:
+    ratio = sides[HALLEY] / sides["tensor"]
+    return [_figure(sides["idle"]), _figure(sides["tensor"]), f"{ratio:.2f}"]
+
+
+_VERSUS = "Halley, ms|Best peer, ms|Speed-up"
+_LAYOUTS: dict[str, tuple[str, str, Callable[[Row, Sides], list[str]]]] = {
+    "kernels": (
+        "Kernels",
+        "Halley, ms|Best stock peer, ms|Speed-up|Best with tuned malloc, ms|Speed-up",
+        _kernel,
+    ),
+    "neighbours": ("Neighbours", "Halley, ms|Named kernel, ms|Time ratio|Limit", _neighbour),
+    "programs": ("Whole programs", _VERSUS, _program),
+    "dense": ("Dense contractions", _VERSUS, _program),
+    "threads": ("Threads", "All threads, ms|One thread, ms|Speed-up", _threads),
+    "memory": ("Peak memory", "Peak, MiB|On a tiny file, MiB|Tensor, MiB|Peak / tensor", _memory),
+    "compile": ("Start-up and compilation", _VERSUS, _program),
+}
+
+
+def _sections(results: Results) -> Iterator[str]:
+    for section, (title, columns, cells) in _LAYOUTS.items():
+        body = [
+            [row.kernel, row.input, _figure(sides[HALLEY]), *cells(row, sides)]
+            for row, sides in results.section(section).items()
+        ]
+        if body:
+            yield f"### {title}\n\n" + _table(["Row", "Input", *columns.split("|")], body)
+
+
+def _losses(results: Results) -> Iterator[str]:
+    body = []
+    for section in ("kernels", "programs", "dense", "compile"):
+        stock = speedups(results, section)
+        for row, ratio in speedups(results, section, tuned=True).items():
+            if ratio < 1:
+                tuned = f"{ratio:.2f}" if section == "kernels" else ""
+                body.append([row.kernel, row.input, f"{stock[row]:.2f}", tuned])
+    if body:
+        header = ["Row", "Input", "Speed-up over stock", "Over tuned malloc"]
+        yield "### Where Halley loses\n\n" + _table(header, body)
+
+
+def _targets(results: Results) -> Iterator[str]:
+    body = [
+        [
+            t.measure,
+            f"{t.value:.2f}",
+            f"{t.bound:g} or {'less' if t.at_most else 'more'}",
+            t.verdict,
+        ]
+        for t in targets(results)
+    ]
+    if body:
+        yield "### Targets\n\n" + _table(["Measure", "Ratio", "Target", "Verdict"], body)
+
+
+def _facts(results: Results) -> str:
+    return "\n".join(f"- {name}: {fact}" for name, fact in results.facts.items())
+
+
+def markdown(results: Results) -> str:
+    """Return the tables for a terminal, with the summary last."""
+    return "\n\n".join(
+        [_facts(results), *_sections(results), *_losses(results), *_targets(results)]
+    )
+
+
+def page(results: Results, chart: str) -> str:
+    """Return the tables for a page, with the summary and the image `chart` first."""
+    image = f"![Halley's speed-up over the best peer on each kernel]({chart})"
+    parts = [_facts(results), *_targets(results), image, *_losses(results), *_sections(results)]
+    return "\n\n".join(parts)
