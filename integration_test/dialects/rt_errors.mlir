@@ -1,0 +1,57 @@
+// RUN: halley-opt %s -split-input-file -verify-diagnostics
+
+func.func @f(%n: index) {
+  // expected-error @+1 {{needs a size for each dimension}}
+  %0 = rt.allocate[%n] : !ta.tensor<f64, [D, D]>
+  return
+}
+
+// -----
+
+func.func @f(%n: index) {
+  // expected-error @+1 {{shares its levels if, and only if, it is sparse}}
+  %0 = rt.allocate[%n] : !ta.tensor<f64, [CU]>
+  return
+}
+
+// -----
+
+func.func @f(%A: !ta.tensor<f64, [D, CU]>) {
+  // expected-error @+1 {{gives values of the tensor's type}}
+  %0 = rt.array %A values : !ta.tensor<f64, [D, CU]> -> memref<?xf32>
+  return
+}
+
+// -----
+
+func.func @f(%A: !ta.tensor<f64, [D, CU]>) {
+  // expected-error @+1 {{names an array that the format lacks}}
+  %0 = rt.array %A crd level 0 : !ta.tensor<f64, [D, CU]> -> memref<?xi32>
+  return
+}
+
+// -----
+
+func.func private @plain(index, index)
+func.func @f() {
+  // expected-error @+1 {{does not name a kernel}}
+  rt.launch @plain()
+  return
+}
+
+// -----
+
+func.func private @kernel(index, index) attributes {rt.kernel}
+func.func @f(%x: f64) {
+  // expected-error @+1 {{needs the kernel's arguments after its two bounds}}
+  rt.launch @kernel(%x : f64)
+  return
+}
+
+// -----
+
+func.func @f(%n: index) {
+  // expected-error @+1 {{is inside a kernel}}
+  rt.drain beneath[%n]
+  return
+}

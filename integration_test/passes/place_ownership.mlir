@@ -1,0 +1,50 @@
+// RUN: halley-opt --place-ownership %s \
+// RUN:   | FileCheck %s --implicit-check-not=rt.retain --implicit-check-not=rt.release
+
+!vector = !ta.tensor<f64, [D]>
+
+// CHECK-LABEL: @after_last_use
+// CHECK:      %[[X:.*]] = ta.empty
+// CHECK-NEXT: ta.print %[[X]]
+// CHECK-NEXT: rt.release %[[X]]
+// CHECK-NEXT: ta.poll
+func.func @after_last_use(%n: index) {
+  %x = ta.empty[%n] : !vector
+  ta.print %x : !vector
+  ta.poll
+  return
+}
+
+// An argument is borrowed, and each result is owned.
+// CHECK-LABEL: @returned_twice
+// CHECK-COUNT-2: rt.retain %arg0
+func.func @returned_twice(%x: !vector) -> (!vector, !vector) {
+  return %x, %x : !vector, !vector
+}
+
+// CHECK-LABEL: @in_one_branch
+// CHECK:      %[[X:.*]] = ta.empty
+// CHECK:      } else {
+// CHECK-NEXT:   rt.release %[[X]]
+func.func @in_one_branch(%n: index, %keeps: i1) -> !vector {
+  %x = ta.empty[%n] : !vector
+  %y = scf.if %keeps -> !vector {
+    scf.yield %x : !vector
+  } else {
+    %other = ta.empty[%n] : !vector
+    scf.yield %other : !vector
+  }
+  return %y : !vector
+}
+
+// CHECK-LABEL: @replaced_in_a_loop
+// CHECK:      iter_args(%[[OLD:.*]] = %
+// CHECK-NEXT:   rt.release %[[OLD]]
+func.func @replaced_in_a_loop(%n: index) -> !vector {
+  %x = ta.empty[%n] : !vector
+  %y = scf.for %t = %n to %n step %n iter_args(%old = %x) -> !vector {
+    %new = ta.empty[%t] : !vector
+    scf.yield %new : !vector
+  }
+  return %y : !vector
+}
