@@ -1,85 +1,85 @@
 // Eigen's kernels as C functions, for eigen.py. Dense operands start on a cache
 // line. Only the products of a sparse with a dense operand use threads.
 
-#include <Eigen/Dense>
-#include <Eigen/Sparse>
-#include <unsupported/Eigen/SparseExtra>
+#include <eigen3/Eigen/Dense>
+#include <eigen3/Eigen/Sparse>
+#include <eigen3/unsupported/Eigen/SparseExtra>
 
 using Sparse = Eigen::SparseMatrix<double, Eigen::RowMajor>;
 using Vector = Eigen::Map<Eigen::VectorXd, Eigen::Aligned64>;
 
-static constexpr int Columns = 32;
+static constexpr int columns = 32;
 using Tall =
-    Eigen::Map<Eigen::Matrix<double, Eigen::Dynamic, Columns, Eigen::RowMajor>,
+    Eigen::Map<Eigen::Matrix<double, Eigen::Dynamic, columns, Eigen::RowMajor>,
                Eigen::Aligned64>;
 
-static Vector asVector(const Sparse &A, double *Values) {
-  return {Values, A.rows()};
+static Vector asVector(const Sparse &a, double *values) {
+  return {values, a.rows()};
 }
 
-static Tall asTall(const Sparse &A, double *Values) {
-  return {Values, A.rows(), Columns};
+static Tall asTall(const Sparse &a, double *values) {
+  return {values, a.rows(), columns};
 }
 
 extern "C" {
 
-Sparse *eigenCopy(int Rows, const int *Pos, const int *Crd,
-                  const double *Values) {
+Sparse *eigenCopy(int rows, const int *pos, const int *crd,
+                  const double *values) {
   return new Sparse(
-      Eigen::Map<const Sparse>(Rows, Rows, Pos[Rows], Pos, Crd, Values));
+      Eigen::Map<const Sparse>(rows, rows, pos[rows], pos, crd, values));
 }
 
-void eigenFree(const Sparse *A) { delete A; }
+void eigenFree(const Sparse *a) { delete a; }
 
-void eigenExport(Sparse &A, int *&Pos, int *&Crd, double *&Values) {
-  A.makeCompressed();
-  Pos = A.outerIndexPtr();
-  Crd = A.innerIndexPtr();
-  Values = A.valuePtr();
+void eigenExport(Sparse &a, int *&pos, int *&crd, double *&values) {
+  a.makeCompressed();
+  pos = a.outerIndexPtr();
+  crd = a.innerIndexPtr();
+  values = a.valuePtr();
 }
 
-void eigenSpmv(const Sparse &A, double *X, double *Y) {
-  asVector(A, Y).noalias() = A * asVector(A, X);
+void eigenSpmv(const Sparse &a, double *x, double *y) {
+  asVector(a, y).noalias() = a * asVector(a, x);
 }
 
-double eigenPagerank(const Sparse &A, double Damping, double *X, double *D,
-                     double *Y) {
-  const Vector Old = asVector(A, X);
-  const Eigen::VectorXd Shares = Damping * Old.cwiseProduct(asVector(A, D));
-  Vector New = asVector(A, Y);
-  New.fill((1 - Damping) / static_cast<double>(A.rows()));
-  New.noalias() += A * Shares;
-  return (New - Old).lpNorm<1>();
+double eigenPagerank(const Sparse &a, double damping, double *x, double *d,
+                     double *y) {
+  const Vector old = asVector(a, x);
+  const Eigen::VectorXd shares = damping * old.cwiseProduct(asVector(a, d));
+  Vector next = asVector(a, y);
+  next.fill((1 - damping) / static_cast<double>(a.rows()));
+  next.noalias() += a * shares;
+  return (next - old).lpNorm<1>();
 }
 
-void eigenSpmm(const Sparse &A, double *U, double *Y) {
-  asTall(A, Y).noalias() = A * asTall(A, U);
+void eigenSpmm(const Sparse &a, double *u, double *y) {
+  asTall(a, y).noalias() = a * asTall(a, u);
 }
 
-Sparse *eigenSddmm(const Sparse &A, double *U, double *V) {
+Sparse *eigenSddmm(const Sparse &a, double *u, double *v) {
   return new Sparse(
-      A.cwiseProduct(asTall(A, U).lazyProduct(asTall(A, V).transpose())));
+      a.cwiseProduct(asTall(a, u).lazyProduct(asTall(a, v).transpose())));
 }
 
-Sparse *eigenScale(const Sparse &A, double *X, double *D) {
-  return new Sparse(asVector(A, D).asDiagonal() * A *
-                    asVector(A, X).asDiagonal());
+Sparse *eigenScale(const Sparse &a, double *x, double *d) {
+  return new Sparse(asVector(a, d).asDiagonal() * a *
+                    asVector(a, x).asDiagonal());
 }
 
-Sparse *eigenAdd(const Sparse &A, const Sparse &B) { return new Sparse(A + B); }
+Sparse *eigenAdd(const Sparse &a, const Sparse &b) { return new Sparse(a + b); }
 
-Sparse *eigenTranspose(const Sparse &A) { return new Sparse(A.transpose()); }
+Sparse *eigenTranspose(const Sparse &a) { return new Sparse(a.transpose()); }
 
-Sparse *eigenSquare(const Sparse &A) { return new Sparse(A * A); }
+Sparse *eigenSquare(const Sparse &a) { return new Sparse(a * a); }
 
-double eigenTriangles(const Sparse &Lower) {
-  return Sparse(Lower * Lower).cwiseProduct(Lower).sum();
+double eigenTriangles(const Sparse &lower) {
+  return Sparse(lower * lower).cwiseProduct(lower).sum();
 }
 
-Sparse *eigenRead(const char *Path) {
-  auto *A = new Sparse;
-  Eigen::loadMarket(*A, Path);
-  return A;
+Sparse *eigenRead(const char *path) {
+  auto *a = new Sparse;
+  Eigen::loadMarket(*a, path);
+  return a;
 }
 
 } // extern "C"

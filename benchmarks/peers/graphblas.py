@@ -59,13 +59,14 @@ class Matrix(Handle):
         return total.value
 
     def export(self) -> sp.csr_array:
-        """Copy the entries out."""
-        count = self.entries
+        """Copy the entries out, as doubles."""
+        count, doubles = self.entries, Matrix(*self.shape)
+        call("GrB_Matrix_apply", doubles, None, None, "GrB_IDENTITY_FP64", self, None)
         pos, crd = np.empty(self.shape[0] + 1, np.int64), np.empty(count + 1, np.int64)
         values = np.empty(count + 1)
         lengths = (ctypes.byref(ctypes.c_uint64(len(array))) for array in (pos, crd, values))
         by_row = 0
-        call("GrB_Matrix_export_FP64", pos, crd, values, *lengths, by_row, self)
+        call("GrB_Matrix_export_FP64", pos, crd, values, *lengths, by_row, doubles)
         return sp.csr_array((values[:count], crd[:count], pos), shape=self.shape)
 
 

@@ -11,8 +11,9 @@ from peers.checksum import Deferred
 from peers.native import CsrPointers, Handle, Library
 from peers.operands import COLUMNS, DAMPING, Array, Operands, Ways, empty
 
-# From mkl_spblas.h.
+# From MKL's headers.
 _FROM_ZERO, _PLAIN, _TRANSPOSE, _BY_ROW = 0, 10, 11, 101
+_INTEL_THREADS = 0
 _EXPECTED_CALLS = 1000
 
 
@@ -28,8 +29,10 @@ class Mkl:
 
     def __init__(self, given: Operands, as_intel: Path | None) -> None:
         self._given, self._name = given, "mkl-as-intel" if as_intel else "mkl"
-        self._vendor_override = as_intel and Library(as_intel)
+        self._vendor_override = as_intel and Library(as_intel, ctypes.RTLD_GLOBAL)
         self._mkl = Library("libmkl_rt.so.2")
+        # Beside another OpenMP library, MKL would fall back on its GNU threading layer.
+        self._mkl.call("MKL_Set_Threading_Layer", _INTEL_THREADS)
         # MKL borrows its operands' arrays.
         self._lent: list[sp.csr_array] = []
 

@@ -40,8 +40,8 @@ def _argument(value: object) -> object:
 class Library:
     """A shared library, by its path or its name in this environment's lib folder."""
 
-    def __init__(self, file: str | Path) -> None:
-        self._library = ctypes.CDLL(str(Path(sys.prefix, "lib", file)), ctypes.RTLD_GLOBAL)
+    def __init__(self, file: str | Path, mode: int = ctypes.RTLD_LOCAL) -> None:
+        self._library = ctypes.CDLL(str(Path(sys.prefix, "lib", file)), mode)
 
     def call(self, name: str, *arguments: object, returns: Any = None) -> Any:  # noqa: ANN401
         """Call a function whose result has the ctypes type `returns`."""

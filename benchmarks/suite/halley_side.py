@@ -47,7 +47,7 @@ def longest_example() -> Path:
 
 def latency(setting: Setting, row: Row, matrix: Path) -> dict[str, Reading]:
     """Time a whole small run, or a compilation, beside the SciPy script."""
-    scipy = _small_run(setting, setting.python, "peers/small_run.py", matrix)
+    scipy = _small_run(setting, setting.python, "programs/small_run.py", matrix)
     if row.kernel == "small_run":
         halley = _small_run(setting, setting.halley, "programs/small_run.ta", matrix)
     else:

@@ -45,12 +45,11 @@ def compile_libraries(prefix: Path, folder: Path) -> None:
             continue
         print(f"compiling {source.name}", file=sys.stderr)
         advice = f"on Debian: {_FROM_DEBIAN}"
-        eigen = _call(["pkg-config", "--cflags", "eigen3"], advice).split()
         flags = ["-std=c++20", "-O3", "-march=native", "-DNDEBUG", "-fopenmp", "-shared", "-fPIC"]
         # Every side must share the prefix's OpenMP runtime, or their idle threads would compete.
-        openmp = [f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
+        openmp = ["-Wl,--as-needed", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib"]
         compiler = os.environ.get("CXX", "clang++-22")
-        _call([compiler, *flags, *eigen, source, *openmp, "-o", library], advice)
+        _call([compiler, *flags, *openmp, source, "-o", library], advice)
 
 
 def versions(prefix: Path) -> str:

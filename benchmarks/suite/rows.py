@@ -1,6 +1,6 @@
 """What is measured, and on which input."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 SECTIONS = ("kernels", "neighbours", "programs", "dense", "threads", "memory", "compile")
@@ -43,7 +43,7 @@ NEIGHBOURS = {
 _PROGRAMS = {"page_rank": _BOTH, "bfs": _BOTH, "conjugate_gradient": ("grid",), "attention": _BOTH}
 # The size of every dimension, and the rank of the result.
 _DENSE = {"matrix_product": (1024, 2), "abcd_aebf_dfce": (32, 4), "abcd_eb_aecd": (48, 4)}
-_ON_MATRICES = {
+_ON_MATRICES: dict[str, Mapping[str, Sequence[str]]] = {
     "kernels": _KERNELS,
     "neighbours": dict.fromkeys(NEIGHBOURS, _BOTH),
     "programs": _PROGRAMS,

@@ -1,4 +1,4 @@
-"""A whole small job: read, scale, sum. programs/small_run.ta is the same in Halley."""
+"""A whole small job: read, scale, sum. small_run.ta is the same in Halley."""
 
 import sys
 
