@@ -1,6 +1,7 @@
 #include "passes/Explain.h"
 
 #include "mlir/IR/Remarks.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 
@@ -56,6 +57,17 @@ static StringRef takeLine(StringRef &text) {
   return line;
 }
 
+/// Each remark starts with the name of a tensor, and each pass speaks of all.
+static SmallVector<StringRef> groupedByName(ArrayRef<std::string> remarks) {
+  llvm::MapVector<StringRef, SmallVector<StringRef>> groups;
+  for (StringRef remark : remarks)
+    groups[remark.take_front(remark.find_first_of(".:["))].push_back(remark);
+  SmallVector<StringRef> grouped;
+  for (const auto &[name, group] : groups)
+    grouped.append(group);
+  return grouped;
+}
+
 void Explanation::print(StringRef sourceText, raw_ostream &output) const {
   for (unsigned number = 1; !sourceText.empty(); ++number) {
     StringRef line = takeLine(sourceText);
@@ -63,7 +75,7 @@ void Explanation::print(StringRef sourceText, raw_ostream &output) const {
     if (remarks == remarksByLine.end())
       continue;
     output << "line " << number << ": " << line.trim() << '\n';
-    for (const std::string &remark : remarks->second)
+    for (StringRef remark : groupedByName(remarks->second))
       output << "  " << remark << '\n';
   }
 }

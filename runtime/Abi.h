@@ -161,10 +161,11 @@ struct HalleyPart {
   /// The room that halley_reserve made for last-level coordinates.
   void *crd;
   /// The dense workspace, null until it has been earned. A kernel folds a value
-  /// into workspace[c], and stores the byte 1 to marks[0][c], marks[1][c >> 6]
-  /// and marks[2][c >> 12]. Pointers that are not null stay valid for the part.
+  /// into workspace[c], sets bit c of `touched`, and stores the byte 1 to
+  /// marks[c >> 12]. Pointers that are not null stay valid for the part.
   void *workspace;
-  std::uint8_t *marks[3];
+  std::uint64_t *touched;
+  std::uint8_t *marks;
 };
 
 using HalleyKernel = void(HalleyPart *, const HalleySlot *arguments);

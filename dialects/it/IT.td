@@ -34,6 +34,8 @@ def IT_Cursor : TypeDef<IT_Dialect, "Cursor"> {
     CursorType child() const {
       return get(getContext(), getFormat(), getDepth() + 1);
     }
+    /// Whether `level` stores a coordinate for each of this cursor's positions.
+    bool hasPositionsOf(unsigned level) const;
     bool isLeaf() const { return getDepth() == getFormat().getRank(); }
   }];
 }
@@ -191,6 +193,14 @@ def IT_SpanOp : IT_Op<"span", [Pure, TypesMatchWith<"descends one level",
   let arguments = (ins IT_Cursor:$parent, Index:$size);
   let results = (outs IT_Cursor:$result);
   let assemblyFormat = "$parent `[` `<` $size `]` attr-dict `:` type($parent)";
+  let hasVerifier = 1;
+}
+
+def IT_CoordinateOp : IT_Op<"coordinate", [Pure]> {
+  let summary = "The coordinate of a level above a cursor, with the same positions";
+  let arguments = (ins IT_Cursor:$cursor, I64Attr:$level);
+  let results = (outs Index:$result);
+  let assemblyFormat = "$cursor `level` $level attr-dict `:` type($cursor)";
   let hasVerifier = 1;
 }
 

@@ -101,6 +101,13 @@ LogicalResult ForOp::canonicalize(ForOp loop, PatternRewriter &rewriter) {
 
 //===-- Cursors -----------------------------------------------------------===//
 
+bool CursorType::hasPositionsOf(unsigned level) const {
+  return level < getDepth() && ta::traitsOf(getFormat(), level).hasCrd &&
+         llvm::none_of(llvm::seq(level, getDepth() - 1), [&](unsigned above) {
+           return getFormat().isUnique(above);
+         });
+}
+
 static LogicalResult verifyDescends(Operation *op, CursorType parent) {
   return parent.isLeaf() ? op->emitOpError("has no level to descend to")
                          : success();
@@ -114,6 +121,13 @@ LogicalResult LocateOp::verify() {
 
 LogicalResult SpanOp::verify() {
   return verifyDescends(*this, getParent().getType());
+}
+
+LogicalResult CoordinateOp::verify() {
+  CursorType cursor = getCursor().getType();
+  if (!cursor.hasPositionsOf(getLevel()))
+    return emitOpError("needs a level with the cursor's own positions");
+  return success();
 }
 
 LogicalResult LevelOp::verify() {

@@ -28,7 +28,7 @@ class RT_Op<string mnemonic, list<Trait> traits = []>
 
 defvar RT_Indices = MemRefRankOf<[I32, I64], [1]>;
 defvar RT_Values = MemRefRankOf<[TA_Number], [1]>;
-defvar RT_Bytes = MemRefRankOf<[I8], [1]>;
+
 
 //===-- Tensors -----------------------------------------------------------===//
 
@@ -170,8 +170,8 @@ def RT_CloseFibreOp : RT_PartOp<"close_fibre"> {
 
 def RT_WorkspaceOp : RT_PartOp<"workspace"> {
   let summary = "The dense workspace with its marks, if there is one yet";
-  let results = (outs I1:$exists, RT_Values:$values, RT_Bytes:$marks,
-                      RT_Bytes:$groupMarks, RT_Bytes:$regionMarks);
+  let results = (outs I1:$exists, RT_Values:$values, MemRefRankOf<[I64], [1]>:$touched,
+                      MemRefRankOf<[I8], [1]>:$marks);
   let assemblyFormat = "attr-dict `:` type(results)";
 }
 

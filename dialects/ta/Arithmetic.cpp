@@ -159,7 +159,7 @@ Value Arithmetic::binary(Operator op, Value lhs, Value rhs, Type type) {
   using enum Operator;
   switch (op) {
   case Add:
-    return byType<arith::AddFOp, arith::AddIOp>(lhs, rhs);
+    return byType<arith::AddFOp, arith::AddIOp>(lhs, rhs, FastMathFlags::nsz);
   case Sub:
     return byType<arith::SubFOp, arith::SubIOp>(lhs, rhs);
   case Mul: // Only a reduction's add also says `contract`, so only it fuses.

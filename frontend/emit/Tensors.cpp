@@ -9,8 +9,6 @@ namespace halley::frontend {
 static Value emitCopy(Emitter &emitter, Span place, Value source,
                       StringRef sourceName, ValueRange shape,
                       const Variable &target) {
-  if (source.getType() == target.type)
-    return source;
   OpBuilder &builder = emitter.builder;
   Location loc = emitter.locate(place);
   ta::TensorType type = target.tensorType();
@@ -35,7 +33,9 @@ Value emitConversion(Emitter &emitter, Span place, const Variable &source,
   Value value = emitter.values.at(&source);
   SmallVector<Value> shape = shapeOf(emitter, source);
   bindShape(emitter, place, target, shape, {"taken", {"'", source.name, "'"}});
-  return emitCopy(emitter, place, value, source.name, shape, target);
+  return value.getType() == target.type
+             ? value
+             : emitCopy(emitter, place, value, source.name, shape, target);
 }
 
 void receive(Emitter &emitter, Span place, const Variable &target, Value tensor,
@@ -48,6 +48,10 @@ void receive(Emitter &emitter, Span place, const Variable &target, Value tensor,
 void emit(Emitter &emitter, const Copy &copy) {
   Value value =
       emitConversion(emitter, emitter.statement, *copy.source, *copy.target);
+  // A statement has a plan to explain, even if it shares everything.
+  if (copy.source->type == copy.target->type)
+    value = emitCopy(emitter, emitter.statement, value, copy.source->name,
+                     shapeOf(emitter, *copy.source), *copy.target);
   emitter.values[copy.target] = value;
 }
 
@@ -134,10 +138,10 @@ void emit(Emitter &emitter, const Literal &literal) {
       emitter.builder, emitter.locate(place),
       ta::TensorType::dense(element, literal.shape.size()), literal.shape,
       values);
-  receive(emitter, place, *literal.target,
-          emitCopy(emitter, place, dense, "literal",
-                   measure(emitter, place, dense), *literal.target),
-          {"taken", {"the literal"}});
+  if (dense.getType() != literal.target->type)
+    dense = emitCopy(emitter, place, dense, "literal",
+                     measure(emitter, place, dense), *literal.target);
+  receive(emitter, place, *literal.target, dense, {"taken", {"the literal"}});
 }
 
 void emit(Emitter &emitter, const Pack &pack) {

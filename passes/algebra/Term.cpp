@@ -182,6 +182,23 @@ Term TermPool::withOperands(Term term, ArrayRef<Term> operands) {
   return make(std::move(node));
 }
 
+Term TermPool::skeleton(Term term) {
+  if (term->isEverywhere || term->is(Access))
+    return term->isEverywhere ? nullptr : term;
+  Term lhs = skeleton(term->lhs());
+  if (term->is(Reduce) && lhs) {
+    auto used = llvm::filter_to_vector(
+        term->indices, [&](Index index) { return lhs->free.contains(index); });
+    return used.empty() ? lhs : reduce(ta::Operator::Any, used, lhs);
+  }
+  if (term->operands.size() == 1)
+    return lhs;
+  Term rhs = skeleton(term->rhs());
+  if (lhs && rhs)
+    return term->is(Join) ? either(lhs, rhs) : filtered(lhs, rhs);
+  return term->is(Join) ? nullptr : lhs ? lhs : rhs;
+}
+
 Term TermPool::rewrite(Term term, function_ref<Term(Term)> change) {
   auto operands = llvm::map_to_vector<2>(
       term->operands, [&](Term operand) { return rewrite(operand, change); });

@@ -95,6 +95,10 @@ public:
   Term reduce(ta::Operator op, llvm::ArrayRef<Index> indices, Term body);
   Term withOperands(Term term, llvm::ArrayRef<Term> operands);
 
+  /// Has an entry wherever `term` does, and is made of its sparse accesses
+  /// alone. Null if they do not limit it.
+  Term skeleton(Term term);
+
   /// Rebuilds `term` from the leaves up, passing each node through `change`.
   Term rewrite(Term term, llvm::function_ref<Term(Term)> change);
 

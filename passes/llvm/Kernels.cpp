@@ -75,12 +75,9 @@ static Value viewInPart(Emitter &e, Value array, size_t offset) {
 static Results lowerWorkspace(Emitter &e, rt::WorkspaceOp op,
                               rt::WorkspaceOp::Adaptor) {
   Value values = pointerInPart(e, offsetof(HalleyPart, workspace));
-  Results results = {e.isNotNull(values),
-                     e.view(op.getValues().getType(), values)};
-  for (auto [level, marks] : llvm::enumerate(op.getResults().drop_front(2)))
-    results.push_back(viewInPart(
-        e, marks, offsetof(HalleyPart, marks) + level * sizeof(uint8_t *)));
-  return results;
+  return {e.isNotNull(values), e.view(op.getValues().getType(), values),
+          viewInPart(e, op.getTouched(), offsetof(HalleyPart, touched)),
+          viewInPart(e, op.getMarks(), offsetof(HalleyPart, marks))};
 }
 
 static Results lowerTable(Emitter &e, rt::TableOp op, rt::TableOp::Adaptor in) {

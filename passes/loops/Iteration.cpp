@@ -64,12 +64,34 @@ bool Iteration::hasTwoUniqueLevels() {
          });
 }
 
+Values Iteration::count(Span span, ValueRange initial,
+                        function_ref<Values(Value, ValueRange)> body) {
+  if (!goesOn)
+    return frame.countedLoop(span.begin, span.end, initial, body,
+                             loop.getIndependent() && drivers.size() < 2);
+  Values state = initial;
+  state.push_back(span.begin);
+  state = frame.whileLoop(
+      state,
+      [&](ValueRange now) {
+        Value hasMore = frame.less(now.back(), span.end);
+        return frame.both(hasMore, goesOn(now.drop_back()));
+      },
+      [&](ValueRange now) {
+        Values next = body(now.back(), now.drop_back());
+        next.push_back(frame.add(now.back(), 1));
+        return next;
+      });
+  state.pop_back();
+  return state;
+}
+
 /// Visits one driver's positions from `begin`, with any other absent.
 Values Iteration::countAlong(size_t which, Value begin, ValueRange initial,
                              Body body) {
   const Driver &driver = drivers[which];
-  return frame.countedLoop(
-      begin, driver.positions.end, initial,
+  return count(
+      {begin, driver.positions.end}, initial,
       [&](Value position, ValueRange carried) {
         Value coordinate = frame.loadIndex(driver.level.crd(), position);
         auto cursors = llvm::map_to_vector(drivers, [&](const Driver &other) {
@@ -78,19 +100,7 @@ Values Iteration::countAlong(size_t which, Value begin, ValueRange initial,
                                    : other.level.absent();
         });
         return body(coordinate, cursors, carried);
-      },
-      loop.getIndependent() && drivers.size() == 1);
-}
-
-Values Iteration::count(ValueRange initial, Body body) {
-  if (!drivers.empty())
-    return countAlong(0, drivers.front().positions.begin, initial, body);
-  return frame.countedLoop(
-      range.begin, range.end, initial,
-      [&](Value coordinate, ValueRange carried) {
-        return body(coordinate, {}, carried);
-      },
-      loop.getIndependent());
+      });
 }
 
 /// While both sides last, neither needs to be tested for its end.
@@ -109,7 +119,7 @@ Values Iteration::probe(size_t tabulated, ValueRange initial, Body body) {
   Value slots = sought.table.value_or(Table()).slots;
   // Matches are hard to predict, so a short pure body runs whether or not.
   bool speculates =
-      loop.getReduction() && loop.getBody()->getOps<it::ForOp>().empty();
+      loop.getReduction() && isInnermost();
   return countAlong(
       1 - tabulated, walked.positions.begin, initial,
       [&](Value coordinate, ArrayRef<Cursor> given, ValueRange carried) {
@@ -129,20 +139,23 @@ Values Iteration::probe(size_t tabulated, ValueRange initial, Body body) {
       });
 }
 
-Values Iteration::run(ValueRange initial, Body body, Condition goesOn) {
+Values Iteration::run(ValueRange initial, Body body, Condition condition) {
+  goesOn = condition;
   auto merge = [&] {
     return Merge(frame, domain, drivers, range, /*stopsAtFirstEnd=*/false)
         .run(initial, body, goesOn)
         .carried;
   };
-  if (goesOn)
-    return merge();
+  if (drivers.empty() && isCounted())
+    return count(range, initial, [&](Value coordinate, ValueRange carried) {
+      return body(coordinate, {}, carried);
+    });
   if (isCounted())
-    return count(initial, body);
+    return countAlong(0, drivers.front().positions.begin, initial, body);
   if (!hasTwoUniqueLevels())
     return merge();
   if (domain.getDefiningOp<it::UnionOp>())
-    return loop.getBody()->getOps<it::ForOp>().empty() ? unite(initial, body)
+    return isInnermost() && !goesOn ? unite(initial, body)
                                                        : merge();
   for (size_t side : {0, 1})
     if (std::optional<Table> table = drivers[side].table) {

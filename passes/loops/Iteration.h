@@ -38,13 +38,15 @@ public:
   /// Whether `maxPasses` is exact.
   bool isCounted();
 
-  /// Stops early unless `goesOn` holds for what is carried.
-  Values run(mlir::ValueRange initial, Body body, Condition goesOn = {});
+  /// Stops early unless `condition` holds for what is carried.
+  Values run(mlir::ValueRange initial, Body body, Condition condition = {});
 
 private:
   mlir::Value maxPassesOf(mlir::Value part);
   bool hasTwoUniqueLevels();
-  Values count(mlir::ValueRange initial, Body body);
+  bool isInnermost() { return loop.getOps<it::ForOp>().empty(); }
+  Values count(Span span, mlir::ValueRange initial,
+               llvm::function_ref<Values(mlir::Value, mlir::ValueRange)> body);
   Values countAlong(size_t which, mlir::Value begin, mlir::ValueRange initial,
                     Body body);
   Values unite(mlir::ValueRange initial, Body body);
@@ -56,6 +58,7 @@ private:
   mlir::Value domain;
   Span range;
   llvm::SmallVector<Driver> drivers;
+  Condition goesOn;
 };
 
 } // namespace halley

@@ -119,6 +119,12 @@ void KernelEmitter::emitOp(Operation &op) {
         define(levelBeneath(span.getParent())
                    .span(frame.lookUp(span.getSize()), partOf(span)));
       })
+      .Case([&](it::CoordinateOp coordinate) {
+        Cursor cursor = cursors[coordinate.getCursor()];
+        Value crd = frame.array(cursor.tensor, rt::ArrayKind::Crd,
+                                coordinate.getLevel());
+        frame.bind(coordinate.getResult(), frame.loadIndex(crd, cursor.position));
+      })
       .Case([&](it::PresentOp present) {
         frame.bind(present.getResult(), cursors[present.getCursor()].present);
       })

@@ -8,8 +8,8 @@ namespace halley {
 
 using it::WriteKind;
 
-/// Each mark of a workspace covers 64 of those below it.
-static constexpr int64_t bitsPerMarkLevel = 6;
+/// A word of a workspace's bits covers 2^6 coordinates, and a mark 2^12.
+static constexpr int64_t wordShift = 6, markShift = 12;
 
 Writer::Writer(Frame &frame, it::WriteOp write, Value result)
     : frame(frame), write(write),
@@ -36,9 +36,9 @@ void Writer::runLoop(Iteration &iteration, Iteration::Body body) {
     rt::CloseFibreOp::create(
         frame, frame.lookUp(write.getCoordinates().drop_back()), used.front());
   } else if (write.getKind() == WriteKind::Scatter) {
-    Type bytes = Frame::arrayOf(frame.getI8Type());
     auto dense = rt::WorkspaceOp::create(frame, frame.getI1Type(), valuesType,
-                                         bytes, bytes, bytes);
+                                         Frame::arrayOf(frame.getI64Type()),
+                                         Frame::arrayOf(frame.getI8Type()));
     auto runWith = [&](rt::WorkspaceOp chosen) {
       workspace = chosen;
       return iteration.run({}, body);
@@ -91,14 +91,16 @@ void Writer::scatter(Value value) {
   Value old = frame.load(workspace.getValues(), coordinate);
   frame.store(combine(old, value, /*mayFuse=*/false), workspace.getValues(),
               coordinate);
-  Value marked = arith::ConstantIntOp::create(frame, 1, 8);
-  int64_t shift = 0;
-  for (Value marks : {workspace.getMarks(), workspace.getGroupMarks(),
-                      workspace.getRegionMarks()}) {
-    frame.store(marked, marks,
-                frame.createOrFold<arith::ShRUIOp>(coordinate, frame.index(shift)));
-    shift += bitsPerMarkLevel;
-  }
+  auto shifted = [&](int64_t by) -> Value {
+    return arith::ShRUIOp::create(frame, coordinate, frame.index(by));
+  };
+  Value word = shifted(wordShift);
+  Value bit = arith::ShLIOp::create(
+      frame, frame.index(1),
+      frame.both(coordinate, frame.index((1 << wordShift) - 1)));
+  frame.store(frame.either(frame.loadIndex(workspace.getTouched(), word), bit),
+              workspace.getTouched(), word);
+  frame.store(frame.index(1), workspace.getMarks(), shifted(markShift));
 }
 
 void Writer::emit(const Cursor *near) {

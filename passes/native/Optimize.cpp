@@ -1,5 +1,10 @@
 #include "passes/native/Optimize.h"
 
+#include "passes/native/VectorMath.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
@@ -30,6 +35,28 @@ static FunctionPassManager kernelPasses() {
   return passes;
 }
 
+/// Whether an entry is present follows no pattern, but x86's back end makes a
+/// branch of a choice between reals, or of one that could skip a load.
+static void keepSelectsBranchless(Function &function) {
+  MDNode *unpredictable = MDBuilder(function.getContext()).createUnpredictable();
+  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+    auto *select = dyn_cast<SelectInst>(&instruction);
+    if (!select || isa<FCmpInst>(select->getCondition()))
+      continue;
+    Type *type = select->getType();
+    if (type->isFloatingPointTy()) {
+      IRBuilder<> builder(select);
+      Type *bits = builder.getIntNTy(type->getScalarSizeInBits());
+      auto *whole = builder.Insert(SelectInst::Create(
+          select->getCondition(), builder.CreateBitCast(select->getTrueValue(), bits),
+          builder.CreateBitCast(select->getFalseValue(), bits)));
+      select->replaceAllUsesWith(builder.CreateBitCast(whole, type));
+      std::exchange(select, whole)->eraseFromParent();
+    }
+    select->setMetadata(LLVMContext::MD_unpredictable, unpredictable);
+  }
+}
+
 void optimize(Module &module, TargetMachine &machine, unsigned vectorBytes) {
   if (machine.getOptLevel() == CodeGenOptLevel::None)
     return;
@@ -47,9 +74,18 @@ void optimize(Module &module, TargetMachine &machine, unsigned vectorBytes) {
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
+    if (!function.hasLocalLinkage()) {
+      // A program's own code only calls kernels, so it is compiled quickly.
+      EarlyCSEPass().run(function, functions);
+      function.addFnAttr(Attribute::OptimizeNone);
+      function.addFnAttr(Attribute::NoInline);
+      continue;
+    }
     // Otherwise some processors split 512-bit vectors in two.
     function.addFnAttr("prefer-vector-width", std::to_string(8 * vectorBytes));
     passes.run(function, functions);
+    keepSelectsBranchless(function);
+    useVectorMath(function, vectorBytes);
   }
 }
 

@@ -15,8 +15,8 @@ public:
 
   ta::Operator reduction() const { return op; }
   llvm::ArrayRef<Index> indices() const { return reduced; }
-  bool isMasked() const { return !filters.empty(); }
-  llvm::ArrayRef<Term> masks() const { return filters; }
+  
+  
   bool operator==(const Contraction &other) const {
     return factors == other.factors && filters == other.filters;
   }

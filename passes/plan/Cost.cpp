@@ -15,7 +15,7 @@ namespace {
 constexpr double arithmetic = 0.5, costlyArithmetic = 20;
 constexpr double load = 1, stridedLoad = 4, search = 12;
 constexpr double store = 1, accumulate = 2, append = 2, workspace = 4,
-                 collect = 40, transpose = 10;
+                 collect = 40;
 constexpr double vectorSpeedUp = 4, blasSpeedUp = 8;
 /// Threads that share no outer index of the result must merge what they make.
 constexpr double mergePenalty = 1.3;
@@ -89,6 +89,13 @@ double NestCost::ofAccess(Term access, Index innermost,
   return last == innermost || last == loop.lanes ? load : stridedLoad;
 }
 
+static double ofArithmetic(Term term) {
+  ta::OperatorTraits traits = ta::traitsOf(term->op);
+  return traits.isCostly                             ? costlyArithmetic
+         : traits.ignoresLeft || traits.ignoresRight ? 0
+                                                     : arithmetic;
+}
+
 void NestCost::addTerm(Term term) {
   Index innermost;
   for (Index index : term->free)
@@ -99,8 +106,7 @@ void NestCost::addTerm(Term term) {
     for (Index index : term->indices)
       loop = enter(loop, index, term->operand(), index == term->indices.back());
   total += loop.passes * (term->is(Access) ? ofAccess(term, innermost, loop)
-                          : ta::traitsOf(term->op).isCostly ? costlyArithmetic
-                                                            : arithmetic);
+                                           : ofArithmetic(term));
   for (Term operand : term->operands)
     addTerm(operand);
   if (term->is(Reduce))
@@ -145,7 +151,7 @@ double costOfNest(const Statement &statement, Shape &shape, bool usesServices) {
   Term root = statement.root;
   if (usesServices && isConversion(statement))
     return shape.entries(root, root->indices) *
-           (root->indices == statement.levels ? store : transpose);
+           (root->indices == statement.levels ? store : transposeCost);
   if (usesServices && isMatrixProduct(statement))
     return shape.volume(root->operand()->free.getArrayRef()) /
                (vectorSpeedUp * blasSpeedUp) +

@@ -5,6 +5,9 @@
 
 namespace halley {
 
+/// What reordering a tensor costs for each entry.
+inline constexpr double transposeCost = 25;
+
 /// Without its temporaries. `usesServices` allows the runtime's conversions and
 /// BLAS in place of loops.
 double costOfNest(const Statement &statement, Shape &shape, bool usesServices);

@@ -17,6 +17,8 @@ struct Temporary {
   /// The part, where its user can use it.
   Term source = nullptr;
   Plan plan;
+  /// Whether it is made once, before a loop around the statement.
+  bool isHoistable = false;
 };
 
 /// How far each index lies from the outside of a nest.

@@ -1,5 +1,6 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
+#include "passes/plan/Direction.h"
 #include "passes/plan/Search.h"
 
 using namespace mlir;
@@ -13,14 +14,17 @@ namespace {
 /// Emits a plan's temporaries, and then its nest.
 class PlanEmitter {
 public:
-  PlanEmitter(OpBuilder &builder, TermPool &pool, const Statement &original)
-      : builder(builder), pool(pool), original(original) {}
+  /// The copies of a pinned plan are not hoisted, as they may never be needed.
+  PlanEmitter(OpBuilder &builder, TermPool &pool, const Statement &original,
+              bool isPinned)
+      : builder(builder), pool(pool), original(original), isPinned(isPinned) {}
 
   Value emit(Statement statement) {
     statement.root = pool.rewrite(statement.root, [&](Term term) {
       return term->temporary ? accessTo(term) : term;
     });
     statement.direction.reset();
+    statement.isTimed |= isPinned;
     return emitStatement(builder, statement);
   }
 
@@ -30,6 +34,7 @@ private:
   OpBuilder &builder;
   TermPool &pool;
   const Statement &original;
+  bool isPinned;
   DenseMap<const Temporary *, Term> emitted;
   unsigned count = 0;
 };
@@ -58,6 +63,26 @@ Term PlanEmitter::accessTo(Term planned) {
   return emitted[planned->temporary] = pool.make(access);
 }
 
+/// Runs whichever of two plans the operands' entry counts favour.
+static Value emitEither(OpBuilder &builder, TermPool &pool,
+                        const Statement &statement, const Plan &usual,
+                        const Plan &opposite) {
+  Location loc = statement.loc;
+  explain(loc, "{0}: pushes or pulls, as the numbers of entries decide at run time",
+          statement.label);
+  auto arm = [&](const Plan &plan, bool isPinned) {
+    return [&, isPinned](OpBuilder &inside, Location) {
+      scf::YieldOp::create(
+          inside, loc,
+          PlanEmitter(inside, pool, statement, isPinned).emit(plan.statement));
+    };
+  };
+  return scf::IfOp::create(builder, loc, emitIsCheaper(builder, opposite, usual),
+                           arm(opposite, /*isPinned=*/true),
+                           arm(usual, /*isPinned=*/false))
+      .getResult(0);
+}
+
 namespace {
 struct PlanStatements : impl::PlanStatementsBase<PlanStatements> {
   using PlanStatementsBase::PlanStatementsBase;
@@ -66,13 +91,25 @@ struct PlanStatements : impl::PlanStatementsBase<PlanStatements> {
     for (ta::ComputeOp op : statementsIn(getOperation())) {
       TermPool pool;
       Statement statement = readStatement(op, pool);
-      if (statement.foldsLoops())
-        continue;
-      Search search(op, statement, pool, optimize);
       IRRewriter rewriter(op);
-      rewriter.replaceOp(op, PlanEmitter(rewriter, pool, statement)
-                                 .emit(search.plan(statement).statement));
+      if (!statement.foldsLoops())
+        rewriter.replaceOp(op, plan(rewriter, op, statement, pool));
     }
+  }
+
+  Value plan(OpBuilder &builder, ta::ComputeOp op, const Statement &statement,
+             TermPool &pool) {
+    Search search(op, statement, pool, optimize);
+    Plan best = search.plan(statement);
+    if (optimize && hasDirection(statement)) {
+      Statement turned = statement;
+      turned.direction = best.statement.foldsLoops() ? ta::Direction::Pull
+                                                     : ta::Direction::Push;
+      if (Plan opposite = search.plan(turned); mayBeCheaper(opposite, best))
+        return emitEither(builder, pool, statement, best, opposite);
+    }
+    return PlanEmitter(builder, pool, statement, /*isPinned=*/false)
+        .emit(best.statement);
   }
 };
 } // namespace

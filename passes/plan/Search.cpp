@@ -16,8 +16,8 @@ using enum TermKind;
 static constexpr size_t maxExhaustive = 4;
 /// What a copy costs, relatively, once it is hoisted out of a loop.
 static constexpr double hoistedShare = 1.0 / 50;
-/// A hint decides between plans of like growth, but cannot force a worse one.
-static constexpr double againstHint = 30;
+/// A hint is obeyed unless that would walk all the points of a sparse matrix.
+static constexpr double againstHint = 1e4;
 
 /// Ties go to the earlier plan, which is closer to what was written.
 static bool improve(Plan &best, Plan other) {
@@ -50,10 +50,12 @@ const Temporary *Search::planTemporary(Statement statement, bool isWholeRoot) {
   found.statement.sharing = {};
   if (statement.format().isDense())
     found.cost += shape.volume(statement.levels);
-  else if (optimizes && isConversion(statement) && !statement.isTimed &&
-           outermostLoopWithout(source->value, op))
+  bool isHoistable = optimizes && isConversion(statement) &&
+                     !statement.isTimed && outermostLoopWithout(source->value, op);
+  if (isHoistable)
     found.cost *= hoistedShare;
-  return &temporaries.emplace(key, Temporary{source, found}).first->second;
+  return &temporaries.emplace(key, Temporary{source, found, isHoistable})
+              .first->second;
 }
 
 Plan Search::evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
@@ -72,20 +74,27 @@ Plan Search::evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
   return {std::move(nest), cost};
 }
 
-Plan Search::chooseTemporaries(const Statement &nest, bool mayStageRoot) {
+/// Toggles each part in turn, which can bring the parts inside it to light.
+Plan Search::refine(const Statement &nest, Choices choices, bool mayStageRoot) {
   llvm::SmallSetVector<Term, 4> candidates;
-  Choices choices;
   Plan best = evaluate(nest, choices, mayStageRoot, candidates);
-  if (llvm::any_of(candidates, [](Term term) { return term->is(Reduce); }) &&
-      improve(best, evaluate(nest, {.stagesReductions = true}, mayStageRoot,
-                             candidates)))
-    choices.stagesReductions = true;
-  // Toggling one part can bring the parts inside it to light.
   for (size_t next = 0; next < candidates.size() && hasBudget(); ++next) {
     choices.toggled.push_back(candidates[next]);
     if (!improve(best, evaluate(nest, choices, mayStageRoot, candidates)))
       choices.toggled.pop_back();
   }
+  return best;
+}
+
+Plan Search::chooseTemporaries(const Statement &nest, bool mayStageRoot) {
+  Plan best = refine(nest, {}, mayStageRoot);
+  // With several reductions, no single one may be worth staging alone.
+  unsigned reductions = 0;
+  walk(nest.root, [&](Term term) {
+    reductions += term->is(Reduce) && term->hasSparseAccess;
+  });
+  if (reductions > (hasBudget() ? 1 : 0))
+    improve(best, refine(nest, {.stagesReductions = true}, mayStageRoot));
   return best;
 }
 
@@ -145,6 +154,40 @@ firstGuesses(const Statement &statement, ArrayRef<Index> reduced,
   return guesses;
 }
 
+/// Whether every operand lies in the result's order, which no other can beat.
+static bool isPlainWalk(const Statement &statement) {
+  Depths depths;
+  for (Index index : statement.levels)
+    depths.try_emplace(index, depths.size() + 1);
+  return !statement.root->hasReduction &&
+         llvm::all_of(accessesIn(statement.root), [&](Term access) {
+           return llvm::equal(inLoopOrder(access->free, depths), access->free);
+         });
+}
+
+void Search::tryEveryOrder(SmallVector<Index> start, size_t fixed,
+                           Attempt attempt) const {
+  auto places = llvm::to_vector(llvm::seq(start.size()));
+  while (hasBudget() && std::next_permutation(places.begin() + fixed, places.end()))
+    attempt(llvm::map_to_vector(places, [&](size_t n) { return start[n]; }));
+}
+
+/// Moves one index at a time for as long as that helps.
+void Search::climb(SmallVector<Index> leader, size_t fixed,
+                   Attempt attempt) const {
+  for (bool improved = true; std::exchange(improved, false);)
+    for (size_t from : llvm::seq(fixed, leader.size()))
+      for (size_t to : llvm::seq(fixed, leader.size())) {
+        SmallVector<Index> order = leader;
+        order.erase(order.begin() + from);
+        order.insert(order.begin() + to, leader[from]);
+        if (hasBudget() && attempt(order)) {
+          leader = order;
+          improved = true;
+        }
+      }
+}
+
 void Search::searchOrders(const Problem &problem, Plan &best) {
   const Statement &statement = problem.statement;
   ArrayRef<Index> fixed =
@@ -166,22 +209,11 @@ void Search::searchOrders(const Problem &problem, Plan &best) {
        firstGuesses(statement, problem.contraction.indices(), fixed))
     attempt(guess);
 
-  SmallVector<Index> start = leader;
-  auto places = llvm::to_vector(llvm::seq(start.size()));
-  if (start.size() - fixed.size() <= maxExhaustive) {
-    while (hasBudget() &&
-           std::next_permutation(places.begin() + fixed.size(), places.end()))
-      attempt(llvm::map_to_vector(places, [&](size_t n) { return start[n]; }));
-  } else {
-    ArrayRef<size_t> movable = ArrayRef(places).drop_front(fixed.size());
-    for (bool improved = true; std::exchange(improved, false);)
-      for (size_t from : movable)
-        for (size_t to : movable) {
-          SmallVector<Index> order = leader;
-          order.erase(order.begin() + from);
-          order.insert(order.begin() + to, leader[from]);
-          improved |= hasBudget() && attempt(order);
-        }
+  if (!isPlainWalk(statement)) {
+    if (leader.size() - fixed.size() <= maxExhaustive)
+      tryEveryOrder(leader, fixed.size(), attempt);
+    else
+      climb(leader, fixed.size(), attempt);
   }
   improve(best, std::move(local));
 }
@@ -199,8 +231,24 @@ static void absorbDefault(Statement &statement) {
   }
 }
 
+/// Any one of some entries, converted, is any one of them converted. This brings
+/// the reduction to the root, where it can be folded into the result.
+static Term sinkCast(Term root, TermPool &pool) {
+  if (!root->is(Map, ta::Operator::Cast) ||
+      !withoutFilters(root->operand())->is(Reduce, ta::Operator::Any))
+    return root;
+  Term inner = root->operand();
+  if (std::optional<unsigned> passed = passedOperand(inner))
+    return pool.filtered(
+        sinkCast(pool.withOperands(root, inner->operands[*passed]), pool),
+        inner->operands[1 - *passed]);
+  return pool.reduce(inner->op, inner->indices,
+                     pool.withOperands(root, inner->operand()));
+}
+
 Plan Search::plan(Statement statement, bool mayStageRoot) {
   absorbDefault(statement);
+  statement.root = sinkCast(statement.root, pool);
   // Staging the whole root serves to reorder a sparse result, or to finish a
   // reduction that cannot fold straight into the tensor being updated.
   mayStageRoot &= optimizes && statement.format() &&

@@ -29,10 +29,16 @@ private:
   };
 
   Plan plan(Statement statement, bool mayStageRoot);
+  /// Says whether an order is the best so far.
+  using Attempt = llvm::function_ref<bool(const llvm::SmallVector<Index> &)>;
+  void tryEveryOrder(llvm::SmallVector<Index> start, size_t fixed,
+                     Attempt attempt) const;
+  void climb(llvm::SmallVector<Index> leader, size_t fixed, Attempt attempt) const;
   void searchOrders(const Problem &problem, Plan &best);
   bool tryOrder(const Problem &problem, llvm::ArrayRef<Index> order,
                 Plan &best);
   Plan chooseTemporaries(const Statement &nest, bool mayStageRoot);
+  Plan refine(const Statement &nest, Choices choices, bool mayStageRoot);
   Plan evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
                 llvm::SmallSetVector<Term, 4> &candidates);
   const Temporary *planTemporary(Statement statement, bool isWholeRoot);
@@ -44,7 +50,7 @@ private:
   bool optimizes;
   /// Terms that may still be visited. After that only first guesses are tried,
   /// so that huge statements compile in bounded time.
-  int64_t budget = 150'000;
+  int64_t budget = 60'000;
   std::map<llvm::SmallVector<const void *>, Temporary> temporaries;
 };
 

@@ -87,29 +87,68 @@ ta::TensorType Stager::sparseFormatFor(Term source, ArrayRef<Index> levels) {
 
 //===-- Staging -----------------------------------------------------------===//
 
+/// The masks and sparse operands around `term` that have no other indices.
+/// Entries that they will pass over need not be computed.
+SmallVector<Term> Stager::filtersFor(Term term) const {
+  SmallVector<Term> filters, own;
+  if (term->isEverywhere || term->is(Access))
+    return filters;
+  addLimitingAccesses(term, own);
+  for (Term limit : limits)
+    if (limit->is(Nonzero) && !limit->hasReduction && term->is(Reduce))
+      filters.push_back(limit);
+    else
+      addLimitingAccesses(limit, filters);
+  llvm::erase_if(filters, [&](Term filter) {
+    return !llvm::set_is_subset(filter->free, term->free) ||
+           llvm::is_contained(own, filter);
+  });
+  return filters;
+}
+
+/// Whether `term` is sure to have an entry wherever its user needs one.
+bool Stager::isAlwaysPresent(Term term) const {
+  SmallVector<Term> accesses;
+  for (Term limit : limits)
+    addLimitingAccesses(limit, accesses);
+  return llvm::any_of(accesses,
+                      [&](Term access) { return isImpliedBy(term, access); });
+}
+
+/// A term with the very entries of `term` but fewer indices, if there is one.
+/// The rows of `A[i,j] * X[j,h]` are all there or all missing, for any `h`.
+Term Stager::smallerPresenceOf(Term term) {
+  Indices deciding = decidingIndices(term);
+  bool isExact = true;
+  walk(term, [&](Term inner) {
+    isExact &= !inner->is(Nonzero) && !inner->is(Join);
+    if (inner->is(Reduce))
+      isExact &= llvm::all_of(inner->indices, [&](Index index) {
+        return deciding.contains(index) || knownSizeOf(index).value_or(0) > 0;
+      });
+  });
+  Term presence = isExact ? pool.skeleton(term) : nullptr;
+  return presence && presence->free.size() < term->free.size() ? presence
+                                                               : nullptr;
+}
+
 Term Stager::store(Term term, TypedAttr absence) {
   SmallVector<Index> levels = inLoopOrder(term->free, depths);
-  SmallVector<Term> filters, own;
-  if (!term->isEverywhere && !term->is(Access))
-    for (Term limit : limits)
-      addLimitingAccesses(limit, filters);
-  addLimitingAccesses(term, own);
-
-  // Entries that the user will pass over need not be computed.
   Term source = term;
+  for (Term filter : filtersFor(term))
+    source = pool.filtered(source, filter);
   TypedAttr zero = ta::numberAttr(term->type, 0);
-  for (Term filter : filters) {
-    if (!absence && isImpliedBy(term, filter))
-      absence = zero;
-    if (llvm::set_is_subset(filter->free, term->free) &&
-        !llvm::is_contained(own, filter))
-      source = pool.filtered(source, filter);
-  }
+  bool fitsDense =
+      !term->is(Access) && !Shape::isRare(term) &&
+      llvm::all_of(levels, [&](Index i) { return shape.isWalkable(i); }) &&
+      shape.volume(levels) <= maxPadding * shape.entries(source, levels);
+  bool needsPresence = !term->isEverywhere && !absence && !isAlwaysPresent(term);
+  Term presence = fitsDense && needsPresence ? smallerPresenceOf(term) : nullptr;
   bool isDense =
-      term->isEverywhere ||
-      (absence && !term->is(Access) && !Shape::isRare(term) &&
-       llvm::all_of(levels, [&](Index i) { return shape.isWalkable(i); }) &&
-       shape.volume(levels) <= maxPadding * shape.entries(source, levels));
+      term->isEverywhere || (fitsDense && (!needsPresence || presence));
+  // Where any fill will do, this one lets a reduction fold straight into it.
+  if (!absence && term->is(Reduce))
+    absence = ta::identityOf(term->op, term->type);
   ta::TensorType format = isDense
                               ? ta::TensorType::dense(term->type, levels.size())
                               : sparseFormatFor(source, levels);
@@ -122,11 +161,12 @@ Term Stager::store(Term term, TypedAttr absence) {
                                      .direction = user->direction,
                                      .isTimed = user->isTimed},
                                     term == user->root);
-  return pool.make({.kind = Access,
-                    .type = term->type,
-                    .indices = llvm::to_vector<4>(levels),
-                    .format = format,
-                    .temporary = temporary});
+  Term stored = pool.make({.kind = Access,
+                           .type = term->type,
+                           .indices = llvm::to_vector<4>(levels),
+                           .format = format,
+                           .temporary = temporary});
+  return presence ? pool.filtered(stored, visit(presence, {})) : stored;
 }
 
 bool Stager::isChosen(Term term, bool byDefault) {

@@ -35,6 +35,9 @@ private:
   bool isChosen(Term term, bool byDefault);
   bool isRepeatedWork(Term term) const;
   bool isWholeStatement(Term term) const;
+  llvm::SmallVector<Term> filtersFor(Term term) const;
+  bool isAlwaysPresent(Term term) const;
+  Term smallerPresenceOf(Term term);
   Term store(Term term, mlir::TypedAttr absence);
   ta::TensorType sparseFormatFor(Term source, llvm::ArrayRef<Index> levels);
 

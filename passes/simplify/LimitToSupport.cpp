@@ -26,7 +26,7 @@ struct Background {
 class Limiter {
 public:
   Limiter(ta::ComputeOp op, TermPool &pool)
-      : builder(op), loc(op.getLoc()), pool(pool) {}
+      : builder(op), loc(op.getLoc()), label(op.getLabel()), pool(pool) {}
 
   /// `term` without most of its zeros, for a user that ignores them.
   Term withoutZeros(Term term);
@@ -38,7 +38,7 @@ private:
   std::optional<Background> ofBinary(Term term);
   std::optional<Background> absorbing(Term term, const Background &zero,
                                       Term other);
-  Term skeletonOf(Term term);
+  
   Term either(Term a, Term b) { return a && b ? pool.either(a, b) : a ? a : b; }
   Value valueOf(Term scalar) {
     return scalar->constant
@@ -48,29 +48,11 @@ private:
 
   OpBuilder builder;
   Location loc;
+  StringRef label;
   TermPool &pool;
 };
 
 } // namespace
-
-/// Has an entry wherever `term` does, and is made of its sparse accesses alone.
-/// Null if they do not limit it.
-Term Limiter::skeletonOf(Term term) {
-  if (term->isEverywhere || term->is(Access))
-    return term->isEverywhere ? nullptr : term;
-  Term lhs = skeletonOf(term->lhs());
-  if (term->is(Reduce) && lhs) {
-    auto used = llvm::filter_to_vector(
-        term->indices, [&](Index index) { return lhs->free.contains(index); });
-    return used.empty() ? lhs : pool.reduce(Operator::Any, used, lhs);
-  }
-  if (term->operands.size() == 1)
-    return lhs;
-  Term rhs = skeletonOf(term->rhs());
-  if (!lhs || !rhs)
-    return term->is(Join) ? nullptr : either(lhs, rhs);
-  return term->is(Join) ? pool.either(lhs, rhs) : pool.filtered(lhs, rhs);
-}
 
 static bool isFinite(Term term) {
   if (!isa<FloatType>(term->type))
@@ -119,7 +101,7 @@ std::optional<Background> Limiter::backgroundOf(Term term) {
   if (term->is(Scalar))
     return Background{term};
   if (!term->isEverywhere) {
-    Term skeleton = skeletonOf(term);
+    Term skeleton = pool.skeleton(term);
     return skeleton ? std::optional(Background{nullptr, skeleton})
                     : std::nullopt;
   }
@@ -146,7 +128,7 @@ Term Limiter::withoutZeros(Term term) {
   Term value = background->value;
   if (value->constant && !value->isZero())
     return term;
-  explain(loc, "only the entries of sparse operands are visited{0}",
+  explain(loc, "{0}: only the entries of sparse operands are visited{1}", label.empty() ? "scalar" : label,
           value->constant ? ", as the value is 0 elsewhere"
                           : ", if the value turns out 0 elsewhere");
   return pool.filtered(

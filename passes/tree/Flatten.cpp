@@ -28,48 +28,83 @@ static bool canSpan(it::LevelOp level) {
          });
 }
 
-/// The inner loop, if `outer` does nothing but run it over one fibre after
-/// another, and passes on its result.
+/// The inner loop, if `outer` ends by running it over a fibre, and passes on its
+/// result.
 static it::ForOp findFibreLoop(it::ForOp outer) {
   auto inner = dyn_cast_or_null<it::ForOp>(outer.getYield()->getPrevNode());
-  if (!inner || !inner.getIndependent() || !outer.getIndependent() ||
-      inner.getReduction() != outer.getReduction() ||
-      (outer.getReduction() && outer.getYield().getValue() != inner.getTotal()) ||
-      !canSpan(inner.getDomain().getDefiningOp<it::LevelOp>()))
-    return {};
-  bool isBare = llvm::all_of(*outer.getBody(), [&](Operation &op) {
-    return &op == inner || (isa<it::LocateOp, it::SpanOp, it::LevelOp>(op) &&
-                            op.hasOneUse()) ||
-           isa<it::YieldOp>(op);
-  });
-  return isBare ? inner : it::ForOp();
+  bool isFibreLoop =
+      inner && inner.getIndependent() && outer.getIndependent() &&
+      inner.getReduction() == outer.getReduction() &&
+      (!outer.getReduction() || outer.getYield().getValue() == inner.getTotal()) &&
+      canSpan(inner.getDomain().getDefiningOp<it::LevelOp>());
+  return isFibreLoop ? inner : it::ForOp();
 }
 
-/// The cursor that `outer` moves along a whole level, if that is all it does
-/// with its coordinate.
-static Value findWalkedCursor(it::ForOp outer, Value beneath) {
-  while (beneath.getDefiningOp<it::SpanOp>())
-    beneath = it::parentOf(beneath);
-  auto locate = beneath.getDefiningOp<it::LocateOp>();
+/// The cursor above `inner`'s fibre, if `outer` moves it along a whole level and
+/// only `inner` uses it.
+static Value findWalkedCursor(it::ForOp outer, it::ForOp inner) {
+  Value cursor = it::parentOf(inner.getCursors().front());
+  while (cursor.getDefiningOp<it::SpanOp>())
+    cursor = it::parentOf(cursor);
+  auto locate = cursor.getDefiningOp<it::LocateOp>();
   bool walksLevel = outer.getDomain().getDefiningOp<it::LevelOp>() &&
-                    beneath == outer.getCursors().front();
+                    cursor == outer.getCursors().front();
   bool walksRange = outer.getDomain().getDefiningOp<it::RangeOp>() && locate &&
-                    locate.getCoordinate() == outer.getCoordinate() ;
-  bool needsCoordinate =
-      llvm::any_of(outer.getCoordinate().getUses(), [&](OpOperand &use) {
-        return use.getOwner() != locate && !isOnlyNamed(use);
-      });
-  return (walksLevel || walksRange) && beneath.hasOneUse() && !needsCoordinate
-             ? beneath
+                    locate.getCoordinate() == outer.getCoordinate();
+  return (walksLevel || walksRange) && cursor.hasOneUse() &&
+                 inner.getDomain().hasOneUse()
+             ? cursor
              : Value();
+}
+
+/// The ops that `outer` runs once per fibre, apart from finding that fibre.
+static SmallVector<Operation *> opsBetween(it::ForOp outer, it::ForOp inner) {
+  SmallPtrSet<Operation *, 8> finding = {inner, inner.getDomain().getDefiningOp()};
+  for (Value cursor = it::parentOf(inner.getCursors().front()); cursor;
+       cursor = it::parentOf(cursor))
+    finding.insert(cursor.getDefiningOp());
+  SmallVector<Operation *> ops;
+  for (Operation &op : outer.getBody()->without_terminator())
+    if (!finding.contains(&op))
+      ops.push_back(&op);
+  return ops;
+}
+
+static bool isCheap(Operation *op) {
+  if (auto locate = dyn_cast<it::LocateOp>(op))
+    return locate.getType().getFormat().isDense();
+  return isa<it::LoadOp>(op) || isa<arith::ArithDialect>(op->getDialect());
+}
+
+/// Where coordinates repeat, as in COO, each entry has its own copy of the outer
+/// one, and repeating cheap ops costs less than finding where each run ends.
+static bool sinkIntoRun(it::ForOp outer, it::ForOp inner, unsigned level) {
+  Value cursor = inner.getCursors().front();
+  SmallVector<Operation *> between = opsBetween(outer, inner);
+  if (!cast<it::CursorType>(cursor.getType()).hasPositionsOf(level) ||
+      !llvm::all_of(between, isCheap))
+    return false;
+  for (Operation *op : llvm::reverse(between))
+    op->moveBefore(&inner.getBody()->front());
+  auto builder = OpBuilder::atBlockBegin(inner.getBody());
+  outer.getCoordinate().replaceAllUsesWith(
+      it::CoordinateOp::create(builder, outer.getLoc(), cursor, level));
+  return true;
 }
 
 static void flatten(it::ForOp outer) {
   it::ForOp inner = findFibreLoop(outer);
-  Value walked =
-      inner ? findWalkedCursor(outer, it::parentOf(inner.getCursors().front()))
-            : Value();
+  Value walked = inner ? findWalkedCursor(outer, inner) : Value();
   if (!walked)
+    return;
+  bool needsCoordinate =
+      llvm::any_of(outer.getCoordinate().getUses(), [&](OpOperand &use) {
+        return use.getOwner() != walked.getDefiningOp() && !isOnlyNamed(use);
+      });
+  if ((needsCoordinate || !opsBetween(outer, inner).empty()) &&
+      (walked.getDefiningOp() ||
+       !sinkIntoRun(outer, inner,
+                    cast<it::CursorType>(walked.getType()).getDepth() - 1)))
     return;
   explain(outer.getLoc(), "{0}: one loop runs over the entries of all {1}",
           outer->getParentOfType<it::KernelOp>().getResultName(),

@@ -13,6 +13,9 @@ namespace halley {
 static constexpr int64_t nominalFibre = 16, maxWorkFactor = 1 << 20;
 
 static bool canRunInParts(it::KernelOp kernel, it::ForOp outer) {
+  auto guarded = outer.getDomain().getDefiningOp<it::WhenOp>();
+  if (guarded && matchPattern(guarded.getCondition(), m_Zero()))
+    return false;
   if (std::optional<ta::Operator> reduction = outer.getReduction())
     return ta::foldsFromIdentity(*reduction);
   it::WriteOp write = kernel.getWrite();

@@ -37,13 +37,15 @@ static bool storesEveryValue(it::KernelOp kernel, it::WriteOp write) {
                       [](it::ForOp l) { return it::isWholeRange(l.getDomain()); });
 }
 
-static void explainLoops(it::KernelOp kernel) {
-  SmallVector<StringRef> names;
-  kernel.walk<WalkOrder::PreOrder>(
-      [&](it::ForOp loop) { names.push_back(loop.getIndexName()); });
-  if (!names.empty())
-    explain(kernel.getLoc(), "{0}: loop order {1:$[, ]}", kernel.getResultName(),
-            llvm::iterator_range(names));
+/// `i, j` for a loop in a loop, and `i, (k; j)` for two in turn.
+static std::string describeLoops(Block &block) {
+  SmallVector<std::string> nests;
+  for (it::ForOp loop : block.getOps<it::ForOp>()) {
+    std::string inner = describeLoops(*loop.getBody());
+    nests.push_back(loop.getIndexName().str() + (inner.empty() ? "" : ", ") + inner);
+  }
+  std::string all = llvm::join(nests, "; ");
+  return nests.size() > 1 ? "(" + all + ")" : all;
 }
 
 namespace {
@@ -52,7 +54,8 @@ struct PlanAssembly : impl::PlanAssemblyBase<PlanAssembly> {
 
   void runOnOperation() override {
     getOperation().walk([&](it::KernelOp kernel) {
-      explainLoops(kernel);
+      if (std::string loops = describeLoops(*kernel.getBody()); !loops.empty())
+        explain(kernel.getLoc(), "{0}: loop order {1}", kernel.getResultName(), loops);
       if (it::WriteOp write = kernel.getWrite())
         plan(kernel, write);
     });

@@ -12,7 +12,7 @@ namespace halley {
 /// fibre may change with the outer loop alone.
 static bool isWorthTabulating(it::LevelOp level, it::ForOp loop) {
   Operation *home = level.getParent().getParentRegion()->getParentOp();
-  return level->hasOneUse() && home != loop->getParentOp() &&
+  return home != loop->getParentOp() &&
          (isa<it::KernelOp>(home) || isa<it::KernelOp>(home->getParentOp()));
 }
 
@@ -25,7 +25,7 @@ static void tabulate(it::ForOp loop) {
   SmallVector<Value> conditions;
   auto both = it::withoutConditions(loop.getDomain(), conditions)
                   .getDefiningOp<it::IntersectOp>();
-  if (!both || !llvm::all_of(both->getOperands(), [](Value side) {
+  if (!both || !both->hasOneUse() || !llvm::all_of(both->getOperands(), [](Value side) {
         auto level = side.getDefiningOp<it::LevelOp>();
         return level && isUnique(level);
       }))
@@ -39,8 +39,11 @@ static void tabulate(it::ForOp loop) {
   it::LevelOp level = invariant.back();
   OpBuilder builder(loop);
   builder.setInsertionPointAfterValue(level.getParent());
-  level->moveBefore(builder.getInsertionBlock(), builder.getInsertionPoint());
-  level.setTabulated(true);
+  both->replaceUsesOfWith(level, it::LevelOp::create(builder, level.getLoc(),
+                                                     level.getParent(),
+                                                     /*tabulated=*/true));
+  if (level.use_empty())
+    level.erase();
   explain(loop.getLoc(),
           "{0}: {1} is looked up in a table, or galloped to where one side is "
           "much shorter",

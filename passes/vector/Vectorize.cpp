@@ -112,13 +112,18 @@ static bool isWorthwhile(const Lanes &lanes) {
   return !lanes.hasGather || (lanes.hasCall && !lanes.hasInnerLoop);
 }
 
+/// A kernel is named for its line and its result.
+static StringRef resultNameOf(scf::ForOp loop) {
+  return loop->getParentOfType<func::FuncOp>().getName().split('.').second;
+}
+
 static void vectorize(scf::ForOp loop, const Lanes &lanes, int64_t perRegister) {
   int64_t registers = lanes.hasInnerLoop       ? registersPerTile
                       : lanes.hasCall          ? 1
                       : loop.getNumResults() > 0 ? registersPerSum
                                                : 2;
   int64_t tile = registers * perRegister;
-  explain(loop.getLoc(), "vectors of up to {0} run along {1}", tile,
+  explain(loop.getLoc(), "{0}: vectors of up to {1} run along {2}", resultNameOf(loop), tile,
           lanes.hasInnerLoop ? "a loop around others, whose sums stay in registers"
                              : "an innermost loop");
   std::optional<int64_t> begin = getConstantIntValue(loop.getLowerBound());
@@ -134,6 +139,8 @@ static void vectorize(scf::ForOp loop, const Lanes &lanes, int64_t perRegister) 
   tiler.runTiles(tile);
   if (lanes.hasInnerLoop)
     return tiler.finishMasked({0, 2 * perRegister, tile});
+  if (lanes.hasCall)
+    return tiler.finishMasked({0, tile});
   if (registers > 2)
     tiler.runTiles(perRegister);
   tiler.finishOneByOne();

@@ -4,58 +4,75 @@
 
 namespace halley::runtime {
 
-/// A set of coordinates that lists itself in order, with no sort. It has a byte
-/// for each coordinate, for each 64 of those, and for each 64 of those in turn:
-/// storing a byte, unlike setting a bit, waits for no earlier store.
+/// A set of coordinates: a bit for each, and a byte for each 64 words of bits.
+/// Adding is two stores, and listing passes over empty stretches at once.
 class Marks {
 public:
-  Marks(Context &context, int64_t size) {
-    int64_t bottomBlocks = divideUp(size, blockBytes);
-    int64_t middleBlocks = divideUp(bottomBlocks, blockBytes);
-    topBlocks = divideUp(middleBlocks, blockBytes);
-    storage = context.allocateZeros(bottomBlocks + middleBlocks + topBlocks,
-                                    blockBytes);
-    tiers[0] = storage.as<std::uint8_t>();
-    tiers[1] = tiers[0] + bottomBlocks * blockBytes;
-    tiers[2] = tiers[1] + middleBlocks * blockBytes;
+  Marks(Context &context, int64_t size)
+      : groups(divideUp(size, width * width)), blocks(divideUp(groups, width)),
+        storage(context.allocateZeros(groups * 8 + blocks, width)) {}
+
+  std::uint64_t *bits() { return storage.as<std::uint64_t>(); }
+  std::uint8_t *bytes() {
+    return reinterpret_cast<std::uint8_t *>(bits() + groups * width);
   }
 
   void set(int64_t coordinate) {
-    tiers[0][coordinate] = tiers[1][coordinate >> 6] =
-        tiers[2][coordinate >> 12] = 1;
+    bits()[coordinate / width] |= std::uint64_t{1} << coordinate % width;
+    bytes()[coordinate / (width * width)] = 1;
   }
 
   /// Empties the set, calling `visit` on its coordinates in order.
   template <class Visitor> [[gnu::always_inline]] void drain(Visitor visit) {
-    auto [bottom, middle, top] = tiers;
-    for (int64_t block = 0; block < topBlocks; ++block)
-      drainBlock(top, block, [&](int64_t middleBlock) {
-        drainBlock(middle, middleBlock, [&](int64_t bottomBlock) {
-          drainBlock(bottom, bottomBlock, visit);
-        });
-      });
+    std::uint64_t *words = bits();
+    auto *marks = reinterpret_cast<Vector<std::uint8_t> *>(bytes());
+    for (int64_t block = 0; block < blocks; ++block)
+      forEachBit(nonzeros(marks[block]), block,
+                 [&](int64_t group) {
+                   bytes()[group] = 0;
+                   forEachBit(nonzeroWords(words + group * width), group,
+                              [&](int64_t word) {
+                                forEachBit(std::exchange(words[word], 0), word,
+                                           visit);
+                              });
+                 });
   }
-
-  std::array<std::uint8_t *, 3> tiers;
 
 private:
-  static constexpr int64_t blockBytes = 64;
+  static constexpr int64_t width = 64;
 
-  /// The conversion to bits is one mask instruction for each vector register.
-  template <class Visitor>
-  static void drainBlock(std::uint8_t *tier, int64_t block,
-                         const Visitor &visit) {
-    using Bytes = std::uint8_t __attribute__((ext_vector_type(blockBytes)));
-    using Bits = bool __attribute__((ext_vector_type(blockBytes)));
-    Bytes &bytes = reinterpret_cast<Bytes *>(tier)[block];
-    auto bits = __builtin_bit_cast(std::uint64_t,
-                                   __builtin_convertvector(bytes & 1, Bits));
-    bytes = 0;
-    for (; bits; bits &= bits - 1)
-      visit(block * blockBytes + std::countr_zero(bits));
+  template <class Element>
+  using Vector = Element __attribute__((ext_vector_type(width), aligned(width)));
+
+  /// One mask instruction for each vector register.
+  static std::uint64_t nonzeros(const Vector<std::uint8_t> &elements) {
+    using Bits = bool __attribute__((ext_vector_type(width)));
+    return __builtin_bit_cast(std::uint64_t,
+                              __builtin_convertvector(elements != 0, Bits));
   }
 
-  int64_t topBlocks;
+  
+  static std::uint64_t nonzeroWords(const std::uint64_t *words) {
+    using Line = std::uint64_t __attribute__((ext_vector_type(8)));
+    using Bits = bool __attribute__((ext_vector_type(8)));
+    std::uint64_t found = 0;
+    for (int line = 0; line < width / 8; ++line) {
+      Line eight = reinterpret_cast<const Line *>(words)[line];
+      found |= std::uint64_t{__builtin_bit_cast(
+                   std::uint8_t, __builtin_convertvector(eight != 0, Bits))}
+               << 8 * line;
+    }
+    return found;
+  }
+
+  template <class Visitor>
+  [[gnu::always_inline]] static void forEachBit(std::uint64_t set, int64_t number,
+                                                const Visitor &visit) {
+    for (; set; set &= set - 1)
+      visit(number * width + std::countr_zero(set));
+  }
+
+  int64_t groups, blocks;
   Buffer storage;
 };
 

@@ -39,7 +39,8 @@ void Workspace::becomeDense(HalleyPart &part) {
   part.workspace = values.data = valueBuffer.data();
   fillWords(values, size, fold.identity);
   marks.emplace(context, size);
-  std::ranges::copy(marks->tiers, part.marks);
+  part.touched = marks->bits();
+  part.marks = marks->bytes();
   for (auto [coordinate, value] : std::exchange(list, {}))
     addDense(coordinate, value);
 }

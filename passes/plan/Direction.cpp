@@ -1,0 +1,143 @@
+#include "passes/plan/Direction.h"
+
+#include "dialects/ta/Levels.h"
+#include "passes/plan/Cost.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+using ta::Operator;
+
+/// Beyond this ratio of nominal costs, a plan walks a whole sparse matrix.
+static constexpr double maxNominalRatio = 1e3;
+/// How much of a fibre a search for any entry walks once pulling is in question.
+static constexpr double earlyExitShare = 1.0 / 14;
+/// In the units of the cost model.
+static constexpr double costPerPass = 4;
+
+bool hasDirection(const Statement &statement) {
+  Term root = statement.root;
+  if (root->is(Map, Operator::Cast))
+    root = root->operand();
+  Term core = withoutFilters(root);
+  return !statement.direction && statement.format() && core != root &&
+         core->is(Reduce) && core->hasSparseAccess;
+}
+
+static SmallVector<const Temporary *> temporariesOf(const Plan &plan) {
+  SmallVector<const Temporary *> temporaries;
+  for (Term access : accessesIn(plan.statement.root))
+    if (access->temporary)
+      temporaries.push_back(access->temporary);
+  return temporaries;
+}
+
+bool mayBeCheaper(const Plan &opposite, const Plan &usual) {
+  auto hasOnlyCopies = [](const Plan &plan) {
+    return llvm::all_of(temporariesOf(plan), [](const Temporary *temporary) {
+      return temporary->source->is(Access);
+    });
+  };
+  // A product that gives a vector never costs more than copying an operand.
+  return opposite.statement.foldsLoops() != usual.statement.foldsLoops() &&
+         opposite.cost < maxNominalRatio * usual.cost && hasOnlyCopies(usual) &&
+         hasOnlyCopies(opposite) &&
+         (usual.statement.levels.size() > 1 || temporariesOf(opposite).empty());
+}
+
+namespace {
+
+/// Emits, in doubles, about how many inner passes a plan makes.
+class WorkEmitter {
+public:
+  WorkEmitter(OpBuilder &builder, Location loc) : builder(builder), loc(loc) {}
+
+  Value of(const Plan &plan, bool paysForAllCopies);
+
+private:
+  Value fanOut(Term access, unsigned level);
+  Value passesOver(Index index, ArrayRef<Term> limits, const Indices &bound);
+
+  Value number(double value) {
+    return ta::emitNumber(builder, loc, builder.getF64Type(), value);
+  }
+  Value real(Value value) {
+    return ta::emitCast(builder, loc, value, builder.getF64Type());
+  }
+  Value apply(Operator op, Value a, Value b) {
+    return ta::emitBinary(builder, loc, op, a, b, a.getType());
+  }
+  Value entries(Term access) {
+    Term stored = access->temporary ? access->temporary->source : access;
+    return real(ta::NnzOp::create(builder, loc, stored->value));
+  }
+
+  OpBuilder &builder;
+  Location loc;
+};
+
+} // namespace
+
+/// As if the entries lay evenly beneath the first level's coordinates.
+Value WorkEmitter::fanOut(Term access, unsigned level) {
+  Value first = access->indices.front();
+  if (level > 1 || !ta::isBoundIndex(first))
+    return number(1);
+  Value all = apply(Operator::Max, entries(access), number(1));
+  Value fibres = apply(Operator::Min, all,
+                       apply(Operator::Max, real(sizeOf(first)), number(1)));
+  return level == 0 ? fibres : apply(Operator::Div, all, fibres);
+}
+
+Value WorkEmitter::passesOver(Index index, ArrayRef<Term> limits,
+                              const Indices &bound) {
+  Value fewest = real(sizeOf(index));
+  for (Term access : limits) {
+    const Value *next = llvm::find_if(access->indices, [&](Value subscript) {
+      return ta::isBoundIndex(subscript) && !bound.contains(subscript);
+    });
+    unsigned level = next - access->indices.begin();
+    if (next != access->indices.end() && *next == index &&
+        !ta::traitsOf(access->format, level).isFull)
+      fewest = apply(Operator::Min, fewest, fanOut(access, level));
+  }
+  return fewest;
+}
+
+Value WorkEmitter::of(const Plan &plan, bool paysForAllCopies) {
+  const Statement &statement = plan.statement;
+  SmallVector<Term> limits;
+  addLimitingAccesses(statement.root, limits);
+  Indices loops(llvm::from_range, statement.loops);
+  Term core = withoutFilters(statement.root);
+  if (core->is(Reduce))
+    loops.insert_range(core->indices);
+
+  Value total = number(0), passes = number(1);
+  Indices bound;
+  for (Index index : loops) {
+    passes = apply(Operator::Mul, passes, passesOver(index, limits, bound));
+    if (core->is(Reduce, Operator::Any) && index == loops.back())
+      passes = apply(Operator::Mul, passes, number(earlyExitShare));
+    total = apply(Operator::Add, total, passes);
+    bound.insert(index);
+  }
+  for (const Temporary *copy : temporariesOf(plan))
+    if (paysForAllCopies || !copy->isHoistable)
+      total = apply(Operator::Add, total,
+                    apply(Operator::Mul, entries(copy->source),
+                          number(transposeCost / costPerPass)));
+  return total;
+}
+
+Value emitIsCheaper(OpBuilder &builder, const Plan &opposite, const Plan &usual) {
+  Location loc = usual.statement.loc;
+  WorkEmitter work(builder, loc);
+  Value own = work.of(opposite, /*paysForAllCopies=*/true);
+  return arith::CmpFOp::create(builder, loc, arith::CmpFPredicate::OLT, own,
+                               work.of(usual, /*paysForAllCopies=*/false));
+}
+
+} // namespace halley
