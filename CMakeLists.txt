@@ -3,12 +3,17 @@ project(Halley VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A compiler for sparse and dense tensor algebra")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+include(Prerequisites)
 include(Options)
 include(Mlir)
 
 add_subdirectory(runtime)
+add_subdirectory(runtime/embed)
 add_subdirectory(dialects)
 add_subdirectory(frontend)
 add_subdirectory(passes)
 add_subdirectory(tools)
+add_subdirectory(python)
 add_subdirectory(integration_test)
+
+include(Install)

@@ -39,7 +39,9 @@ struct Translation {
 };
 
 /// Writes errors and warnings to `diagnostics`. A public function's arguments
-/// and results carry their names in `ta.name` attributes.
+/// and results carry their names in `ta.name` attributes. A parameter with a
+/// default has `ta.default` too: the name of a public function that computes it
+/// from the parameters before it.
 Translation translate(const Source &source, const Options &options,
                       mlir::MLIRContext &context,
                       llvm::raw_ostream &diagnostics);

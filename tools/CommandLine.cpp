@@ -32,7 +32,8 @@ static std::vector<std::string> normalize(int argc, char **argv) {
 static void addSetting(Request &request, const std::string &setting) {
   size_t equals = setting.find('=');
   if (equals == std::string::npos)
-    throw CLI::ValidationError("--set", "expected NAME=VALUE, not '" + setting + "'");
+    throw CLI::ValidationError("--set",
+                               "expected NAME=VALUE, not '" + setting + "'");
   request.settings[setting.substr(0, equals)] = setting.substr(equals + 1);
 }
 
@@ -45,10 +46,9 @@ static void addNumber(CLI::App &app, const std::string &name, Number &number,
     std::from_chars_result read = std::from_chars(text.data(), end, number);
     if (read.ec != std::errc() || read.ptr != end || number < least ||
         number > most)
-      throw CLI::ValidationError(name, "expected a whole number from " +
-                                           std::to_string(least) + " to " +
-                                           std::to_string(most) + ", not '" +
-                                           text + "'");
+      throw CLI::ValidationError(
+          name, "expected a whole number from " + std::to_string(least) +
+                    " to " + std::to_string(most) + ", not '" + text + "'");
   };
   app.add_option_function<std::string>(name, parse, help)->type_name("N");
 }
@@ -93,16 +93,25 @@ static void addActions(CLI::App &app, Request &request) {
   CLI::App *actions = app.add_option_group("Print and stop");
   actions->require_option(0, 1);
   auto add = [&](const char *name, Action action, const char *help) {
-    actions->add_flag_callback(
+    return actions->add_flag_callback(
         name, [&request, action] { request.action = action; }, help);
   };
-  add("--explain", Action::Explain, "What was chosen for each statement, and why");
+  add("--explain", Action::Explain,
+      "What was chosen for each statement, and why");
   add("--emit-ast", Action::EmitAst, "The syntax tree");
   add("--emit-ta", Action::EmitTA, "The ta dialect: what is computed");
   add("--emit-it", Action::EmitIT, "The index trees: in what order");
   add("--emit-loops", Action::EmitLoops, "The loops, before vectorisation");
   add("--emit-llvm", Action::EmitLLVM, "Optimised LLVM IR");
   add("--emit-asm", Action::EmitAssembly, "Assembly");
+  CLI::Option *library =
+      add("--emit-lib", Action::EmitLibrary,
+          "A shared library with a C function for each def, and its header");
+  CLI::Option *output =
+      app.add_option("-o", request.output, "The library; NAME.h goes beside it")
+          ->type_name("libNAME.so");
+  library->needs(output);
+  output->needs(library);
 }
 
 /// `stage` becomes the furthest one named.
@@ -117,7 +126,9 @@ static void addCometFlags(CLI::App &app, Action &stage) {
   add("--convert-to-loops", Action::EmitLoops, "Print the loops");
   add("--convert-to-llvm", Action::EmitLLVMDialect,
       "Print the LLVM dialect, for mlir-runner");
-  app.add_flag("--convert-tc-to-ttgt")->description("Chosen automatically")->group(group);
+  app.add_flag("--convert-tc-to-ttgt")
+      ->description("Chosen automatically")
+      ->group(group);
   app.add_option("--perm-num", "Chosen automatically")
       ->check(CLI::NonNegativeNumber)
       ->group(group);
@@ -127,8 +138,9 @@ static void addCometFlags(CLI::App &app, Action &stage) {
 }
 
 std::variant<Request, ExitStatus> parseCommandLine(int argc, char **argv) {
-  CLI::App app("Compiles and runs a program of sparse and dense tensor algebra.",
-               "halley");
+  CLI::App app(
+      "Compiles and runs a program of sparse and dense tensor algebra.",
+      "halley");
   app.set_version_flag("--version", "halley " HALLEY_VERSION);
   Request request;
   Action cometStage = Action::Run;

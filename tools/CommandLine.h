@@ -19,12 +19,15 @@ enum class Action : std::uint8_t {
   EmitLLVMDialect,
   EmitLLVM,
   EmitAssembly,
+  EmitLibrary,
   Explain
 };
 
 struct Request {
   std::string program;
   Action action = Action::Run;
+  /// The path of the library.
+  std::string output;
   /// COMET's flags promise nothing but the IR, on either stream.
   bool showsWarnings = true;
   std::map<std::string, std::string> settings;

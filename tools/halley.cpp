@@ -1,12 +1,9 @@
 // The compiler's command: text to ta, ta to machine code, and then the run.
-#include "frontend/Frontend.h"
-#include "passes/Explain.h"
-#include "passes/Pipeline.h"
 #include "passes/llvm/RunnerMain.h"
-#include "passes/native/Jit.h"
 #include "tools/CommandLine.h"
+#include "tools/driver/Compilation.h"
+#include "tools/library/Library.h"
 
-#include "mlir/IR/Diagnostics.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <csignal>
@@ -21,77 +18,55 @@ static int fail(ExitStatus status, const llvm::Twine &cause) {
   return status;
 }
 
-static int failInternally(const llvm::Twine &cause) {
-  return fail(Failure, "a fault in the compiler, not in the program; please "
-                       "report it, and try -O0 meanwhile: " +
-                           cause);
+static void printForRunner(Compilation &compilation,
+                           const runtime::RunOptions &options) {
+  mlir::ModuleOp module = compilation.lowerTo(Stage::LLVM);
+  addRunnerMain(module, options.sourceName, options.sourceText, options.seed,
+                options.precision);
+  outs() << module << '\n';
 }
 
-static Stage lastStageOf(Action action) {
-  switch (action) {
+static void emitLibrary(Compilation &compilation, const Request &request) {
+  Library library{.sourceName = request.run.sourceName,
+                  .sourceText = request.run.sourceText,
+                  .functions = compilation.signatures()};
+  compilation.keepOnly(llvm::map_to_vector(
+      library.functions, [](const Signature &each) { return each.name; }));
+  library.object = compilation.emit(Target::Output::Object);
+  writeLibrary(library, request.output);
+}
+
+static int perform(Compilation &compilation, const Request &request) {
+  switch (request.action) {
+  case Action::Run:
+    return runtime::runProgram(compilation.load("main").function, request.run);
+  case Action::EmitAst:
+    llvm_unreachable("the syntax tree is printed without compiling");
   case Action::EmitTA:
-    return Stage::TA;
+    outs() << compilation.lowerTo(Stage::TA) << '\n';
+    break;
   case Action::EmitIT:
-    return Stage::IT;
+    outs() << compilation.lowerTo(Stage::IT) << '\n';
+    break;
   case Action::EmitLoops:
-    return Stage::Loops;
+    outs() << compilation.lowerTo(Stage::Loops) << '\n';
+    break;
+  case Action::EmitLLVMDialect:
+    printForRunner(compilation, request.run);
+    break;
+  case Action::EmitLLVM:
+    outs() << compilation.emit(Target::Output::IR);
+    break;
+  case Action::EmitAssembly:
+    outs() << compilation.emit(Target::Output::Assembly);
+    break;
+  case Action::EmitLibrary:
+    emitLibrary(compilation, request);
+    break;
   case Action::Explain:
-    return Stage::Vectors;
-  default:
-    return Stage::LLVM;
+    outs() << compilation.explain();
+    break;
   }
-}
-
-static int printCode(mlir::ModuleOp module, const Target &target,
-                     Target::Output output) {
-  llvm::Expected<std::string> code = target.compile(module, output);
-  if (!code)
-    return failInternally(toString(code.takeError()));
-  outs() << *code;
-  return Success;
-}
-
-static int run(mlir::ModuleOp module, const Target &target,
-               const runtime::RunOptions &options) {
-  llvm::Expected<Jit> jit = Jit::load(module, target);
-  llvm::Expected<HalleyFunction *> main =
-      jit ? jit->find("main") : jit.takeError();
-  return main ? runtime::runProgram(*main, options)
-              : failInternally(toString(main.takeError()));
-}
-
-static int compile(mlir::ModuleOp module, const Request &request) {
-  llvm::Expected<Target> target = Target::create(request.cpu, request.optimize);
-  if (!target)
-    return fail(WrongCall, toString(target.takeError()));
-  std::optional<Explanation> explanation;
-  if (request.action == Action::Explain)
-    explanation.emplace(*module.getContext());
-  std::string problems;
-  mlir::ScopedDiagnosticHandler handler(
-      module.getContext(),
-      [&](mlir::Diagnostic &problem) { problems += problem.str(); });
-  if (failed(lower(module, lastStageOf(request.action),
-                   {.optimize = request.optimize,
-                    .indexWidth = request.indexWidth,
-                    .vectorBytes = target->vectorBytes(),
-                    .keepUnused = explanation.has_value()})))
-    return failInternally(problems);
-
-  const runtime::RunOptions &options = request.run;
-  if (request.action == Action::Run)
-    return run(module, *target, options);
-  if (request.action == Action::EmitLLVM)
-    return printCode(module, *target, Target::Output::IR);
-  if (request.action == Action::EmitAssembly)
-    return printCode(module, *target, Target::Output::Assembly);
-  if (request.action == Action::EmitLLVMDialect)
-    addRunnerMain(module, options.sourceName, options.sourceText, options.seed,
-                  options.precision);
-  if (explanation)
-    explanation->print(options.sourceText, outs());
-  else
-    outs() << module << '\n';
   return Success;
 }
 
@@ -103,23 +78,22 @@ static int translate(Request request) {
   frontend::Source source{(*file)->getBufferIdentifier().str(),
                           (*file)->getBuffer().str()};
   if (request.action == Action::EmitAst)
-    return frontend::printSyntaxTree(source, outs(), errs()) ? Success : Failure;
+    return frontend::printSyntaxTree(source, outs(), errs()) ? Success
+                                                             : Failure;
 
-  std::unique_ptr<mlir::MLIRContext> context = makeContext();
-  std::string diagnostics;
-  llvm::raw_string_ostream stream(diagnostics);
-  frontend::Translation translation =
-      frontend::translate(source,
-                          {.settings = request.settings, .inputs = request.run.inputs,
-                           .marksStatements = request.run.printsStatistics},
-                          *context, stream);
-  if (request.showsWarnings || !translation.module)
-    errs() << diagnostics;
-  if (!translation.module)
-    return translation.isWrongCall ? WrongCall : Failure;
   request.run.sourceName = source.name;
   request.run.sourceText = source.text;
-  return compile(*translation.module, request);
+  Compilation compilation(source,
+                          {.settings = request.settings,
+                           .inputs = request.run.inputs,
+                           .isLibrary = request.action == Action::EmitLibrary,
+                           .marksStatements = request.run.printsStatistics},
+                          {.optimize = request.optimize,
+                           .indexWidth = request.indexWidth,
+                           .cpu = request.cpu});
+  if (request.showsWarnings)
+    errs() << compilation.warnings();
+  return perform(compilation, request);
 }
 
 /// LLVM is built without exceptions, so it cannot be unwound through.
@@ -137,12 +111,16 @@ int main(int argc, char **argv) {
   int status = Success;
   try {
     status = translate(std::move(*std::get_if<Request>(&parsed)));
+  } catch (const CompileError &error) {
+    errs() << error.what();
+    status = error.isWrongCall ? WrongCall : Failure;
   } catch (const std::bad_alloc &) {
     exitWithoutMemory(nullptr, nullptr, false);
   }
   outs().flush();
   if (std::error_code error = outs().error())
-    status = fail(Failure, "cannot write to standard output: " + error.message());
+    status =
+        fail(Failure, "cannot write to standard output: " + error.message());
   outs().clear_error();
   errs().clear_error();
   return status;

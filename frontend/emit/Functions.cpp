@@ -102,23 +102,19 @@ static void nameInterface(func::FuncOp op, const Function &function) {
   }
 }
 
-static void emitFunction(Emitter &emitter, const Function &function) {
+/// Leaves the builder inside the new function.
+static func::FuncOp beginFunction(Emitter &emitter, Location loc,
+                                  StringRef name,
+                                  ArrayRef<Parameter> parameters,
+                                  TypeRange results) {
   OpBuilder &builder = emitter.builder;
-  Location loc = emitter.locate(function.name);
-  auto types =
-      llvm::map_to_vector(function.parameters, [](const Parameter &each) {
-        return each.variable->type;
-      });
-  auto op = func::FuncOp::create(
-      builder, loc, function.name,
-      builder.getFunctionType(types, resultTypes(emitter, function)));
-  if (emitter.options.isLibrary)
-    nameInterface(op, function);
-  else
-    op.setPrivate();
+  auto types = llvm::map_to_vector(
+      parameters, [](const Parameter &each) { return each.variable->type; });
+  auto op = func::FuncOp::create(builder, loc, name,
+                                 builder.getFunctionType(types, results));
   builder.setInsertionPointToEnd(op.addEntryBlock());
   for (auto [parameter, value] :
-       llvm::zip_equal(function.parameters, op.getArguments())) {
+       llvm::zip_equal(parameters, op.getArguments())) {
     const Variable &variable = *parameter.variable;
     if (variable.isTensor())
       receive(emitter, variable.place, variable, value,
@@ -126,8 +122,40 @@ static void emitFunction(Emitter &emitter, const Function &function) {
     else
       emitter.values[&variable] = value;
   }
+  return op;
+}
+
+/// A host cannot evaluate an expression, so each default becomes a function.
+static void emitDefaults(func::FuncOp op, const Function &function,
+                         const SourceFile &file, const Options &options) {
+  for (auto [number, parameter] : llvm::enumerate(function.parameters)) {
+    if (!parameter.defaultValue)
+      continue;
+    const Variable &variable = *parameter.variable;
+    Emitter emitter(*op.getContext(), file, options);
+    emitter.builder.setInsertionPointAfter(op);
+    Location loc = emitter.locate(variable.place);
+    func::FuncOp getter = beginFunction(
+        emitter, loc, (function.name + "." + variable.name).str(),
+        ArrayRef(function.parameters).take_front(number), variable.type);
+    Value value = emitScalar(emitter, *parameter.defaultValue, variable.type);
+    func::ReturnOp::create(emitter.builder, loc, value);
+    op.setArgAttr(number, "ta.default", getter.getNameAttr());
+  }
+}
+
+static void emitFunction(Emitter &emitter, const Function &function,
+                         const SourceFile &file) {
+  Location loc = emitter.locate(function.name);
+  func::FuncOp op =
+      beginFunction(emitter, loc, function.name, function.parameters,
+                    resultTypes(emitter, function));
   emitBlock(emitter, function.body);
-  func::ReturnOp::create(builder, loc, emitResults(emitter, function));
+  func::ReturnOp::create(emitter.builder, loc, emitResults(emitter, function));
+  if (!emitter.options.isLibrary)
+    return op.setPrivate();
+  nameInterface(op, function);
+  emitDefaults(op, function, file, emitter.options);
 }
 
 /// Folding leaves its operands behind.
@@ -149,7 +177,7 @@ OwningOpRef<ModuleOp> emit(const Program &program, const Settings &settings,
     if (function->name == "main" && !options.isLibrary)
       emitMain(emitter, *function, settings);
     else
-      emitFunction(emitter, *function);
+      emitFunction(emitter, *function, file);
   }
   eraseUnusedConstants(*module);
   return module;

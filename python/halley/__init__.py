@@ -1,0 +1,26 @@
+"""Compiled sparse and dense tensor algebra on NumPy and SciPy arrays."""
+
+from halley._einsum import einsum
+from halley._inputs import tensor
+from halley._module import Function, Module, load, loads
+from halley._native import Error
+from halley._native import version as __version__
+from halley._statement import Statement, compile, eval
+from halley._tensor import Tensor
+from halley._threads import threads
+
+__all__ = [
+    "Error",
+    "Function",
+    "Module",
+    "Statement",
+    "Tensor",
+    "__version__",
+    "compile",
+    "einsum",
+    "eval",
+    "load",
+    "loads",
+    "tensor",
+    "threads",
+]

@@ -1,0 +1,111 @@
+"""Compiled code, cached by its text and index width. The text has the types and formats."""
+
+import functools
+import os
+import threading
+import warnings
+from collections.abc import Sequence
+
+from halley import _native
+from halley._native import Value
+from halley._threads import thread_count
+from halley._types import Type, decode, make_number
+
+CACHED = 1024
+
+# A child must not be forked while another thread holds one of LLVM's locks.
+_compiling = threading.Lock()
+os.register_at_fork(
+    before=_compiling.acquire,
+    after_in_parent=_compiling.release,
+    after_in_child=_compiling.release,
+)
+
+
+class Kernel:
+    """One function of a program, compiled when it is first called."""
+
+    def __init__(self, program: _native.Program, name: str, results: Sequence[int]) -> None:
+        self._program, self._name, self._results = program, name, results
+        self._entries: dict[bool, _native.Entry] = {}
+
+    def run(self, arguments: list[Value], is_wide: bool) -> list[Value]:
+        """Call it. The arguments must have its parameters' types."""
+        entry = self._entries.get(is_wide) or self._compile(is_wide)
+        return entry.call(arguments, thread_count())
+
+    def explain(self, is_wide: bool) -> str:
+        """Return what `halley --explain` would print."""
+        with _compiling:
+            return self._program.explain(self._name, 64 if is_wide else 32)
+
+    def _compile(self, is_wide: bool) -> _native.Entry:
+        with _compiling:
+            if is_wide not in self._entries:
+                width = 64 if is_wide else 32
+                self._entries[is_wide] = self._program.compile(self._name, width, self._results)
+        return self._entries[is_wide]
+
+
+class Program:
+    """A checked text."""
+
+    def __init__(self, name: str, text: str) -> None:
+        self.native = _native.Program(name, text)
+        with _compiling:
+            self.signatures, report = self.native.check()
+        if report:
+            warnings.warn(report.rstrip(), SyntaxWarning, stacklevel=2)
+        self.kernels = {
+            each.name: Kernel(self.native, each.name, [result.code for result in each.results])
+            for each in self.signatures
+        }
+
+
+program_of = functools.lru_cache(CACHED)(Program)
+
+
+def _wrap(parameters: Sequence[str], prologue: str, statement: str, epilogue: str) -> str:
+    # The statement has a line of its own, since an error quotes the whole line.
+    return f"def run({', '.join(parameters)}) {{ {prologue}\n{statement}\n; {epilogue} }}"
+
+
+def kernel_of(parameters: Sequence[str], prologue: str, statement: str, epilogue: str) -> Kernel:
+    """Return a function with these declarations as parameters, and this body."""
+    text = _wrap(parameters, prologue, statement, epilogue)
+    return program_of("<statement>", text).kernels["run"]
+
+
+def infer_target(parameters: Sequence[str], declaration: str, statement: str) -> int:
+    """Return the code of the type that suits what `statement` assigns."""
+    with _compiling:
+        text = _wrap(parameters, declaration + ";", statement, "")
+        return _native.Program("<statement>", text).infer_target()
+
+
+def needs_wide(codes: Sequence[int], *, copy: bool = True) -> bool:
+    """Return whether a call needs 64-bit indices, to which any others are then widened."""
+    widths = {layout.is_wide for layout in map(decode, codes) if not layout.is_dense}
+    if len(widths) > 1 and not copy:
+        raise ValueError("copy=False, but 32-bit indices must be copied to go with 64-bit ones")
+    return True in widths
+
+
+@functools.lru_cache(CACHED)
+def _converter(source: Type, target: Type) -> Kernel:
+    return kernel_of([source.declare("A")], target.declare("B") + ";", "B = A", "return B;")
+
+
+def convert(value: Value, target: Type, *, copy: bool = True) -> Value:
+    """Return `value` with another element type or format, as the language assigns it."""
+    layout = decode(value.code)
+    if layout.type == target:
+        return value
+    if target.rank == 0:
+        return make_number(value.item(), target.dtype)
+    if not copy:
+        raise ValueError(
+            f"copy=False, but a {layout.type.format} tensor of {layout.type.dtype} "
+            f"must be copied to become {target.format} of {target.dtype}"
+        )
+    return _converter(layout.type, target).run([value], layout.is_wide)[0]

@@ -1,0 +1,110 @@
+"""NumPy's einsum, for sparse operands too."""
+
+import functools
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from halley._code import CACHED, Kernel, convert, needs_wide
+from halley._inputs import SPARSE, adopt
+from halley._outputs import deliver, has_tensor, store
+from halley._statement import Wishes, kernel_for
+from halley._subscripts import from_sublists, to_statement
+from halley._tensor import Tensor
+from halley._types import DType, Type, decode, element_for
+
+ARRAYS = (np.ndarray, Tensor, *SPARSE)
+
+# An operand's code, its own dtype, and which of its sizes are 1, if any is.
+Description = tuple[int, DType, tuple[bool, ...] | None]
+
+
+class Plan(NamedTuple):
+    """How to run one kind of call."""
+
+    kernel: Kernel
+    is_wide: bool
+    # What the arguments must become, unless they all have the element type already.
+    casts: tuple[Type, ...] | None
+    # NumPy's type of the result.
+    dtype: DType
+
+
+@functools.lru_cache(CACHED)
+def _plan(
+    subscripts: str,
+    operands: tuple[Description, ...],
+    format: str | None,
+    is_tensor: bool,
+    copy: bool,
+) -> Plan:
+    codes = [code for code, _, _ in operands]
+    given = tuple(decode(code).type for code in codes)
+    names = [f"operand{number}" for number in range(len(operands))]
+    ones = [flags or (False,) * decode(code).type.rank for code, _, flags in operands]
+    text = to_statement(subscripts, names, ones)
+
+    dtype = np.result_type(*(dtype for _, dtype, _ in operands))
+    # Truths are counted, and the count must not wrap to 0.
+    element = np.dtype(np.int64) if dtype.kind == "b" else element_for(dtype)
+    types = tuple(each._replace(dtype=element) for each in given)
+    wishes = Wishes(format=format, dtype=element, is_tensor=is_tensor)
+    kernel = kernel_for(text, dict(zip(names, types, strict=True)), wishes)
+    return Plan(kernel, needs_wide(codes, copy=copy), None if types == given else types, dtype)
+
+
+def _with_dtype(result: Any, dtype: DType) -> Any:
+    """Narrowing wraps integers just as computing in the narrow type would have."""
+    if isinstance(result, int | float):
+        return np.array(result).astype(dtype)[()]
+    is_unrepresentable = isinstance(result, SPARSE) and dtype == np.float16
+    if isinstance(result, Tensor) or is_unrepresentable:
+        return result
+    return result.astype(dtype, copy=False)
+
+
+def einsum(
+    subscripts: Any,
+    /,
+    *operands: Any,
+    out: Any = None,
+    format: str | None = None,
+    copy: bool = True,
+    share: bool = False,
+) -> Any:
+    """Return a sum of products, by the rules of `numpy.einsum`.
+
+    The result is sparse if sparse operands limit it, and a Tensor if an operand is one.
+
+    Args:
+        subscripts: Such as "ij,j->i"; or the first operand, if lists of numbers are used.
+        *operands: SciPy arrays or matrices, Tensors, or what NumPy makes arrays of.
+        out: An array for a dense result. It may be one of the operands.
+        format: The result's, such as "dense", "csr" or "{D, CU}, {1, 0}".
+        copy: If False, raise ValueError where an operand would have to be copied.
+        share: Let a SciPy result's index arrays be read-only views of an operand's.
+    """
+    if not isinstance(subscripts, str):
+        subscripts, listed = from_sublists((subscripts, *operands))
+        operands = tuple(listed)
+    arguments, described = [], []
+    for given in operands:
+        operand = given if isinstance(given, ARRAYS) else np.asarray(given)
+        value = adopt(operand, copy)
+        shape = value.shape
+        ones = tuple(size == 1 for size in shape) if 1 in shape else None
+        arguments.append(value)
+        described.append((value.code, operand.dtype, ones))
+    if out is not None:
+        format = Wishes.format_for(format, out)
+    kernel, is_wide, casts, dtype = _plan(
+        subscripts, tuple(described), format, has_tensor(operands), copy
+    )
+
+    cast = arguments
+    if casts:
+        cast = [convert(*each, copy=copy) for each in zip(arguments, casts, strict=True)]
+    result = deliver(kernel.run(cast, is_wide)[0], operands, arguments, share)
+    if getattr(result, "dtype", None) is not dtype:
+        result = _with_dtype(result, dtype)
+    return result if out is None else store(result, out, "safe")

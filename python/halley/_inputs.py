@@ -1,0 +1,142 @@
+"""From whatever the caller has to a checked argument. An input is never written."""
+
+from copy import copy as shallow_copy
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from numpy.typing import DTypeLike, NDArray
+
+from halley import _native
+from halley._code import convert
+from halley._native import Error, Value
+from halley._tensor import Tensor
+from halley._threads import thread_count
+from halley._types import decode, element_for, make_number, parse_format
+
+SPARSE = (sp.sparray, sp.spmatrix)
+
+
+def adopt(operand: Any, copy: bool) -> Value:
+    """Return `operand` as an argument: over its own arrays if possible, else over a copy."""
+    if isinstance(operand, np.ndarray):
+        return _native.borrow_dense(operand) or _copy_dense(operand, copy)
+    if isinstance(operand, Tensor):
+        return operand._value
+    if isinstance(operand, SPARSE):
+        return _borrow_sparse(operand) or _copy_sparse(operand, copy)
+    array = np.asarray(operand)
+    return _copy_dense(array, copy) if array.ndim == 0 else adopt(array, copy)
+
+
+def _require_copy(copy: bool, why: str) -> None:
+    if not copy:
+        raise ValueError(f"copy=False, but an operand must be copied: {why}")
+
+
+def _as_elements(array: NDArray[Any]) -> NDArray[Any]:
+    element = element_for(array.dtype)
+    if array.dtype == np.uint64 and array.max(initial=0) > np.iinfo(element).max:
+        raise Error(f"'long' cannot hold {array.max()}")
+    # A dtype that only names the native byte order would not be borrowed.
+    return np.require(array, element, ["C", "A", "E"]).view(element)
+
+
+def _copy_dense(array: NDArray[Any], copy: bool) -> Value:
+    elements = _as_elements(array)
+    if array.ndim == 0:
+        return make_number(elements.item(), elements.dtype)
+    _require_copy(copy, "it is not a contiguous array of int32, int64, float32 or float64")
+    value = _native.borrow_dense(elements)
+    assert value is not None
+    return value
+
+
+def _borrow_sparse(matrix: Any) -> Value | None:
+    name = matrix.format
+    if name in ("csr", "csc"):
+        return _native.borrow_compressed(
+            matrix.shape, matrix.indptr, matrix.indices, matrix.data, name == "csc", thread_count()
+        )
+    if name == "coo":
+        return _native.borrow_coordinates(
+            matrix.shape, tuple(matrix.coords), matrix.data, thread_count()
+        )
+    return None
+
+
+def _as_indices(*arrays: Any) -> list[NDArray[Any]]:
+    given = [np.asarray(array) for array in arrays]
+    if any(array.ndim != 1 or array.dtype.kind not in "iu" for array in given):
+        raise TypeError("the indices of a sparse array must be vectors of integers")
+    width = np.result_type(*(element_for(array.dtype) for array in given))
+    return [np.require(array, width, ["C", "A", "E"]).view(width) for array in given]
+
+
+def _retyped(matrix: Any) -> Any:
+    """Return a new matrix whose arrays can be borrowed. They are not looked into."""
+    result = shallow_copy(matrix)
+    result.data = _as_elements(np.asarray(matrix.data))
+    if result.data.ndim != 1:
+        raise TypeError("the data of a sparse array must be a vector")
+    if matrix.format == "coo":
+        result.coords = tuple(_as_indices(*matrix.coords))
+    else:
+        result.indptr, result.indices = _as_indices(matrix.indptr, matrix.indices)
+    return result
+
+
+def _copy_sparse(matrix: Any, copy: bool) -> Value:
+    element_for(matrix.dtype)
+    _require_copy(
+        copy,
+        "it is not CSR, CSC or COO with sorted, unique indices "
+        "and contiguous values of int32, int64, float32 or float64",
+    )
+    if matrix.format not in ("csr", "csc", "coo"):
+        # SciPy checks the coordinates of COO, and trusts those of other formats.
+        matrix = matrix.tocoo().tocsr()
+    retyped = _retyped(matrix)
+    if value := _borrow_sparse(retyped):
+        return value
+    # Only the order is left to be wrong, so SciPy's own loops are safe now. Duplicates
+    # are summed in the caller's type, where True + True is True.
+    retyped.data = np.asarray(matrix.data)
+    ordered = retyped.copy()
+    ordered.has_canonical_format = False
+    ordered.has_sorted_indices = False
+    ordered.sum_duplicates()
+    value = _borrow_sparse(_retyped(ordered))
+    assert value is not None
+    return value
+
+
+def tensor(
+    source: Any,
+    *,
+    format: str | None = None,
+    dtype: DTypeLike | None = None,
+    index_width: int | None = None,
+) -> Tensor:
+    """Check an array once, and copy it into an immutable Tensor.
+
+    Args:
+        source: A SciPy array or matrix, a Tensor, or anything that NumPy makes an array of.
+        format: Such as "csr", "csf" or "{D, CU}, {1, 0}". A dense source gives its non-zeros.
+        dtype: int32, int64, float32 or float64.
+        index_width: 32 or 64. By default a sparse source's own, else 32.
+    """
+    if index_width not in (None, 32, 64):
+        raise ValueError(f"index_width is 32 or 64, not {index_width!r}")
+    borrowed = adopt(source, True)
+    target = decode(borrowed.code).type
+    if target.rank == 0:
+        raise ValueError("a Tensor has at least one dimension; pass a number as it is")
+    if format is not None:
+        target = target._replace(format=parse_format(format))
+    if dtype is not None:
+        target = target._replace(dtype=element_for(np.dtype(dtype)))
+    value = convert(borrowed, target)
+    is_wide = decode(value.code).is_wide if index_width is None else index_width == 64
+    lenders = [] if isinstance(source, Tensor) else [borrowed]
+    return Tensor(value.rebuilt(is_wide, lenders, thread_count()))

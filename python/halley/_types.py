@@ -1,0 +1,111 @@
+"""Element types and formats, between NumPy's terms and the language's."""
+
+import functools
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from halley import _native
+
+DType = np.dtype[Any]
+
+# In the order of runtime/TypeCode.h, which makes an element's place a number's code.
+ELEMENTS: dict[DType, str] = {
+    np.dtype(np.int32): "int",
+    np.dtype(np.int64): "long",
+    np.dtype(np.float32): "float",
+    np.dtype(np.float64): "double",
+}
+LEVELS = ("D", "CU", "CN", "S", "LU", "LN")
+
+NAMED_FORMATS = {
+    name.lower(): name
+    for name in ("Dense", "CSR", "CSC", "DCSR", "DCSC", "COO", "CSF", "Sparse", "ModeGeneric")
+}
+MATRIX_FORMATS = {
+    (("D", "CU"), (0, 1)): "CSR",
+    (("D", "CU"), (1, 0)): "CSC",
+    (("CU", "CU"), (0, 1)): "DCSR",
+    (("CU", "CU"), (1, 0)): "DCSC",
+}
+LEVEL_LIST = re.compile(r"\{[A-Z, ]+\}( *, *\{[0-9, ]+\})?")
+
+
+class Type(NamedTuple):
+    """What compiled code depends on, but for the index width. A number has rank 0."""
+
+    dtype: DType
+    rank: int
+    format: str
+
+    def declare(self, name: str) -> str:
+        """Return the language's declaration of `name`, with open sizes."""
+        element = ELEMENTS[self.dtype]
+        if self.rank == 0:
+            return f"{element} {name}"
+        return f"Tensor<{element}> {name}([{', '.join('?' * self.rank)}], {self.format})"
+
+
+def _name_format(levels: tuple[str, ...], order: tuple[int, ...]) -> str:
+    if name := MATRIX_FORMATS.get((levels, order)):
+        return name
+    spelled = "{" + ", ".join(levels) + "}"
+    if list(order) != sorted(order):
+        return spelled + ", {" + ", ".join(map(str, order)) + "}"
+    if set(levels) <= {"D"}:
+        return "Dense"
+    if levels == ("CU",) or (levels[0] == "CN" and set(levels[1:]) == {"S"}):
+        return "COO"
+    return "CSF" if set(levels) == {"CU"} else spelled
+
+
+class Layout(NamedTuple):
+    """All that a code says."""
+
+    type: Type
+    levels: tuple[str, ...]
+    is_dense: bool
+    is_wide: bool
+
+
+@functools.cache
+def decode(code: int) -> Layout:
+    """Return what the code of a value, a parameter or a result stands for."""
+    element, kinds, order, is_wide = _native.decode(code)
+    levels = tuple(LEVELS[kind] for kind in kinds)
+    described = Type(list(ELEMENTS)[element], len(levels), _name_format(levels, tuple(order)))
+    return Layout(described, levels, set(levels) <= {"D"}, is_wide)
+
+
+def parse_format(text: str) -> str:
+    """Return the language's spelling of a `format=` argument."""
+    if not isinstance(text, str):
+        raise TypeError(f"a format is a str, not {type(text).__name__}")
+    if LEVEL_LIST.fullmatch(text):
+        return text
+    if name := NAMED_FORMATS.get(text.lower()):
+        return name
+    raise ValueError(
+        f"{text!r} is not a format; give one of {', '.join(NAMED_FORMATS)}, "
+        "or levels as in '{D, CU}, {1, 0}'"
+    )
+
+
+def element_for(dtype: DType) -> DType:
+    """Return the narrowest of the four element types that stands in for `dtype`."""
+    if dtype.kind not in "biuf" or dtype.itemsize > np.dtype(np.float64).itemsize:
+        raise TypeError(f"Halley computes with integers and reals of up to 64 bits, not {dtype}")
+    narrow, wide = (np.float32, np.float64) if dtype.kind == "f" else (np.int32, np.int64)
+    return np.dtype(narrow if np.can_cast(dtype, narrow) else wide)
+
+
+def make_number(number: float, dtype: DType) -> _native.Value:
+    """Return a scalar argument of one of the four element types."""
+    if dtype.kind == "f":
+        number = float(dtype.type(number))
+    elif not (np.iinfo(dtype).min <= number <= np.iinfo(dtype).max and number == int(number)):
+        raise _native.Error(f"'{ELEMENTS[dtype]}' cannot hold {number}")
+    else:
+        number = int(number)
+    return _native.number(list(ELEMENTS).index(dtype), number)

@@ -1,0 +1,29 @@
+// Between Python's arrays and tensors, without copying.
+#pragma once
+
+#include "python/native/Value.h"
+
+#include <nanobind/nanobind.h>
+
+namespace halley::python {
+
+// Each of these gives nothing if the arrays need another type, layout or order,
+// and throws a Fault if they are wrong.
+
+std::optional<Value> borrowDense(nanobind::handle array);
+/// CSR, CSC or, with one size, a vector.
+std::optional<Value> borrowCompressed(const nanobind::tuple &shape,
+                                      nanobind::handle pos,
+                                      nanobind::handle crd,
+                                      nanobind::handle values, bool isByColumn,
+                                      int threads);
+std::optional<Value> borrowCoordinates(const nanobind::tuple &shape,
+                                       const nanobind::tuple &coordinates,
+                                       nanobind::handle values, int threads);
+
+/// NumPy arrays over each level's pos and crd where it has them, and then the
+/// values, which have the tensor's shape if it is dense. They are read-only,
+/// unless the tensor `isGivenUp` and nothing else refers to their memory.
+nanobind::list exportArrays(const Value &value, bool isGivenUp);
+
+} // namespace halley::python

@@ -1,0 +1,193 @@
+#include "python/native/Arrays.h"
+
+#include "runtime/support/Fault.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace nb = nanobind;
+using namespace halley::runtime;
+
+namespace halley::python {
+namespace {
+
+std::optional<Element> elementOf(const Py_buffer &view) {
+  std::string_view format = view.format;
+  if (format == "d")
+    return Element::Double;
+  if (format == "f")
+    return Element::Float;
+  if (format == "i" || format == "l" || format == "q")
+    return view.itemsize == sizeof(int64_t) ? Element::Long : Element::Int;
+  return std::nullopt;
+}
+
+/// Keeps a tensor's arrays alive, and keeps NumPy from resizing them.
+class Loan {
+public:
+  Loan() = default;
+  Loan(const Loan &) = delete;
+  Loan &operator=(const Loan &) = delete;
+  ~Loan() {
+    for (Py_buffer &view : std::span(views).first(count))
+      PyBuffer_Release(&view);
+  }
+
+  /// Null unless `array` is contiguous and aligned, and of one of our types.
+  const Py_buffer *take(nb::handle array) {
+    Py_buffer &view = views.at(count);
+    if (PyObject_GetBuffer(array.ptr(), &view,
+                           PyBUF_ANY_CONTIGUOUS | PyBUF_FORMAT) != 0) {
+      PyErr_Clear();
+      return nullptr;
+    }
+    ++count;
+    return elementOf(view) &&
+                   std::bit_cast<uintptr_t>(view.buf) % view.itemsize == 0
+               ? &view
+               : nullptr;
+  }
+
+  /// The pos array of COO, which SciPy does not store.
+  std::array<int64_t, 2> bounds{};
+
+private:
+  std::array<Py_buffer, maxRank + 1> views{};
+  std::size_t count = 0;
+};
+
+class Borrower {
+public:
+  void setRank(std::size_t rank) {
+    if (rank == 0 || rank > maxRank)
+      throw Fault{"a tensor's rank is 1 to " + std::to_string(maxRank) +
+                  ", not " + std::to_string(rank)};
+    type.rank = static_cast<int>(rank);
+    std::iota(type.dimensions.begin(), type.dimensions.begin() + rank, 0);
+  }
+
+  void setShape(const nb::tuple &shape) {
+    setRank(shape.size());
+    for (int dimension = 0; dimension < type.rank; ++dimension)
+      arrays.sizes[dimension] = nb::cast<int64_t>(shape[dimension]);
+  }
+
+  void reverseDimensions() {
+    std::reverse(type.dimensions.begin(), type.dimensions.begin() + type.rank);
+  }
+
+  void setValues(const Py_buffer &view) {
+    type.element = elementOf(view).value_or(Element::Double);
+    arrays.values = arrayOf(view);
+  }
+
+  bool takeValues(nb::handle array) {
+    const Py_buffer *view = loan->take(array);
+    if (view)
+      setValues(*view);
+    return view && view->ndim == 1;
+  }
+
+  /// The first index array sets the width for the others.
+  bool takeIndices(nb::handle array, HalleyArray &destination) {
+    const Py_buffer *view = loan->take(array);
+    if (!view || view->ndim != 1)
+      return false;
+    if (!std::exchange(hasIndices, true))
+      type.wideIndices = view->itemsize == sizeof(int64_t);
+    destination = arrayOf(*view);
+    return elementOf(*view) ==
+           (type.wideIndices ? Element::Long : Element::Int);
+  }
+
+  Value finish() const {
+    BorrowedTensor borrowed = borrowTensor(type, arrays, loan);
+    if (!borrowed.tensor)
+      throw Fault{borrowed.error};
+    return Value(TensorRef(&Tensor::of(borrowed.tensor)));
+  }
+
+  /// The order is checked last, so arrays that fail it are safe to sort.
+  std::optional<Value> finishChecked(int threads) const {
+    constexpr int64_t worthReleasingGil = 10'000;
+    Value value = finish();
+    std::optional<nb::gil_scoped_release> release;
+    if (arrays.values.length > worthReleasingGil)
+      release.emplace();
+    auto problem = checkTensor(engine(), value.tensor.get(), threads);
+    release.reset();
+    if (!problem)
+      return value;
+    if (problem->find("out of order") != std::string::npos)
+      return std::nullopt;
+    throw Fault{*problem};
+  }
+
+  TensorType type;
+  HalleyTensor arrays{};
+  std::shared_ptr<Loan> loan = std::make_shared<Loan>();
+
+private:
+  static HalleyArray arrayOf(const Py_buffer &view) {
+    return {view.buf, view.len / view.itemsize};
+  }
+
+  bool hasIndices = false;
+};
+
+} // namespace
+
+std::optional<Value> borrowDense(nb::handle array) {
+  Borrower borrower;
+  const Py_buffer *view = borrower.loan->take(array);
+  if (!view || view->ndim == 0)
+    return std::nullopt;
+  borrower.setRank(view->ndim);
+  std::copy_n(view->shape, view->ndim, borrower.arrays.sizes);
+  if (!PyBuffer_IsContiguous(view, 'C'))
+    borrower.reverseDimensions();
+  borrower.setValues(*view);
+  return borrower.finish();
+}
+
+std::optional<Value> borrowCompressed(const nb::tuple &shape, nb::handle pos,
+                                      nb::handle crd, nb::handle values,
+                                      bool isByColumn, int threads) {
+  Borrower borrower;
+  borrower.setShape(shape);
+  int last = borrower.type.rank - 1;
+  borrower.type.kinds[last] = LevelKind::CU;
+  if (isByColumn)
+    borrower.reverseDimensions();
+  if (!borrower.takeIndices(pos, borrower.arrays.pos[last]) ||
+      !borrower.takeIndices(crd, borrower.arrays.crd[last]) ||
+      !borrower.takeValues(values))
+    return std::nullopt;
+  return borrower.finishChecked(threads);
+}
+
+std::optional<Value> borrowCoordinates(const nb::tuple &shape,
+                                       const nb::tuple &coordinates,
+                                       nb::handle values, int threads) {
+  Borrower borrower;
+  borrower.setShape(shape);
+  TensorType &type = borrower.type;
+  if (coordinates.size() != shape.size())
+    throw Fault{"there must be an array of coordinates for each dimension"};
+  for (int level = 0; level < type.rank; ++level) {
+    type.kinds[level] = LevelKind::S;
+    if (!borrower.takeIndices(coordinates[level], borrower.arrays.crd[level]))
+      return std::nullopt;
+  }
+  type.kinds[0] = type.rank == 1 ? LevelKind::CU : LevelKind::CN;
+  if (!borrower.takeValues(values))
+    return std::nullopt;
+  int64_t count = borrower.arrays.values.length;
+  checkIndexWidth(type, count, "an entry count");
+  Words bounds{borrower.loan->bounds.data(), indexBytes(type.wideIndices)};
+  bounds.set(1, count);
+  borrower.arrays.pos[0] = {bounds.data, 2};
+  return borrower.finishChecked(threads);
+}
+
+} // namespace halley::python

@@ -1,0 +1,30 @@
+// The compiler, behind a header that needs none of MLIR's.
+#pragma once
+
+#include "runtime/Abi.h"
+#include "tools/driver/Signature.h"
+
+#include <memory>
+
+namespace halley::python {
+
+/// One compiled function.
+struct Code {
+  std::shared_ptr<const void> memory;
+  HalleyFunction *function;
+};
+
+/// The text of a library. Its functions throw a CompileError.
+struct Program {
+  std::string name;
+  std::string text;
+
+  /// Checks the text, for its functions and its warnings.
+  std::pair<std::vector<Signature>, std::string> check() const;
+  /// See frontend::inferTarget.
+  runtime::TensorType inferTarget() const;
+  Code compile(const std::string &function, unsigned indexWidth) const;
+  std::string explain(const std::string &function, unsigned indexWidth) const;
+};
+
+} // namespace halley::python

@@ -1,0 +1,188 @@
+// halley._native, which _native.pyi describes.
+#include "python/native/Arrays.h"
+#include "python/native/Compiler.h"
+#include "runtime/host/ThreadPool.h"
+#include "runtime/support/Fault.h"
+#include "tools/driver/CompileError.h"
+
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+namespace nb = nanobind;
+using namespace halley::runtime;
+
+namespace halley::python {
+namespace {
+
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+/// A compiled function.
+struct Entry {
+  Program program;
+  Code code;
+  bool wideIndices;
+  std::vector<HalleyType> resultTypes;
+
+  /// The arguments have the function's types, but for their index width.
+  nb::list call(const nb::list &arguments, int threads) const {
+    std::vector<Value> widened;
+    std::vector<HalleySlot> slots;
+    slots.reserve(arguments.size() + resultTypes.size());
+    for (nb::handle each : arguments) {
+      const Value *value = nb::cast<const Value *>(each);
+      if (value->tensor && value->type.wideIndices != wideIndices)
+        value = &widened.emplace_back(value->rebuilt(wideIndices, {}, threads));
+      slots.push_back(value->slot());
+    }
+    slots.resize(arguments.size() + resultTypes.size());
+    HalleySlot *result = slots.data() + arguments.size();
+    run(slots.data(), result, threads);
+    nb::list results;
+    for (HalleyType type : resultTypes)
+      results.append(Value(TensorType::decode(type), *result++));
+    return results;
+  }
+
+  void run(const HalleySlot *arguments, HalleySlot *results,
+           int threads) const {
+    auto hasSignal = [] {
+      nb::gil_scoped_acquire gil;
+      return PyErr_CheckSignals() != 0;
+    };
+    std::optional<RunError> error;
+    {
+      nb::gil_scoped_release release;
+      error = runtime::run(engine(), code.function,
+                           {.sourceName = program.name,
+                            .sourceText = program.text,
+                            .threads = threads,
+                            .shouldStop = hasSignal},
+                           arguments, results);
+    }
+    // What a signal's handler raised.
+    if (PyErr_Occurred())
+      throw nb::python_error();
+    if (error)
+      throw Fault{error->report};
+  }
+};
+
+/// Python's number, which NumPy has brought to the element type.
+Value numberValue(HalleyType code, nb::handle number) {
+  TensorType type = TensorType::decode(code);
+  return {type, visitElement(type.element, [&]<class T>() {
+            return toSlot(nb::cast<T>(number));
+          })};
+}
+
+nb::object itemOf(const Value &value) {
+  return visitElement(value.type.element, [&]<class T>() {
+    return nb::cast(fromSlot<T>(value.slot()));
+  });
+}
+
+nb::tuple shapeOf(const Value &value) {
+  nb::list shape;
+  for (int dimension = 0; dimension < value.type.rank; ++dimension)
+    shape.append(value.tensor->sizes[dimension]);
+  return nb::tuple(shape);
+}
+
+nb::tuple decode(HalleyType code) {
+  TensorType type = TensorType::decode(code);
+  nb::list kinds, dimensions;
+  for (int level = 0; level < type.rank; ++level) {
+    kinds.append(static_cast<int>(type.kinds[level]));
+    dimensions.append(type.dimensions[level]);
+  }
+  return nb::make_tuple(static_cast<int>(type.element), kinds, dimensions,
+                        type.wideIndices);
+}
+
+void raiseError(PyObject *errorClass, std::string report) {
+  if (report.ends_with('\n'))
+    report.pop_back();
+  PyErr_Format(errorClass, "%s", report.c_str());
+}
+
+void bindError(nb::module_ &module) {
+  PyObject *errorClass = PyErr_NewExceptionWithDoc(
+      "halley.Error", "A fault in a program, or in the data given to it.",
+      PyExc_ValueError, nullptr);
+  module.attr("Error") = nb::handle(errorClass);
+  nb::register_exception_translator(
+      [](const std::exception_ptr &thrown, void *payload) {
+        try {
+          std::rethrow_exception(thrown);
+        } catch (const Fault &fault) {
+          raiseError(static_cast<PyObject *>(payload), fault.message);
+        } catch (const CompileError &error) {
+          raiseError(static_cast<PyObject *>(payload), error.what());
+        }
+      },
+      errorClass);
+}
+
+void bindValues(nb::module_ &module) {
+  nb::class_<Value>(module, "Value")
+      .def_prop_ro("code", &Value::code)
+      .def_prop_ro("shape", shapeOf)
+      .def("item", itemOf)
+      .def("arrays", exportArrays)
+      .def(
+          "rebuilt",
+          [](const Value &value, bool wideIndices,
+             const std::vector<const Value *> &lenders, int threads) {
+            return value.rebuilt(wideIndices, lenders, threads);
+          },
+          WithoutGil());
+  module.def("number", numberValue)
+      .def("borrow_dense", borrowDense)
+      .def("borrow_compressed", borrowCompressed)
+      .def("borrow_coordinates", borrowCoordinates)
+      .def("decode", decode);
+}
+
+void bindCompiler(nb::module_ &module) {
+  nb::class_<Signature::Variable>(module, "Variable")
+      .def_ro("name", &Signature::Variable::name)
+      .def_ro("default", &Signature::Variable::defaultValue)
+      .def_prop_ro("code", [](const Signature::Variable &variable) {
+        return variable.type.encode();
+      });
+  nb::class_<Signature>(module, "Signature")
+      .def_ro("name", &Signature::name)
+      .def_ro("parameters", &Signature::parameters, nb::rv_policy::copy)
+      .def_ro("results", &Signature::results, nb::rv_policy::copy);
+  nb::class_<Entry>(module, "Entry").def("call", &Entry::call);
+  auto compile = [](const Program &program, const std::string &function,
+                    unsigned indexWidth, std::vector<HalleyType> results) {
+    return Entry{program, program.compile(function, indexWidth),
+                 indexWidth == 64, std::move(results)};
+  };
+  auto inferTarget = [](const Program &program) {
+    return program.inferTarget().encode();
+  };
+  nb::class_<Program>(module, "Program")
+      .def(nb::init<std::string, std::string>())
+      .def("check", &Program::check, WithoutGil())
+      .def("infer_target", inferTarget, WithoutGil())
+      .def("compile", compile, WithoutGil())
+      .def("explain", &Program::explain, WithoutGil());
+}
+
+} // namespace
+} // namespace halley::python
+
+NB_MODULE(_native, module) {
+  // Cached code and daemon threads' tensors rightly outlive the interpreter.
+  nb::set_leak_warnings(false);
+  halley::python::bindError(module);
+  halley::python::bindValues(module);
+  halley::python::bindCompiler(module);
+  module.def("default_threads", defaultThreadCount);
+  module.attr("version") = HALLEY_VERSION;
+}

@@ -1,0 +1,37 @@
+// An argument or a result, as the runtime holds it.
+#pragma once
+
+#include "runtime/host/HostTensors.h"
+#include "runtime/tensor/Tensor.h"
+
+namespace halley::python {
+
+/// The one engine of the process.
+const std::shared_ptr<runtime::Engine> &engine();
+
+/// A tensor or, with rank 0, a number. One that borrows from Python must be
+/// destroyed with the GIL held.
+class Value {
+public:
+  explicit Value(runtime::TensorRef tensor)
+      : type(tensor->type), tensor(std::move(tensor)) {}
+  /// Takes over a tensor's reference.
+  Value(const runtime::TensorType &type, HalleySlot slot);
+
+  HalleySlot slot() const;
+  /// The type as one number, without the index width if there are no indices.
+  HalleyType code() const;
+
+  /// The same tensor, with other indices if their width differs, and with a
+  /// copy of each array that it shares with one of `lenders`.
+  Value rebuilt(bool wideIndices, std::span<const Value *const> lenders,
+                int threads) const;
+
+  runtime::TensorType type;
+  runtime::TensorRef tensor;
+
+private:
+  HalleySlot number = 0;
+};
+
+} // namespace halley::python

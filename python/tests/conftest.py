@@ -1,0 +1,20 @@
+"""Operands that many tests use."""
+
+from typing import Any
+
+import numpy as np
+import pytest
+import scipy.sparse as sp
+
+
+@pytest.fixture
+def matrix() -> Any:
+    """A 3 x 4 CSR array with an empty row and a stored zero."""
+    values = np.array([1.0, 2.0, 0.0, 3.0, 4.0])
+    indices, indptr = np.int32([0, 2, 0, 1, 3]), np.int32([0, 2, 2, 5])
+    return sp.csr_array((values, indices, indptr), shape=(3, 4))
+
+
+@pytest.fixture
+def vector() -> Any:
+    return np.array([1.0, 10.0, 100.0, 1000.0])

@@ -1,0 +1,24 @@
+"""The Python in the manual and in examples/."""
+
+import re
+import runpy
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_page(page: str, monkeypatch: pytest.MonkeyPatch) -> None:
+    """Each block goes on from those before it."""
+    monkeypatch.chdir(ROOT)
+    names: dict[str, Any] = {}
+    for block in re.findall(r"^```python\n(.*?)^```$", Path(page).read_text(), re.M | re.S):
+        exec(compile(block, page, "exec"), names)
+
+
+def test_example(capsys: pytest.CaptureFixture[str]) -> None:
+    runpy.run_path(str(ROOT / "examples" / "rank_pages.py"))
+    assert "best page: 0" in capsys.readouterr().out

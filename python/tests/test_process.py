@@ -1,0 +1,74 @@
+"""Threads, signals, forks and other libraries."""
+
+import ctypes
+import multiprocessing
+import signal
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import halley as hl
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from halley import _native
+from numpy.testing import assert_allclose
+
+SPIN = hl.loads("def spin() { while (1) {} }").spin
+
+
+@pytest.fixture(scope="module")
+def large() -> Any:
+    """Worth a second thread."""
+    return sp.random_array((2000, 2000), density=0.05, format="csr", rng=0)
+
+
+def multiply(matrix: Any, dtype: Any = np.float64) -> None:
+    x = np.arange(matrix.shape[1], dtype=dtype)
+    with hl.threads(3):
+        assert_allclose(hl.eval("y[i] = A[i, j] * x[j]", A=matrix, x=x), matrix @ x)
+
+
+def test_calls_from_several_threads(large: Any) -> None:
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(multiply, [large] * 60, [np.float64, np.int64] * 30))
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_runs_and_compiles(large: Any) -> None:
+    def work() -> None:
+        multiply(large)
+        multiply(large, np.float32)
+
+    multiply(large)
+    child = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
+
+
+def test_ctrl_c_stops_a_loop() -> None:
+    """The other thread can only send the signal if the loop has released the GIL."""
+    main = threading.get_ident()
+
+    def interrupt() -> None:
+        while sys._current_frames()[main].f_code.co_name != "run":
+            pass
+        signal.pthread_kill(main, signal.SIGINT)
+
+    former = signal.signal(signal.SIGINT, signal.default_int_handler)
+    threading.Timer(0.3, interrupt).start()
+    with pytest.raises(KeyboardInterrupt):
+        SPIN()
+    signal.signal(signal.SIGINT, former)
+
+
+def test_thread_counts_are_checked() -> None:
+    with pytest.raises(ValueError, match="thread count"), hl.threads(0):
+        pass
+
+
+@pytest.mark.parametrize("symbol", ["LLVMContextCreate", "halley_launch"])
+def test_no_symbol_can_clash(symbol: str) -> None:
+    assert not hasattr(ctypes.CDLL(_native.__file__), symbol)

@@ -1,0 +1,129 @@
+#include "tools/driver/Compilation.h"
+
+#include "passes/Explain.h"
+#include "passes/llvm/Codes.h"
+
+#include "mlir/IR/Diagnostics.h"
+
+using namespace mlir;
+
+namespace halley {
+
+static CompileError internalError(const std::string &cause) {
+  return CompileError::because("a fault in the compiler, not in the program; "
+                               "please report it, and try -O0 meanwhile: " +
+                               cause);
+}
+
+template <typename T> static T orThrow(llvm::Expected<T> result) {
+  if (!result)
+    throw internalError(toString(result.takeError()));
+  return std::move(*result);
+}
+
+static Target targetFor(const CodeOptions &options) {
+  llvm::Expected<Target> target = Target::create(options.cpu, options.optimize);
+  if (!target)
+    throw CompileError::because(toString(target.takeError()),
+                                /*isWrongCall=*/true);
+  return *target;
+}
+
+Compilation::Compilation(const frontend::Source &source,
+                         const frontend::Options &language,
+                         const CodeOptions &options)
+    : sourceText(source.text), options(options), target(targetFor(options)) {
+  llvm::raw_string_ostream stream(diagnostics);
+  frontend::Translation translation =
+      frontend::translate(source, language, *context, stream);
+  if (!translation.module)
+    throw CompileError(diagnostics, translation.isWrongCall);
+  module = std::move(translation.module);
+}
+
+//===-- Signatures --------------------------------------------------------===//
+
+runtime::TensorType hostTypeOf(Type type, unsigned indexWidth) {
+  if (auto tensor = dyn_cast<ta::TensorType>(type))
+    return runtimeTypeOf(tensor, indexWidth);
+  return {.element = runtimeElementOf(type)};
+}
+
+static Signature::Default defaultFrom(func::FuncOp getter) {
+  Attribute constant;
+  if (!matchPattern(getter.front().getTerminator()->getOperand(0),
+                    m_Constant(&constant)))
+    return getter.getName().str();
+  if (auto real = dyn_cast<FloatAttr>(constant))
+    return real.getValueAsDouble();
+  return cast<IntegerAttr>(constant).getInt();
+}
+
+static Signature signatureOf(func::FuncOp op, const SymbolTable &functions,
+                             unsigned indexWidth) {
+  auto describe = [&](Type type, DictionaryAttr attributes) {
+    auto getter = attributes.getAs<StringAttr>("ta.default");
+    return Signature::Variable{
+        attributes.getAs<StringAttr>("ta.name").str(),
+        hostTypeOf(type, indexWidth),
+        getter ? defaultFrom(functions.lookup<func::FuncOp>(getter))
+               : Signature::Default()};
+  };
+  Signature signature{.name = op.getName().str()};
+  for (auto [number, type] : llvm::enumerate(op.getArgumentTypes()))
+    signature.parameters.push_back(describe(type, op.getArgAttrDict(number)));
+  for (auto [number, type] : llvm::enumerate(op.getResultTypes()))
+    signature.results.push_back(describe(type, op.getResultAttrDict(number)));
+  return signature;
+}
+
+std::vector<Signature> Compilation::signatures() const {
+  SymbolTable functions(module.get());
+  std::vector<Signature> found;
+  // Only the functions that compute defaults have a dot in their names.
+  for (func::FuncOp op : module.get().getOps<func::FuncOp>())
+    if (!op.getName().contains('.'))
+      found.push_back(signatureOf(op, functions, options.indexWidth));
+  return found;
+}
+
+void Compilation::keepOnly(ArrayRef<std::string> names) {
+  for (func::FuncOp op : module->getOps<func::FuncOp>())
+    if (!llvm::is_contained(names, op.getName()))
+      op.setPrivate();
+}
+
+//===-- Code --------------------------------------------------------------===//
+
+ModuleOp Compilation::lowerTo(Stage stage, bool keepUnused) {
+  std::string problems;
+  ScopedDiagnosticHandler handler(
+      context.get(), [&](Diagnostic &problem) { problems += problem.str(); });
+  if (failed(lower(*module, stage,
+                   {.optimize = options.optimize,
+                    .indexWidth = options.indexWidth,
+                    .vectorBytes = target.vectorBytes(),
+                    .keepUnused = keepUnused})))
+    throw internalError(problems);
+  return *module;
+}
+
+std::string Compilation::explain() {
+  Explanation explanation(*context);
+  lowerTo(Stage::Vectors, /*keepUnused=*/true);
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  explanation.print(sourceText, stream);
+  return text;
+}
+
+std::string Compilation::emit(Target::Output output) {
+  return orThrow(target.compile(lowerTo(Stage::LLVM), output));
+}
+
+LoadedFunction Compilation::load(StringRef name) {
+  Jit code = orThrow(Jit::load(lowerTo(Stage::LLVM), target));
+  return {code, orThrow(code.find(name))};
+}
+
+} // namespace halley

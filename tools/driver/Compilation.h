@@ -1,0 +1,54 @@
+// One program on its way from text to code, for the command and for Python.
+#pragma once
+
+#include "frontend/Frontend.h"
+#include "passes/Pipeline.h"
+#include "passes/native/Jit.h"
+#include "tools/driver/CompileError.h"
+#include "tools/driver/Signature.h"
+
+namespace halley {
+
+struct CodeOptions {
+  bool optimize = true;
+  unsigned indexWidth = 32;
+  std::string cpu = "native";
+};
+
+struct LoadedFunction {
+  Jit code;
+  HalleyFunction *function;
+};
+
+/// A scalar's type has rank 0.
+runtime::TensorType hostTypeOf(mlir::Type type, unsigned indexWidth);
+
+/// Any step may throw a CompileError.
+class Compilation {
+public:
+  Compilation(const frontend::Source &source, const frontend::Options &language,
+              const CodeOptions &options);
+
+  const std::string &warnings() const { return diagnostics; }
+  /// Of each `def`, in a library.
+  std::vector<Signature> signatures() const;
+  /// Leaves out the code of every other function.
+  void keepOnly(llvm::ArrayRef<std::string> names);
+
+  // Each of these uses the program up.
+
+  mlir::ModuleOp lowerTo(Stage stage, bool keepUnused = false);
+  std::string explain();
+  std::string emit(Target::Output output);
+  LoadedFunction load(llvm::StringRef name);
+
+private:
+  std::string sourceText;
+  CodeOptions options;
+  Target target;
+  std::unique_ptr<mlir::MLIRContext> context = makeContext();
+  mlir::OwningOpRef<mlir::ModuleOp> module;
+  std::string diagnostics;
+};
+
+} // namespace halley
