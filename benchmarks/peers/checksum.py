@@ -34,7 +34,7 @@ def _of_sparse(matrix: sp.csr_array) -> float:
     return float(sums[np.arange(rows), np.arange(rows) % 13].sum())
 
 
-def checksum(result: Any) -> float:  # noqa: ANN401 - each library has its own types
+def checksum(result: Any) -> float:
     """Weigh each value by its coordinates and add up. Unsorted rows give NaN."""
     if hasattr(result, "export"):
         return checksum(result.export())

@@ -43,7 +43,7 @@ class Library:
     def __init__(self, file: str | Path, mode: int = ctypes.RTLD_LOCAL) -> None:
         self._library = ctypes.CDLL(str(Path(sys.prefix, "lib", file)), mode)
 
-    def call(self, name: str, *arguments: object, returns: Any = None) -> Any:  # noqa: ANN401
+    def call(self, name: str, *arguments: object, returns: Any = None) -> Any:
         """Call a function whose result has the ctypes type `returns`."""
         function = getattr(self._library, name)
         function.restype = returns

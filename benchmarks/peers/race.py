@@ -20,11 +20,11 @@ from peers.operands import Operands, Run, Ways
 from peers.scipy_kernels import SciPyKernels, SciPyNeighbours
 from peers.scipy_programs import NumPyContractions, SciPyPrograms
 
-_ROUNDS, _TURN_MS, _TURN_RUNS, _BUDGET_MS = 7, 30, 15, 1000
+_ROUNDS, _TURN_MS, _TURN_RUNS, _BUDGET_MS = 5, 30, 15, 400
 # One run this long is measurement enough: warming up cannot change it by much.
 _LONG_MS = 2000
 # A way this many times behind the leader gets no more turns after its first.
-_BEHIND = 3
+_BEHIND = 2
 
 
 @dataclass

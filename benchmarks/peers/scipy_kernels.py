@@ -1,11 +1,14 @@
 """The named kernels in SciPy, and the answers that their neighbours must give."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import scipy.io
 import scipy.sparse as sp
 
+from peers.checksum import checksum
 from peers.operands import DAMPING, Array, Operands, Ways, square_fits
 
 
@@ -99,16 +102,23 @@ class SciPyKernels:
         return {"scipy": lambda: scipy.io.mmread(self.given.text_file, spmatrix=False).tocsr()}
 
 
+def _remembered(kernel: Callable[[], Ways]) -> Callable[[], Ways]:
+    """Compute the kernel's checksum once, for all the neighbours that share it."""
+    answer = cache(lambda: checksum(kernel()["scipy"]()))
+    return lambda: {"scipy": answer}
+
+
 class SciPyNeighbours:
     """These are run once, for their checksums."""
 
     def __init__(self, given: Operands) -> None:
         self.given = given
         named = SciPyKernels(given)
-        self.spmv_float = self.spmv_dcsr = self.spmv_swapped = self.spmv_coo = named.spmv
-        self.spmm_float = self.spmm_dcsr = self.spmm_swapped = self.spmm_coo = named.spmm
-        self.spmm_run_time_columns = named.spmm
-        self.sddmm_run_time_columns = self.sddmm_swapped = named.sddmm
+        spmv, spmm, sddmm = map(_remembered, (named.spmv, named.spmm, named.sddmm))
+        self.spmv_float = self.spmv_dcsr = self.spmv_swapped = self.spmv_coo = spmv
+        self.spmm_float = self.spmm_dcsr = self.spmm_swapped = self.spmm_coo = spmm
+        self.spmm_run_time_columns = spmm
+        self.sddmm_run_time_columns = self.sddmm_swapped = sddmm
 
     def spmv_min_plus(self) -> Ways:
         a, (x, _) = self.given.a, self.given.vectors

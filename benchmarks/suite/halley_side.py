@@ -11,7 +11,7 @@ from suite.results import HALLEY, Reading
 from suite.rows import Row, named_kernel
 from suite.setting import Setting
 
-_REPEAT_SECONDS = 0.4
+_REPEAT_SECONDS = 0.3
 
 
 @cache

@@ -1,5 +1,6 @@
 """Lays a run's results out as Markdown tables, aligned so that they also read in a terminal."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 from suite.ratios import Sides, best_peer, speedups, targets
@@ -14,8 +15,9 @@ def _table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
 
 
 def _figure(value: float) -> str:
-    """Round to about three digits, with no exponent."""
-    return f"{value:.{max(0, 3 - len(str(int(value))))}f}"
+    """Round to three digits, with no exponent."""
+    decimals = 2 - math.floor(math.log10(value)) if value else 0
+    return f"{value:.{max(0, decimals)}f}"
 
 
 def _against(sides: Sides, *, tuned: bool = False) -> list[str]:
