@@ -118,7 +118,7 @@ class Operands:
 
     @cached_property
     def definite(self) -> sp.csr_array:
-        """The undirected graph's Laplacian, with a heavier diagonal to make it positive definite."""
+        """The undirected graph's Laplacian, made positive definite by a heavier diagonal."""
         diagonal = sp.diags_array(1 + 1.05 * self.undirected.sum(axis=1))
         return (diagonal - self.undirected).tocsr()
 

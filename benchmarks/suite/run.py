@@ -64,7 +64,7 @@ def _prepare(setting: Setting, options: argparse.Namespace, rows: Sequence[Row])
 def _facts(setting: Setting, options: argparse.Namespace) -> dict[str, str]:
     gib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     facts = {
-        "Date": dt.datetime.now(dt.UTC).date().isoformat(),
+        "Date": dt.datetime.now(dt.timezone.utc).date().isoformat(),
         "Machine": f"{processor()}, {len(os.sched_getaffinity(0))} cores, {gib:.0f} GiB",
         "Threads": str(setting.threads),
         "Compiler": measure([setting.halley, "--version"]).output.splitlines()[0],
