@@ -27,6 +27,25 @@ add_library(HalleyPrecompiled OBJECT ${CMAKE_CURRENT_LIST_DIR}/Precompiled.cpp)
 target_compile_options(HalleyPrecompiled PRIVATE ${HALLEY_COMPILER_FLAGS})
 target_precompile_headers(HalleyPrecompiled PRIVATE
                           ${CMAKE_CURRENT_LIST_DIR}/Precompiled.h)
+add_dependencies(HalleyPrecompiled HalleyTAHeaders)
+
+# Never built: tells clang-tidy the flags of files that this build leaves out.
+file(GLOB unbuilt cmake/Lint.cpp benchmarks/peers/*.cpp)
+add_library(HalleyLint OBJECT EXCLUDE_FROM_ALL ${unbuilt})
+
+# halley_unity(TARGET): compiles the sources of each folder as one unit, so their
+# static names must differ. The files are small beside MLIR's headers, which
+# clang-tidy takes ten seconds a unit to load, even when they are precompiled.
+function(halley_unity target)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endfunction()
 
 # halley_library(NAME SOURCE...): a part of the compiler.
 function(halley_library name)
@@ -34,6 +53,7 @@ function(halley_library name)
   target_compile_options(${name} PRIVATE ${HALLEY_COMPILER_FLAGS})
   target_precompile_headers(${name} REUSE_FROM HalleyPrecompiled)
   target_link_libraries(${name} PUBLIC HalleyMlir)
+  halley_unity(${name})
 endfunction()
 
 # halley_dialect_headers(NAME NAMESPACE ENUMS): generates code from NAME.td, and

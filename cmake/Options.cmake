@@ -1,5 +1,11 @@
 # Flags that every target shares.
 
+# The runtime uses Clang's extensions, such as _BitInt in C++.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  message(FATAL_ERROR "Halley is built with Clang, but ${CMAKE_CXX_COMPILER} is "
+          "${CMAKE_CXX_COMPILER_ID}. Use an empty build folder and CXX=clang++-22.")
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -16,7 +22,11 @@ endif()
 include_directories(${PROJECT_SOURCE_DIR})
 # Generated code is not ours to warn about.
 include_directories(SYSTEM ${PROJECT_BINARY_DIR})
-add_compile_options(-Wall -Wextra -Wno-missing-designated-field-initializers
-                    -ffunction-sections -fdata-sections)
+# Aggregates leave their last fields to the defaults on purpose.
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# libstdc++ 12 calls a deprecated function of its own in std::stable_sort. This
+# silences only that library's deprecations, and keeps MLIR's.
+add_compile_options(-U__DEPRECATED)
+add_compile_options(-ffunction-sections -fdata-sections)
 # lld resolves MLIR's static libraries in any order, and in a second or two.
 add_link_options(-fuse-ld=lld -Wl,--gc-sections)

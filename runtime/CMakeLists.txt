@@ -35,11 +35,15 @@ add_library(HalleyRuntimeObjects OBJECT
 # Arrays are moved as words of their width, whatever their element type.
 target_compile_options(HalleyRuntimeObjects PRIVATE -O2 -fno-strict-aliasing)
 target_link_libraries(HalleyRuntimeObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+# Parsing these takes most of the time that a file of the runtime compiles for.
+target_precompile_headers(HalleyRuntimeObjects PRIVATE
+  <algorithm> <atomic> <charconv> <chrono> <cmath> <condition_variable> <filesystem>
+  <functional> <memory> <mutex> <numeric> <optional> <span> <string> <thread> <vector>)
 
 # The longest sort key has 512 bits, which only x86 allows by default.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  set_source_files_properties(assembly/Sort.cpp PROPERTIES
-    COMPILE_OPTIONS "-Xclang;-fexperimental-max-bitint-width=512")
+  target_compile_options(HalleyRuntimeObjects PRIVATE
+    "SHELL:-Xclang -fexperimental-max-bitint-width=512")
 endif()
 
 # OpenBLAS is loaded on first use. Of Debian's builds, only the OpenMP one can be
