@@ -72,7 +72,8 @@ void ForOp::print(OpAsmPrinter &printer) {
     printer << ", " << cursor << " : ";
     printer.printStrippedAttrOrType(cast<CursorType>(cursor.getType()));
   }
-  printer << " in " << getDomain() << (getIndependent() ? " independent " : " ");
+  printer << " in " << getDomain()
+          << (getIndependent() ? " independent " : " ");
   if (std::optional<halley::ta::Operator> reduction = getReduction())
     printer << "reduce " << stringifyOperator(*reduction) << " : "
             << getTotal().getType() << ' ';

@@ -24,7 +24,8 @@ ForOp KernelOp::getOuterLoop() {
 
 static LogicalResult verifyYield(Operation *owner, Block &body, Type wanted) {
   auto yield = body.empty() ? YieldOp() : dyn_cast<YieldOp>(body.back());
-  if (!yield || (yield.getValue() ? yield.getValue().getType() : Type()) != wanted)
+  if (!yield ||
+      (yield.getValue() ? yield.getValue().getType() : Type()) != wanted)
     return wanted ? owner->emitOpError("must yield ") << wanted
                   : owner->emitOpError("must yield nothing");
   return success();
@@ -34,10 +35,11 @@ LogicalResult KernelOp::verifyRegions() {
   ta::TensorType format = getFormat();
   if (failed(verifyYield(*this, *getBody(), format ? Type() : getType())))
     return failure();
-  unsigned writes = 0;
+  int writes = 0;
   walk([&](WriteOp) { ++writes; });
   if (writes != (format ? 1 : 0))
-    return emitOpError("needs one it.write for a tensor, and none for a scalar");
+    return emitOpError(
+        "needs one it.write for a tensor, and none for a scalar");
   if (getSizes().size() != (format ? format.getRank() : 0))
     return emitOpError("needs a size for each dimension");
   if ((getSharedLevels() > 0) != static_cast<bool>(getShares()))
@@ -56,7 +58,8 @@ void ForOp::build(OpBuilder &builder, OperationState &state, Value size,
   properties.indexName = builder.getStringAttr(indexName);
   state.addOperands({size, domain});
   if (reduction) {
-    properties.reduction = ta::OperatorAttr::get(builder.getContext(), *reduction);
+    properties.reduction =
+        ta::OperatorAttr::get(builder.getContext(), *reduction);
     state.addTypes({total, builder.getI1Type()});
   }
   Block &body = state.addRegion()->emplaceBlock();
@@ -103,9 +106,9 @@ LogicalResult ForOp::canonicalize(ForOp loop, PatternRewriter &rewriter) {
 
 bool CursorType::hasPositionsOf(unsigned level) const {
   return level < getDepth() && ta::traitsOf(getFormat(), level).hasCrd &&
-         llvm::none_of(llvm::seq(level, getDepth() - 1), [&](unsigned above) {
-           return getFormat().isUnique(above);
-         });
+         llvm::none_of(
+             llvm::seq(level, getDepth() - 1),
+             [&](unsigned above) { return getFormat().isUnique(above); });
 }
 
 static LogicalResult verifyDescends(Operation *op, CursorType parent) {
@@ -176,7 +179,8 @@ LogicalResult WriteOp::verify() {
   if (failed(verifyCoordinates(*this, getCoordinates().size())))
     return failure();
   auto kernel = (*this)->getParentOfType<KernelOp>();
-  bool appends = getKind() == WriteKind::Append || getKind() == WriteKind::Scatter;
+  bool appends =
+      getKind() == WriteKind::Append || getKind() == WriteKind::Scatter;
   if (appends && kernel.knowsPositions())
     return emitOpError("appends to a level that is shared or dense");
   uint64_t depth = getNear() ? getNear().getType().getDepth() : 0;
@@ -187,8 +191,8 @@ LogicalResult WriteOp::verify() {
       getKind() == WriteKind::Accumulate || getKind() == WriteKind::Scatter;
   if (folds && !kernel.getCombiner())
     return emitOpError("needs its kernel to have a combiner");
-  auto loopCoordinates =
-      llvm::map_to_vector(getLoops(), [](ForOp l) { return l.getCoordinate(); });
+  auto loopCoordinates = llvm::map_to_vector(
+      getLoops(), [](ForOp l) { return l.getCoordinate(); });
   if (getKind() == WriteKind::Append &&
       !llvm::equal(loopCoordinates, getCoordinates()))
     return emitOpError("appends out of order");

@@ -84,8 +84,9 @@ bool foldsFromIdentity(Operator reduction) {
 }
 
 TypedAttr neutralOf(Operator op, Type type) {
-  return foldsFromIdentity(op) && !traitsOf(op).givesTruth ? identityOf(op, type)
-                                                           : TypedAttr();
+  return foldsFromIdentity(op) && !traitsOf(op).givesTruth
+             ? identityOf(op, type)
+             : TypedAttr();
 }
 
 /// (min, +) distributes only until integers wrap or infinities cancel, and the

@@ -139,7 +139,7 @@ private:
 
   void buildInnerGroup(int first, int end) {
     Buffer numbering = context.allocate(fibres.fibreCount, sizeof(int64_t));
-    int64_t *positions = numbering.as<int64_t>();
+    auto *positions = numbering.as<int64_t>();
     int64_t count = numberPositions(end, positions);
     writePos(first, count, [&](int64_t fibre) { return positions[fibre]; });
     for (int level = std::max(first, sharedLevels); level < end; ++level) {

@@ -87,7 +87,7 @@ public:
         valueBytes(elementBytes(type.element)), finished(parts) {}
 
   FibreWriter &takeWriter() {
-    std::lock_guard lock(turnMutex);
+    std::scoped_lock lock(turnMutex);
     if (idleWriters.empty())
       return writers.emplace_back(context, type).writer;
     FibreWriter &writer = *idleWriters.back();
@@ -98,7 +98,7 @@ public:
   /// Behind a slow part, any number of others may finish. Past the first few,
   /// they leave only a tight copy, since a writer may have far more room.
   void commit(int64_t part, FibreWriter &writer) {
-    bool isCrowded = waitingParts++ > 2 * context.threads;
+    bool isCrowded = waitingParts++ > 2 * int64_t(context.threads);
     Piece piece = isCrowded ? Piece{writer.copyOfWritten()}
                             : Piece{writer.written(), &writer};
     if (isCrowded)
@@ -133,13 +133,13 @@ private:
 
   void recycle(FibreWriter &writer) {
     writer.clear();
-    std::lock_guard lock(turnMutex);
+    std::scoped_lock lock(turnMutex);
     idleWriters.push_back(&writer);
   }
 
   /// Returns the parts whose turn has now come.
   Range place(int64_t part, Piece piece) {
-    std::lock_guard lock(turnMutex);
+    std::scoped_lock lock(turnMutex);
     finished[part] = std::move(piece);
     int64_t first = placedParts;
     while (placedParts < std::ssize(finished) && finished[placedParts])
@@ -167,7 +167,7 @@ private:
   /// Generous, because address space that is never touched costs nothing, and
   /// falling short costs a copy.
   int64_t guessFinalLength(int64_t length) const {
-    double partsToCome = double(std::ssize(finished) - placedParts);
+    auto partsToCome = double(std::ssize(finished) - placedParts);
     auto guess =
         int64_t(double(length) * (1 + 4 * partsToCome / double(placedParts)));
     return entryBound ? std::min(guess, entryBound) : guess;
@@ -180,7 +180,7 @@ private:
       if (!larger)
         larger = pool.reserve(items.end + items.end / 4, itemBytes);
       larger.charge(items.end * itemBytes);
-      std::lock_guard lock(buffersMutex);
+      std::scoped_lock lock(buffersMutex);
       std::copy_n(buffer.as<char>(), items.begin * itemBytes,
                   larger.as<char>());
       buffer = std::move(larger);
@@ -204,7 +204,7 @@ private:
     }
 
     int64_t rank = type.rank, length = from.fibreCount * rank;
-    int64_t *table = from.table.as<int64_t>();
+    auto *table = from.table.as<int64_t>();
     for (int64_t end = rank - 1; end < length; end += rank)
       table[end] += piece.firstEntry;
     std::copy_n(table, length,

@@ -32,6 +32,7 @@ int64_t scanRanges(Context &context, int64_t count, double itemWork, Sum sum,
 inline void prefetchStream(const void *written) {
   constexpr std::uintptr_t bytesAhead = 128;
   auto address = reinterpret_cast<std::uintptr_t>(written) + bytesAhead;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): may be past the array's end.
   __builtin_prefetch(reinterpret_cast<const void *>(address), /*write=*/1);
 }
 
@@ -70,8 +71,8 @@ private:
   int64_t sum(Range buckets) const {
     int64_t total = 0;
     for (int64_t lane = 0; lane < lanes; ++lane)
-      total = std::accumulate(ofLane(lane) + buckets.begin,
-                              ofLane(lane) + buckets.end, total);
+      for (int64_t bucket = buckets.begin; bucket < buckets.end; ++bucket)
+        total += ofLane(lane)[bucket];
     return total;
   }
 

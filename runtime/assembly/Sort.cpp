@@ -173,7 +173,7 @@ private:
     std::vector<int64_t> starts(digit.buckets + 1);
     BucketCursors<int64_t> cursors(
         context, lanes, digit.buckets, starts.data(),
-        [&](int64_t lane, int64_t *counts) {
+        [&](int64_t lane, auto *counts) {
           forEachEntry(evenShare(count, lane, lanes),
                        [=](Key key, HalleySlot) { ++counts[digit(key)]; });
         });

@@ -30,11 +30,11 @@ Pool &Context::pool() const { return *engine.pool; }
 
 Blas &Context::blas() const { return engine.blas; }
 
-Buffer Context::allocate(int64_t count, int64_t itemBytes) {
+Buffer Context::allocate(int64_t count, int64_t itemBytes) const {
   return pool().allocate(count, itemBytes, /*isZeroed=*/false);
 }
 
-Buffer Context::allocateZeros(int64_t count, int64_t itemBytes) {
+Buffer Context::allocateZeros(int64_t count, int64_t itemBytes) const {
   return pool().allocate(count, itemBytes, /*isZeroed=*/true);
 }
 

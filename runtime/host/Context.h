@@ -31,8 +31,8 @@ public:
   //===-- Memory ----------------------------------------------------------===//
 
   /// Uninitialised, and aligned to 64 bytes. Faults if memory would run out.
-  Buffer allocate(int64_t count, int64_t itemBytes);
-  Buffer allocateZeros(int64_t count, int64_t itemBytes);
+  Buffer allocate(int64_t count, int64_t itemBytes) const;
+  Buffer allocateZeros(int64_t count, int64_t itemBytes) const;
   Pool &pool() const;
   Blas &blas() const;
 

@@ -121,16 +121,16 @@ private:
   void checkOrder(int first, int end) const {
     Level level = tensor.level(first);
     int64_t parents = tensor.parentCount(first);
-    require(
-        parents, double(tensor.crd[first].length) / double(parents + 1),
-        arrayName("crd", first) + " is out of order or repeats in segment",
-        [&](int64_t parent) {
-          Range children = level.children(parent);
-          for (int64_t at = children.begin + 1; at < children.end; ++at)
-            if (!(level.crd[at] > level.crd[at - 1] || follows(first, end, at)))
-              return false;
-          return true;
-        });
+    require(parents, double(tensor.crd[first].length) / double(parents + 1),
+            arrayName("crd", first) + " is out of order or repeats in segment",
+            [&](int64_t parent) {
+              Range children = level.children(parent);
+              for (int64_t at = children.begin + 1; at < children.end; ++at)
+                if (level.crd[at] <= level.crd[at - 1] &&
+                    !follows(first, end, at))
+                  return false;
+              return true;
+            });
   }
 
   void checkOccupied(int level) const {

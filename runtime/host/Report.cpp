@@ -42,6 +42,7 @@ static std::string excerpt(std::string_view line, int column) {
 
 static std::string note(const RunOptions &options, const std::string &text) {
   int line = 0, column = 0, used = 0;
+  // NOLINTNEXTLINE(*-string-to-number-conversion): `used` tells of failure.
   std::sscanf(text.c_str(), "%9d:%9d:%n", &line, &column, &used);
   return heading(options, used ? line : 0, column, "note", text.substr(used));
 }

@@ -1,13 +1,13 @@
 #include "runtime/Host.h"
 
+#include <array>
+
 namespace halley::runtime {
 
 std::span<const Symbol> symbols() {
 #define SYMBOL(name)                                                           \
-  {                                                                            \
-    #name, reinterpret_cast<void *>(&name)                                     \
-  }
-  static const Symbol table[] = {
+  Symbol { #name, reinterpret_cast<void *>(&(name)) }
+  static const std::array table = {
       SYMBOL(halley_main),
       SYMBOL(halley_fail),
       SYMBOL(halley_enter_statement),

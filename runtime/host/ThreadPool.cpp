@@ -45,7 +45,7 @@ private:
   /// is kept does not depend on timing.
   void recordFailure(int64_t part) {
     nextPart = parts;
-    std::lock_guard lock(failureMutex);
+    std::scoped_lock lock(failureMutex);
     if (part < failedPart) {
       failedPart = part;
       failure = std::current_exception();
@@ -61,7 +61,7 @@ private:
 };
 
 void relax() {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   __builtin_ia32_pause();
 #elif defined(__aarch64__)
   __builtin_arm_yield();

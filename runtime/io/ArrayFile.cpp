@@ -6,6 +6,8 @@
 #include "runtime/io/Readers.h"
 #include "runtime/io/Values.h"
 
+#include <array>
+
 namespace halley::runtime {
 namespace {
 
@@ -51,10 +53,10 @@ static TensorRef readSparse(Context &context, const Request &request,
                   if (isZero(request.type.element, value) ||
                       !contains(request.listedTriangle(), row, column))
                     return;
-                  int64_t place[] = {row, column};
-                  int64_t byLevel[] = {place[request.columnOf(0)],
-                                       place[request.columnOf(1)]};
-                  listing.entries.append(byLevel, value);
+                  std::array place = {row, column};
+                  std::array byLevel = {place[request.columnOf(0)],
+                                        place[request.columnOf(1)]};
+                  listing.entries.append(byLevel.data(), value);
                 });
   });
   return finishTensor(context, request, std::move(listing));
@@ -71,9 +73,9 @@ static TensorRef readDense(Context &context, const Request &request,
   TensorRef tensor = makeBlank(context, request);
   MatrixStrides strides = MatrixStrides::of(*tensor);
   Words values = tensor->valueWords();
-  auto store = [&](int64_t row, int64_t column, HalleySlot value) {
-    if (contains(request.triangle, row, column))
-      values.set(strides.position(row, column), value);
+  auto store = [&](int64_t i, int64_t j, HalleySlot value) {
+    if (contains(request.triangle, i, j))
+      values.set(strides.position(i, j), value);
   };
   ArrayCursor(request.header)
       .walk(listing.entries,

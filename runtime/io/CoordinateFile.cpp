@@ -112,7 +112,7 @@ private:
                                     " makes the file 0-based"};
     }
     if (first)
-      throw *first;
+      throw FileError{first->line, first->cause};
   }
 
   void startAtZero(int64_t line) {

@@ -6,9 +6,9 @@ namespace halley::runtime {
 
 Fields splitFields(std::string_view line) {
   Fields fields;
-  auto begin = std::ranges::find_if_not(line, isBlank);
+  std::string_view::iterator begin = std::ranges::find_if_not(line, isBlank);
   while (begin != line.end()) {
-    auto end = std::find_if(begin, line.end(), isBlank);
+    std::string_view::iterator end = std::find_if(begin, line.end(), isBlank);
     fields.emplace_back(begin, end);
     begin = std::find_if_not(end, line.end(), isBlank);
   }

@@ -3,6 +3,8 @@
 #include "runtime/io/FileError.h"
 #include "runtime/io/InPlace.h"
 
+#include <array>
+
 namespace halley::runtime {
 
 void checkSize(const Request &request, int64_t size, int64_t line) {
@@ -28,9 +30,9 @@ static void appendImages(const Request &request, Listing &listing) {
   EntryChunk &entries = listing.entries;
   listing.makeRoom(entries.count);
   for (int64_t at = 0, listed = entries.count; at < listed; ++at) {
-    int64_t image[] = {entries.crd[1][at], entries.crd[0][at]};
+    std::array image = {entries.crd[1][at], entries.crd[0][at]};
     if (image[0] != image[1])
-      entries.append(image, request.mirror(entries.values[at]));
+      entries.append(image.data(), request.mirror(entries.values[at]));
   }
 }
 

@@ -41,7 +41,7 @@ struct Header {
 
   /// A field takes at least a digit and what ends it.
   int64_t countMostLines(int64_t bytes) const {
-    return bytes / (2 * fieldCount());
+    return bytes / fieldCount() / 2;
   }
 };
 

@@ -1,16 +1,18 @@
 #include "runtime/io/Names.h"
 
+#include <array>
+#include <utility>
 #include <vector>
 
 namespace halley::runtime {
 
 const char *nameOf(Element element) {
-  static constexpr const char *names[] = {"int", "long", "float", "double"};
+  static constexpr std::array names = {"int", "long", "float", "double"};
   return names[static_cast<int>(element)];
 }
 
 static const char *nameOf(LevelKind kind) {
-  static constexpr const char *names[] = {"D", "CU", "CN", "S", "LU", "LN"};
+  static constexpr std::array names = {"D", "CU", "CN", "S", "LU", "LN"};
   return names[static_cast<int>(kind)];
 }
 
@@ -23,7 +25,7 @@ static bool hasKinds(const TensorType &type, LevelKind first, LevelKind rest) {
 
 static bool isInOrder(const TensorType &type) {
   for (int level = 0; level < type.rank; ++level)
-    if (type.dimensions[level] != level)
+    if (std::cmp_not_equal(type.dimensions[level], level))
       return false;
   return true;
 }

@@ -42,7 +42,7 @@ struct Argument {
     HalleySlot value = vector->valueWords()[at];
     if (isInteger(element))
       return valueAs<int64_t>(element, value);
-    double real = valueAs<double>(element, value);
+    auto real = valueAs<double>(element, value);
     if (real != std::floor(real))
       refuse(describe(at) + " is not a whole number");
     if (std::abs(real) >= 0x1p63)

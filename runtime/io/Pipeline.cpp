@@ -52,7 +52,7 @@ private:
   }
 
   std::optional<int> take() {
-    std::lock_guard lock(takeMutex);
+    std::scoped_lock lock(takeMutex);
     if (isExhausted || !awaitFreeSlot())
       return std::nullopt;
     int slot = slotOf(taken++);

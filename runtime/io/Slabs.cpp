@@ -8,7 +8,7 @@ namespace halley::runtime {
 namespace {
 
 constexpr int slabCount = 32;
-constexpr int samplesPerSlab = 32;
+constexpr std::size_t samplesPerSlab = 32;
 /// In innermost iterations.
 constexpr double entryWork = 4;
 
@@ -68,7 +68,7 @@ public:
         cursors(context, lanes, slabCount, starts,
                 [&](int64_t lane, int64_t *counts) {
                   auto [begin, end] = evenShare(count, lane, lanes);
-                  std::uint8_t *slabOf = slabs.as<std::uint8_t>();
+                  auto *slabOf = slabs.as<std::uint8_t>();
                   for (int64_t at = begin; at < end; ++at)
                     ++counts[slabOf[at] = splitter.findSlab(at)];
                 }) {}
@@ -96,7 +96,7 @@ private:
                 std::uint32_t *dealt) const {
     std::array<int64_t, slabCount> next;
     std::copy_n(cursors.ofLane(lane), slabCount, next.begin());
-    const std::uint8_t *slabOf = slabs.as<std::uint8_t>();
+    const auto *slabOf = slabs.as<std::uint8_t>();
     auto [begin, end] = evenShare(count, lane, lanes);
     for (int64_t at = begin; at < end; ++at) {
       std::uint32_t *to = dealt + next[slabOf[at]]++;

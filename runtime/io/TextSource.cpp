@@ -4,6 +4,7 @@
 #include "runtime/io/FileError.h"
 
 #include <algorithm>
+#include <array>
 
 using namespace std::string_view_literals;
 
@@ -21,14 +22,14 @@ struct Impostor {
 } // namespace
 
 static constexpr const char *utf16 = "the file is UTF-16; save it as UTF-8";
-static constexpr Impostor impostors[] = {
-    {0, "\xff\xfe", utf16},
-    {0, "\xfe\xff", utf16},
-    {0, "PK\3\4", "this is a zip archive; unpack it first"},
-    {257, "ustar\0"sv, "this is a tar archive; unpack it first"},
-    {257, "ustar  \0"sv, "this is a tar archive; unpack it first"},
-    {0, "version https://git-lfs",
-     "this is a Git LFS pointer; fetch the data with 'git lfs pull'"}};
+static constexpr auto impostors = std::to_array<Impostor>(
+    {{0, "\xff\xfe", utf16},
+     {0, "\xfe\xff", utf16},
+     {0, "PK\3\4", "this is a zip archive; unpack it first"},
+     {257, "ustar\0"sv, "this is a tar archive; unpack it first"},
+     {257, "ustar  \0"sv, "this is a tar archive; unpack it first"},
+     {0, "version https://git-lfs",
+      "this is a Git LFS pointer; fetch the data with 'git lfs pull'"}});
 
 /// Names what people most often get in place of the file that they wanted.
 static void refuseImpostor(std::string_view start) {

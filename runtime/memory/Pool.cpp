@@ -59,13 +59,14 @@ struct Pool::HeapBlock final : Block {
     return ::operator new(size +
                           (wantsExactBounds ? 0 : trailing.bytes + alignment));
   }
+  // NOLINTNEXTLINE(misc-new-delete-overloads): pairs with the one above.
   static void operator delete(void *block) { ::operator delete(block); }
 
   HeapBlock(Pool &pool, int64_t bytes) : Block(pool) {
-    data =
-        wantsExactBounds
-            ? ::operator new(bytes, std::align_val_t(alignment), std::nothrow)
-            : __builtin_align_up(static_cast<void *>(this + 1), alignment);
+    void *end = reinterpret_cast<char *>(this) + sizeof(HeapBlock);
+    data = wantsExactBounds ? ::operator new(bytes, std::align_val_t(alignment),
+                                             std::nothrow)
+                            : __builtin_align_up(end, alignment);
     capacity = bytes;
   }
 

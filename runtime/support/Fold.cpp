@@ -1,5 +1,6 @@
 #include "runtime/support/Fold.h"
 
+#include <cmath>
 #include <limits>
 
 namespace halley::runtime {
@@ -23,9 +24,9 @@ template <class T, Fold fold> T apply(T a, T b) {
   case Fold::Mul:
     return Wrapping(a) * Wrapping(b);
   case Fold::Min:
-    return a != a || a <= b ? a : b;
+    return std::isnan(a) || a <= b ? a : b;
   case Fold::Max:
-    return a != a || a >= b ? a : b;
+    return std::isnan(a) || a >= b ? a : b;
   case Fold::And:
     return a != 0 && b != 0;
   case Fold::Or:

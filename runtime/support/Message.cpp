@@ -2,6 +2,7 @@
 
 #include "runtime/support/Dispatch.h"
 
+#include <array>
 #include <charconv>
 #include <cmath>
 
@@ -13,10 +14,11 @@ void appendReal(std::string &text, double value, int digits) {
     return;
   }
   // The longest exact expansion of a double has 767 digits.
-  char buffer[800];
-  text.append(buffer, std::to_chars(buffer, std::end(buffer), value,
-                                    std::chars_format::general, digits)
-                          .ptr);
+  std::array<char, 800> buffer;
+  char *end = std::to_chars(buffer.data(), buffer.data() + buffer.size(), value,
+                            std::chars_format::general, digits)
+                  .ptr;
+  text.append(buffer.data(), end);
 }
 
 static void appendScalar(std::string &text, char type, HalleySlot slot,
@@ -36,7 +38,9 @@ std::string formatMessage(std::string_view format, const char *types,
   std::string text;
   const char *end = format.data() + format.size();
   for (const char *at = format.data(); at < end; ++at) {
-    if (*at != '{' || *++at == '{') {
+    bool isBrace = *at == '{';
+    at += isBrace;
+    if (!isBrace || *at == '{') {
       text += *at;
       continue;
     }

@@ -55,9 +55,9 @@ public:
   }
   Words valueWords() const { return {values.data, elementBytes(type.element)}; }
 
-  /// How many positions a level has, which is the used length of its crd array.
-  /// Needs the arrays above the level, and its own pos array.
-  int64_t positionCount(int level) const;
+  /// How many positions level `last` has, which is the used length of its crd
+  /// array. Needs the arrays above the level, and its own pos array.
+  int64_t positionCount(int last) const;
   /// Needs the arrays above the level.
   int64_t parentCount(int level) const {
     return level == 0 ? 1 : positionCount(level - 1);
@@ -68,8 +68,8 @@ public:
   /// The used length of the values.
   int64_t entryCount() const { return positionCount(rank() - 1); }
 
-  /// How many entries lie beneath a level's positions before `position`.
-  int64_t entriesBefore(int level, int64_t position) const;
+  /// How many entries lie beneath level `from`'s positions before `position`.
+  int64_t entriesBefore(int from, int64_t position) const;
 
   void setPos(int level, Buffer buffer);
   void setCrd(int level, Buffer buffer);
