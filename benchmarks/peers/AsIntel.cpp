@@ -3,7 +3,7 @@
 
 using VendorTest = int (*)();
 
-VendorTest getVendorTest() asm("mkl_serv_get_cpu_true");
+extern "C" VendorTest getVendorTest() asm("mkl_serv_get_cpu_true");
 
 VendorTest getVendorTest() {
   return [] { return 1; };
