@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
+include(cmake/Compiler.cmake)
 project(Halley VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "A compiler for sparse and dense tensor algebra")
 

@@ -8,8 +8,9 @@ from contextvars import ContextVar
 from halley import _native
 
 MOST_THREADS = 4096
+DEFAULT_THREADS = _native.default_threads()
 
-_count = ContextVar("halley.threads", default=_native.default_threads())
+_count = ContextVar("halley.threads", default=DEFAULT_THREADS)
 thread_count = _count.get
 
 

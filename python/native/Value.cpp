@@ -18,7 +18,7 @@ Value::Value(const TensorType &type, HalleySlot slot) : type(type) {
   if (type.rank == 0)
     number = slot;
   else
-    tensor.reset(&Tensor::of(std::bit_cast<HalleyTensor *>(slot)));
+    *this = Value(TensorRef(&Tensor::of(std::bit_cast<HalleyTensor *>(slot))));
 }
 
 HalleySlot Value::slot() const {

@@ -15,7 +15,7 @@ class Value {
 public:
   explicit Value(runtime::TensorRef tensor)
       : type(tensor->type), tensor(std::move(tensor)) {}
-  /// Takes over a tensor's reference.
+  /// Takes over a tensor's reference, whose own index width then counts.
   Value(const runtime::TensorType &type, HalleySlot slot);
 
   HalleySlot slot() const;

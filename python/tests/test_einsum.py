@@ -127,7 +127,7 @@ def test_narrow_integers_wrap() -> None:
     ],
 )
 def test_refuses_what_numpy_does(matrix: Any, vector: Any, subscripts: str, message: str) -> None:
-    with pytest.raises(ValueError, match="."):
+    with pytest.raises(ValueError):
         np.einsum(subscripts, matrix.toarray(), vector)
     with pytest.raises(hl.Error, match=message):
         hl.einsum(subscripts, matrix, vector)

@@ -67,6 +67,7 @@ def test_mixed_index_widths(matrix: Any) -> None:
     wide = hl.tensor(matrix, index_width=64).to_scipy()
     add = hl.compile("C[i, j] = A[i, j] + B[i, j]")
     assert_array_equal(add(A=matrix, B=wide).toarray(), 2 * matrix.toarray())
+    assert add(A=matrix, B=hl.tensor(wide)).arrays[1].tolist() == matrix.indices.tolist()
     with pytest.raises(ValueError, match="copy=False"):
         add(A=matrix, B=wide, copy=False)
 
