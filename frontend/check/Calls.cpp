@@ -47,7 +47,7 @@ const BuiltIn *findBuiltIn(Checker &checker, const ast::Expression &syntax) {
   if (syntax.kind != ast::Expression::Call ||
       checker.functions.contains(syntax.token))
     return nullptr;
-  auto *found = std::ranges::find(builtIns, syntax.token, &BuiltIn::name);
+  const auto *found = std::ranges::find(builtIns, syntax.token, &BuiltIn::name);
   return found == std::end(builtIns) ? nullptr : found;
 }
 

@@ -83,7 +83,7 @@ static std::optional<Subscript> checkSubscript(FormulaBuilder &builder,
                   "'{0}' is a tensor, so it cannot be a subscript; give the "
                   "index another name",
                   syntax.token);
-  else if (auto *fixed = checkScalar(checker, syntax, Purpose::Subscript))
+  else if (const auto *fixed = checkScalar(checker, syntax, Purpose::Subscript))
     return Subscript{.place = syntax.text, .fixed = fixed};
   return std::nullopt;
 }

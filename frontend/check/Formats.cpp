@@ -21,7 +21,7 @@ struct NamedFormat {
   bool isByColumn = false;
 };
 
-const NamedFormat namedFormats[] = {
+constexpr NamedFormat namedFormats[] = {
     {.name = "Dense", .levels = {D}, .fitsAnyRank = true},
     {.name = "CSR", .levels = {D, CU}},
     {.name = "CSC", .levels = {D, CU}, .isByColumn = true},
@@ -39,7 +39,8 @@ constexpr std::pair<StringLiteral, StringLiteral> cometFormats[] = {
     {"CSB", "DCSR, or a rank-4 tensor of blocks in {D, D, CN, S}"}};
 
 const NamedFormat *findNamed(ArrayRef<Span> format) {
-  auto *found = std::ranges::find(namedFormats, format[0], &NamedFormat::name);
+  const auto *found =
+      std::ranges::find(namedFormats, format[0], &NamedFormat::name);
   return format.size() == 1 && found != std::end(namedFormats) ? found
                                                                : nullptr;
 }

@@ -38,7 +38,7 @@ struct Call {
   Span place;
   const Function *callee = nullptr;
   /// Trailing parameters may be left to their defaults.
-  std::vector<Argument> arguments = {};
+  std::vector<Argument> arguments;
 };
 
 struct Term {
@@ -74,7 +74,7 @@ struct Term {
   /// The name, number or operator that it comes from.
   Span place;
   NumberKind type;
-  llvm::SmallVector<Term *, 2> operands = {};
+  llvm::SmallVector<Term *, 2> operands;
   ta::Operator op = {};
   /// The reduction of a Product or a Reduce.
   ta::Operator fold = ta::Operator::Add;
@@ -83,7 +83,7 @@ struct Term {
   /// An i64 or an f64.
   mlir::TypedAttr constant = {};
   const Variable *variable = nullptr;
-  std::vector<Subscript> subscripts = {};
+  std::vector<Subscript> subscripts;
   unsigned index = 0;
   const Call *call = nullptr;
 
@@ -95,8 +95,8 @@ struct Term {
   // Set by placeReductions.
 
   /// The indices that its value depends on.
-  IndexSet free = {};
-  IndexSet reduced = {};
+  IndexSet free;
+  IndexSet reduced;
   /// Has an entry at every coordinate, by its form alone.
   bool isEverywhere = false;
 
@@ -119,14 +119,14 @@ struct Index {
   llvm::StringRef name;
   /// Where it first appears.
   Span place;
-  llvm::SmallVector<Use, 0> uses = {};
+  llvm::SmallVector<Use, 0> uses;
 };
 
 struct Formula {
   Span text;
   Term *root = nullptr;
   /// The target's come first, in the order in which they appear.
-  std::vector<Index> indices = {};
+  std::vector<Index> indices;
 };
 
 /// For a statement that the compiler makes up.

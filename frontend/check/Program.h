@@ -15,7 +15,7 @@ struct Read {
   /// Its start, which is needed where it runs ahead of its turn.
   Span statement;
   const Variable *target;
-  std::optional<llvm::StringRef> path = {};
+  std::optional<llvm::StringRef> path;
   /// Without a path: the number of an input, or -1 for `read()`.
   int64_t input = -1;
   unsigned triangle = 1;
@@ -29,11 +29,11 @@ struct Label {
   /// How many blocks enclose it.
   unsigned depth;
   /// If a number stands for it.
-  std::optional<int64_t> number = {};
+  std::optional<int64_t> number;
   /// Whether it has a size by the statement being checked.
   bool isSized = false;
   /// The later statement that gives the size, if it is needed sooner.
-  std::optional<Read> readAhead = {};
+  std::optional<Read> readAhead;
 };
 
 struct Variable {
@@ -45,7 +45,7 @@ struct Variable {
   NumberKind kind;
   mlir::Type type;
   /// One for each dimension of a tensor.
-  llvm::SmallVector<Label *, 2> labels = {};
+  llvm::SmallVector<Label *, 2> labels;
 
   bool isTensor() const { return !labels.empty(); }
   unsigned rank() const { return labels.size(); }
@@ -89,8 +89,8 @@ struct Compute {
   llvm::SmallVector<int64_t, 2> at;
   const Formula *value;
   /// The reduction whose identity fills dense levels, in place of 0.
-  std::optional<ta::Operator> filledBy = {};
-  std::optional<ta::Direction> direction = {};
+  std::optional<ta::Operator> filledBy;
+  std::optional<ta::Direction> direction;
 };
 
 struct SetEntry {
@@ -106,9 +106,9 @@ struct Copy {
 
 struct Literal {
   const Variable *target;
-  llvm::SmallVector<int64_t, 2> shape = {};
+  llvm::SmallVector<int64_t, 2> shape;
   /// The last dimension varies fastest.
-  std::vector<const Formula *> values = {};
+  std::vector<const Formula *> values;
 };
 
 struct Pack {
@@ -124,7 +124,7 @@ struct Unpack {
 struct Invoke {
   const Call *call;
   /// Temporaries of the callee's result types, or none.
-  llvm::SmallVector<const Variable *> results = {};
+  llvm::SmallVector<const Variable *> results;
 };
 
 struct PrintTensor {
@@ -189,9 +189,9 @@ struct Parameter {
 
 struct Function {
   Span name;
-  std::vector<Parameter> parameters = {};
+  std::vector<Parameter> parameters;
   Block body = {};
-  std::vector<Argument> results = {};
+  std::vector<Argument> results;
 
   /// Its parameters and results are free of errors, so calls can be checked.
   bool isCallable = true;

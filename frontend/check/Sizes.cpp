@@ -104,7 +104,7 @@ void reportMissingReads(Checker &checker) {
                     [](auto &entry) { return entry.first->place.data(); });
   SmallPtrSet<const char *, 4> reported;
   for (auto [label, use] : missing) {
-    if (reported.insert(use.place.data()).second)
+    if (reported.insert(use.place.begin()).second)
       reportUnknown(checker, label, use);
     checker.awaitingRead.erase(label);
   }

@@ -101,13 +101,13 @@ void emit(Emitter &emitter, const ReadAhead &ahead) {
   const Read &read = ahead.label->readAhead.value();
   Value tensor = emitRead(emitter, read);
   SmallVector<Value> shape = measure(emitter, read.statement, tensor);
-  emitter.earlyReads[read.statement.data()] = {tensor, shape, emitter.barriers};
+  emitter.earlyReads[read.statement.begin()] = {tensor, shape, emitter.barriers};
   bindShape(emitter, read.statement, *read.target, shape,
             provenanceOf(emitter, read));
 }
 
 void emit(Emitter &emitter, const Read &read) {
-  EarlyRead early = emitter.earlyReads.lookup(read.statement.data());
+  EarlyRead early = emitter.earlyReads.lookup(read.statement.begin());
   Provenance provenance = provenanceOf(emitter, read);
   if (!early.tensor || early.barriers != emitter.barriers)
     return receive(emitter, read.statement, *read.target,

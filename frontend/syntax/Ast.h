@@ -31,9 +31,9 @@ struct Expression {
   /// All of it.
   Span text;
   /// Also subscripts, arguments and a literal's elements.
-  std::vector<Expression> operands = {};
+  std::vector<Expression> operands;
   /// What stands in `@( )`, `@|( )` or an order's braces.
-  std::vector<Span> names = {};
+  std::vector<Span> names;
   bool isParenthesised = false;
 
   Span unquoted() const { return token.drop_front().drop_back(); }

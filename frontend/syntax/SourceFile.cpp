@@ -26,7 +26,7 @@ Position SourceFile::positionOf(Span place) const {
   // SourceMgr would find the column by scanning, which is quadratic over the
   // elements of a literal on one long line.
   const auto &lines = manager.getBufferInfo(manager.getMainFileID());
-  unsigned line = lines.getLineNumber(place.data());
+  unsigned line = lines.getLineNumber(place.begin());
   const char *start = lines.getPointerForLineNumber(line);
   return {line, static_cast<unsigned>(place.data() - start) + 1};
 }
