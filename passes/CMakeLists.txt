@@ -7,5 +7,6 @@ add_library(HalleyPasses STATIC ${sources})
 target_compile_options(HalleyPasses PRIVATE ${HALLEY_COMPILER_FLAGS})
 target_precompile_headers(HalleyPasses PRIVATE
                           ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h Passes.h)
+halley_unity(HalleyPasses)
 add_dependencies(HalleyPasses HalleyPassHeaders)
 target_link_libraries(HalleyPasses PUBLIC HalleyIT HalleyRT HalleyRuntime)

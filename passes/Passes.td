@@ -107,7 +107,11 @@ def Vectorize : Pass<"vectorize-loops", "::mlir::func::FuncOp"> {
 }
 
 def Prefetch : Pass<"prefetch-rows", "::mlir::func::FuncOp"> {
-  let summary = "Prefetches the dense rows that a sparse loop is about to gather";
+  let summary = "Prefetches what a sparse loop is about to read or gather";
+}
+
+def StreamStores : Pass<"stream-stores", "::mlir::func::FuncOp"> {
+  let summary = "Stores a large result past the caches, which spares reading it first";
 }
 
 def LowerToLLVM : Pass<"lower-to-llvm", "::mlir::ModuleOp"> {

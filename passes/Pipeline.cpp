@@ -67,6 +67,7 @@ static void addLoops(OpPassManager &pm, const PipelineOptions &options) {
 static void addVectors(OpPassManager &pm, const PipelineOptions &options) {
   pm.addPass(createVectorize({.vectorBytes = options.vectorBytes}));
   pm.addPass(createPrefetch());
+  pm.addPass(createStreamStores());
 }
 
 static void addLLVM(OpPassManager &pm, const PipelineOptions &options) {
@@ -97,10 +98,11 @@ LogicalResult lower(ModuleOp module, Stage stage,
 }
 
 void registerDialects(DialectRegistry &registry) {
-  registry.insert<ta::TADialect, it::ITDialect, rt::RTDialect,
-                  arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
-                  LLVM::LLVMDialect, math::MathDialect, memref::MemRefDialect,
-                  scf::SCFDialect, vector::VectorDialect>();
+  registry
+      .insert<ta::TADialect, it::ITDialect, rt::RTDialect, arith::ArithDialect,
+              cf::ControlFlowDialect, func::FuncDialect, LLVM::LLVMDialect,
+              math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
+              vector::VectorDialect>();
   func::registerInlinerExtension(registry);
 }
 

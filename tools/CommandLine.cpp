@@ -32,8 +32,7 @@ static std::vector<std::string> normalize(int argc, char **argv) {
 static void addSetting(Request &request, const std::string &setting) {
   size_t equals = setting.find('=');
   if (equals == std::string::npos)
-    throw CLI::ValidationError("--set",
-                               "expected NAME=VALUE, not '" + setting + "'");
+    throw CLI::ValidationError("expected NAME=VALUE, not '" + setting + "'");
   request.settings[setting.substr(0, equals)] = setting.substr(equals + 1);
 }
 
@@ -81,9 +80,15 @@ static void addCompileOptions(CLI::App &app, Request &request) {
                  "Bits of a stored position or coordinate (default 32)")
       ->check(CLI::IsMember({"32", "64"}));
   app.add_option_function<std::string>(
-         "-O", [&](const std::string &) { request.optimize = false; },
-         "-O0: no fusion, sharing, vectors or threads")
-      ->check(CLI::IsMember({"0"}));
+      "-O",
+      [&](const std::string &level) {
+        if (level != "0")
+          throw CLI::ValidationError(
+              "-O" + level,
+              "the only level is -O0; the default is fully optimised");
+        request.optimize = false;
+      },
+      "-O0: no fusion, sharing, vectors or threads");
   app.add_option("--cpu", request.cpu,
                  "The processor to compile for, such as x86-64-v3 (default: "
                  "this one)");

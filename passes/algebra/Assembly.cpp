@@ -10,7 +10,8 @@ static bool canFoldIntoFill(ta::Operator combiner, TypedAttr fill) {
          fill == ta::identityOf(combiner, fill.getType());
 }
 
-it::WriteKind chooseAssembly(ArrayRef<Value> loops, const Destination &destination) {
+it::WriteKind chooseAssembly(ArrayRef<Value> loops,
+                             const Destination &destination) {
   ArrayRef<Value> levels = destination.levels;
   if (destination.startsFromTensor)
     return it::WriteKind::Accumulate;

@@ -17,6 +17,6 @@ struct Destination {
 };
 
 it::WriteKind chooseAssembly(llvm::ArrayRef<mlir::Value> loops,
-                        const Destination &destination);
+                             const Destination &destination);
 
 } // namespace halley

@@ -20,8 +20,9 @@ TypedAttr Statement::valueOfAbsence() const {
     return !format() || format().isDense() ? fill : TypedAttr();
   TypedAttr neutral = ta::neutralOf(*combiner, root->type);
   bool isSameType = root->type == fill.getType();
-  return knowsPositions() && (into ? isSameType : fill == neutral) ? neutral
-                                                                   : TypedAttr();
+  return knowsPositions() && (into ? isSameType : fill == neutral)
+             ? neutral
+             : TypedAttr();
 }
 
 //===-- Reading -----------------------------------------------------------===//
@@ -80,19 +81,19 @@ static Term readTerm(Value entry, TermPool &pool) {
 }
 
 Statement readStatement(ta::ComputeOp op, TermPool &pool) {
-  Statement statement{
-      .loc = op.getLoc(),
-      .label = op.getLabelAttr(),
-      .type = op.getType(),
-      .fill = op.getFill(),
-      .loops = SmallVector<Index>(op.getBody()->getArguments()),
-      .root = readBody(op.getBodyRegion(), pool),
-      .direction = op.getDirection(),
-      .combiner = op.getCombiner(),
-      .into = op.getInto(),
-      .sharing = {op.getShares(), static_cast<unsigned>(op.getSharedLevels()),
-                  op.getSharesLeaves(), op.getUnlessZero()},
-      .isTimed = op.getTimed()};
+  Statement statement{.loc = op.getLoc(),
+                      .label = op.getLabelAttr(),
+                      .type = op.getType(),
+                      .fill = op.getFill(),
+                      .loops = SmallVector<Index>(op.getBody()->getArguments()),
+                      .root = readBody(op.getBodyRegion(), pool),
+                      .direction = op.getDirection(),
+                      .combiner = op.getCombiner(),
+                      .into = op.getInto(),
+                      .sharing = {op.getShares(),
+                                  static_cast<unsigned>(op.getSharedLevels()),
+                                  op.getSharesLeaves(), op.getUnlessZero()},
+                      .isTimed = op.getTimed()};
   if (ta::TensorType format = statement.format())
     for (int64_t number : format.byLevel(op.getAt()))
       statement.levels.push_back(statement.loops[number]);
@@ -141,8 +142,7 @@ private:
 
 Value TermEmitter::emitAccess(Term access) {
   auto op = ta::AccessOp::create(
-      inside, loc, access->label.getValue(),
-      access->value,
+      inside, loc, access->label.getValue(), access->value,
       byDimension<Value>(access->format, indicesOf(access)));
   op.setPatternAttr(access->pattern);
   return op;
@@ -159,8 +159,8 @@ Value TermEmitter::emitReduce(Term reduce) {
 
 Value TermEmitter::emit(Term term) {
   Type type = ta::EntryType::get(term->type);
-  Value lhs = term->operands.empty() || term->is(Reduce) ? Value()
-                                                         : emit(term->lhs());
+  Value lhs =
+      term->operands.empty() || term->is(Reduce) ? Value() : emit(term->lhs());
   switch (term->kind) {
   case Access:
     return emitAccess(term);

@@ -23,7 +23,8 @@ runtime::TensorType runtimeTypeOf(ta::TensorType type, unsigned indexWidth) {
                              .wideIndices = indexWidth == 64,
                              .rank = static_cast<int>(type.getRank())};
   for (unsigned level : llvm::seq(type.getRank())) {
-    result.kinds[level] = static_cast<runtime::LevelKind>(type.getLevels()[level]);
+    result.kinds[level] =
+        static_cast<runtime::LevelKind>(type.getLevels()[level]);
     result.dimensions[level] = type.getDimensions()[level];
   }
   return result;

@@ -34,13 +34,15 @@ public:
   CheckLowering(const LLVMTypeConverter &converter, ModuleState &state)
       : ConvertOpToLLVMPattern(converter), state(state) {}
 
-  LogicalResult matchAndRewrite(ta::CheckOp op, OpAdaptor operands,
-                                ConversionPatternRewriter &rewriter) const override {
+  LogicalResult
+  matchAndRewrite(ta::CheckOp op, OpAdaptor operands,
+                  ConversionPatternRewriter &rewriter) const override {
     Block *before = op->getBlock();
     Block *after = rewriter.splitBlock(before, op->getIterator());
     Block *failing = rewriter.createBlock(after);
     Emitter emitter(rewriter, op.getLoc(), state, *getTypeConverter());
-    callFormatter(emitter, "halley_fail", withNotes(op), operands.getArguments());
+    callFormatter(emitter, "halley_fail", withNotes(op),
+                  operands.getArguments());
     LLVM::UnreachableOp::create(emitter);
     emitter.setInsertionPointToEnd(before);
     LLVM::CondBrOp::create(emitter, operands.getCondition(), after, failing);
@@ -79,11 +81,10 @@ void addEffectLowerings(Lowerings &lowerings) {
   addOutput(lowerings);
   lowerings.add<ta::ReadOp>([](Emitter &e, auto op, auto in) -> Results {
     StringAttr path = op.getPathAttr();
-    return {e.callWithContext("halley_read", e.pointerType(),
-                              {e.typeCode(op.getType()),
-                               path ? e.text(path) : e.orNull({}), in.getInput(),
-                               e.number(op.getTriangle()),
-                               e.slots(in.getSizes())})};
+    return {e.callWithContext(
+        "halley_read", e.pointerType(),
+        {e.typeCode(op.getType()), path ? e.text(path) : e.orNull({}),
+         in.getInput(), e.number(op.getTriangle()), e.slots(in.getSizes())})};
   });
   lowerings.add<ta::TimeOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_time", e.getF64Type(), {})};

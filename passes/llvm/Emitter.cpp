@@ -45,7 +45,8 @@ Value Emitter::numbers(ArrayRef<int64_t> values) {
 }
 
 Value Emitter::typeCode(ta::TensorType type) {
-  return number(static_cast<int64_t>(runtimeTypeOf(type, indexWidth()).encode()));
+  return number(
+      static_cast<int64_t>(runtimeTypeOf(type, indexWidth()).encode()));
 }
 
 Value Emitter::elementCode(Type type) {
@@ -142,9 +143,9 @@ Value Emitter::call(StringRef name, Type result, ValueRange arguments) {
     setInsertionPointToStart(state.module.getBody());
     callee = LLVM::LLVMFuncOp::create(
         *this, name,
-        LLVM::LLVMFunctionType::get(
-            result ? result : getType<LLVM::LLVMVoidType>(),
-            llvm::to_vector(arguments.getTypes())));
+        LLVM::LLVMFunctionType::get(result ? result
+                                           : getType<LLVM::LLVMVoidType>(),
+                                    llvm::to_vector(arguments.getTypes())));
   }
   auto op = LLVM::CallOp::create(*this, callee, arguments);
   return result ? op.getResult() : Value();

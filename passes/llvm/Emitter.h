@@ -26,7 +26,8 @@ public:
 
   Emitter(mlir::OpBuilder &builder, mlir::Location loc, ModuleState &state,
           const mlir::LLVMTypeConverter &converter)
-      : ImplicitLocOpBuilder(loc, builder), state(state), converter(converter) {}
+      : ImplicitLocOpBuilder(loc, builder), state(state), converter(converter) {
+  }
 
   Type pointerType() { return getType<mlir::LLVM::LLVMPointerType>(); }
   Type convert(Type type) const { return converter.convertType(type); }
@@ -69,14 +70,16 @@ private:
 };
 
 /// Replaces each `Op` by the values that `lower` emits for it.
-template <typename Op> class Lowering : public mlir::ConvertOpToLLVMPattern<Op> {
+template <typename Op>
+class Lowering : public mlir::ConvertOpToLLVMPattern<Op> {
 public:
-  using Adaptor = typename Op::Adaptor;
+  using Adaptor = Op::Adaptor;
   using Function = llvm::SmallVector<mlir::Value> (*)(Emitter &, Op, Adaptor);
 
   Lowering(const mlir::LLVMTypeConverter &converter, ModuleState &state,
            Function lower)
-      : mlir::ConvertOpToLLVMPattern<Op>(converter), state(state), lower(lower) {}
+      : mlir::ConvertOpToLLVMPattern<Op>(converter), state(state),
+        lower(lower) {}
 
   llvm::LogicalResult
   matchAndRewrite(Op op, Adaptor operands,
@@ -99,7 +102,7 @@ struct Lowerings {
   const mlir::LLVMTypeConverter &converter;
   ModuleState &state;
 
-  template <typename Op> void add(typename Lowering<Op>::Function lower) {
+  template <typename Op> void add(Lowering<Op>::Function lower) {
     patterns.add<Lowering<Op>>(converter, state, lower);
   }
 };

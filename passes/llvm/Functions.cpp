@@ -14,8 +14,9 @@ public:
   FuncLowering(const LLVMTypeConverter &converter, ModuleState &state)
       : ConvertOpToLLVMPattern(converter), state(state) {}
 
-  LogicalResult matchAndRewrite(func::FuncOp op, OpAdaptor,
-                                ConversionPatternRewriter &rewriter) const override {
+  LogicalResult
+  matchAndRewrite(func::FuncOp op, OpAdaptor,
+                  ConversionPatternRewriter &rewriter) const override {
     bool isKernel = rt::kernelMark(getContext()).isAttrPresent(op);
     SmallVector<Type> pointers(isKernel ? 2 : 3, getPtrType());
     auto function = LLVM::LLVMFuncOp::create(
@@ -29,7 +30,8 @@ public:
 
     SmallVector<Value> arguments;
     if (isKernel)
-      for (size_t bound : {offsetof(HalleyPart, begin), offsetof(HalleyPart, end)})
+      for (size_t bound :
+           {offsetof(HalleyPart, begin), offsetof(HalleyPart, end)})
         arguments.push_back(
             emitter.load(entry->getArgument(0), bound, getIndexType()));
     for (auto [slot, type] :
@@ -60,10 +62,10 @@ static Results lowerReturn(Emitter &emitter, func::ReturnOp op,
   auto function = op->getParentOfType<LLVM::LLVMFuncOp>();
   bool isKernel = function.getLinkage() == LLVM::Linkage::Internal;
   for (auto [slot, value] : llvm::enumerate(operands.getOperands())) {
-    Value results = isKernel ? emitter.load(emitter.owner(),
-                                            offsetof(HalleyPart, values),
-                                            emitter.pointerType())
-                             : function.getArgument(2);
+    Value results =
+        isKernel ? emitter.load(emitter.owner(), offsetof(HalleyPart, values),
+                                emitter.pointerType())
+                 : function.getArgument(2);
     emitter.store(isKernel ? value : emitter.toSlot(value), results,
                   slot * sizeof(HalleySlot));
   }

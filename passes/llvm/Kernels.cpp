@@ -16,8 +16,9 @@ static Value emitWork(Emitter &e, Op op, typename Op::Adaptor in) {
     Value entries =
         e.load(weights, offsetof(HalleyTensor, values.length), e.getI64Type());
     bool walksAllRows = ta::traitsOf(op.getWeights().getType(), 0).isFull;
-    factors.push_back(
-        walksAllRows ? LLVM::AddOp::create(e, entries, in.getExtent()) : entries);
+    factors.push_back(walksAllRows
+                          ? LLVM::AddOp::create(e, entries, in.getExtent())
+                          : entries);
   }
   Value work = LLVM::ConstantOp::create(
       e, e.getF64FloatAttr(static_cast<double>(op.getWorkFactor())));
@@ -43,10 +44,10 @@ static void addLaunches(Lowerings &lowerings) {
     return {e.callWithContext("halley_launch", {}, emitLaunch(e, op, in))};
   });
   lowerings.add<rt::ReduceOp>([](Emitter &e, auto op, auto in) -> Results {
-    Value slot = e.callWithContext("halley_reduce", e.getI64Type(),
-                                   {emitLaunch(e, op, in),
-                                    e.elementCode(op.getType()),
-                                    e.foldCode(op.getCombiner())});
+    Value slot =
+        e.callWithContext("halley_reduce", e.getI64Type(),
+                          {emitLaunch(e, op, in), e.elementCode(op.getType()),
+                           e.foldCode(op.getCombiner())});
     return {e.fromSlot(slot, op.getType())};
   });
   lowerings.add<rt::ScatterOp>([](Emitter &e, auto op, auto in) -> Results {
@@ -57,10 +58,10 @@ static void addLaunches(Lowerings &lowerings) {
   lowerings.add<rt::AssembleOp>([](Emitter &e, auto op, auto in) -> Results {
     return {e.callWithContext(
         "halley_assemble", e.pointerType(),
-        {emitLaunch(e, op, in), e.typeCode(op.getType()), e.slots(in.getSizes()),
-         e.toSlot(in.getFill()), e.number(op.getOrdered()),
-         e.foldCode(op.getCombiner()), e.orNull(in.getShares()),
-         e.number(op.getSharedLevels())})};
+        {emitLaunch(e, op, in), e.typeCode(op.getType()),
+         e.slots(in.getSizes()), e.toSlot(in.getFill()),
+         e.number(op.getOrdered()), e.foldCode(op.getCombiner()),
+         e.orNull(in.getShares()), e.number(op.getSharedLevels())})};
   });
 }
 
@@ -82,11 +83,11 @@ static Results lowerWorkspace(Emitter &e, rt::WorkspaceOp op,
 
 static Results lowerTable(Emitter &e, rt::TableOp op, rt::TableOp::Adaptor in) {
   MemRefType type = op.getTable().getType();
-  Value bytes = LLVM::MulOp::create(e, in.getLength(),
-                                    e.number(type.getElementTypeBitWidth() / 8));
-  Value table = e.call(
-      "halley_scratch_table", e.pointerType(),
-      {e.owner(), e.number(static_cast<int64_t>(op.getWhich())), bytes});
+  Value bytes = LLVM::MulOp::create(
+      e, in.getLength(), e.number(type.getElementTypeBitWidth() / 8));
+  Value table =
+      e.call("halley_scratch_table", e.pointerType(),
+             {e.owner(), e.number(static_cast<int64_t>(op.getWhich())), bytes});
   return {e.isNotNull(table), e.view(type, table)};
 }
 

@@ -17,7 +17,8 @@ void addRunnerMain(ModuleOp module, StringRef sourceName, StringRef sourceText,
   Emitter e(builder, module.getLoc(), state, converter);
 
   auto main = LLVM::LLVMFuncOp::create(
-      e, "main", LLVM::LLVMFunctionType::get(e.getType<LLVM::LLVMVoidType>(), {}));
+      e, "main",
+      LLVM::LLVMFunctionType::get(e.getType<LLVM::LLVMVoidType>(), {}));
   e.setInsertionPointToEnd(main.addEntryBlock(e));
   Value status = e.call(
       "halley_main", e.getI32Type(),

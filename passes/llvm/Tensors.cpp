@@ -7,7 +7,8 @@ using namespace mlir;
 
 namespace halley {
 
-static Results makeTensor(Emitter &e, StringRef function, ValueRange arguments) {
+static Results makeTensor(Emitter &e, StringRef function,
+                          ValueRange arguments) {
   return {e.callWithContext(function, e.pointerType(), arguments)};
 }
 
@@ -37,9 +38,9 @@ static void addQueries(Lowerings &lowerings) {
   });
   lowerings.add<rt::ArrayOp>([](Emitter &e, auto op, auto in) -> Results {
     Value data = e.load(in.getTensor(), offsetOf(op), e.pointerType());
-    Value length = e.load(in.getTensor(),
-                          offsetOf(op) + offsetof(HalleyArray, length),
-                          e.getI64Type());
+    Value length =
+        e.load(in.getTensor(), offsetOf(op) + offsetof(HalleyArray, length),
+               e.getI64Type());
     return {e.view(op.getType(), data, length)};
   });
   lowerings.add<rt::SeekOp>([](Emitter &e, auto, auto in) -> Results {
@@ -62,12 +63,12 @@ static void addOwnership(Lowerings &lowerings) {
                       {in.getTensor(), e.number(op.getLastUse())});
   });
   lowerings.add<rt::AllocateOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(
-        e, "halley_allocate",
-        {e.typeCode(op.getType()), e.slots(in.getSizes()),
-         e.orNull(in.getShares()), e.number(op.getType().getNumSparseLevels()),
-         in.getFill() ? e.slots(in.getFill()) : e.orNull({}),
-         e.orNull(in.getReuses())});
+    return makeTensor(e, "halley_allocate",
+                      {e.typeCode(op.getType()), e.slots(in.getSizes()),
+                       e.orNull(in.getShares()),
+                       e.number(op.getType().getNumSparseLevels()),
+                       in.getFill() ? e.slots(in.getFill()) : e.orNull({}),
+                       e.orNull(in.getReuses())});
   });
 }
 
@@ -82,9 +83,9 @@ static void addConstructors(Lowerings &lowerings) {
                        e.slots(in.getValues())});
   });
   lowerings.add<ta::SetOp>([](Emitter &e, auto, auto in) {
-    return makeTensor(
-        e, "halley_set_entry",
-        {in.getTensor(), e.slots(in.getCoordinates()), e.toSlot(in.getValue())});
+    return makeTensor(e, "halley_set_entry",
+                      {in.getTensor(), e.slots(in.getCoordinates()),
+                       e.toSlot(in.getValue())});
   });
   lowerings.add<ta::PackOp>([](Emitter &e, auto op, auto in) {
     return makeTensor(e, "halley_pack",

@@ -99,7 +99,8 @@ Value Frame::seek(Value crd, Value begin, Value end, Value target) {
 static auto through(Frame &frame, OpBuilder &inner) {
   OpBuilder::InsertPoint outer = frame.saveInsertionPoint();
   frame.restoreInsertionPoint(inner.saveInsertionPoint());
-  return llvm::scope_exit([&frame, outer] { frame.restoreInsertionPoint(outer); });
+  return llvm::scope_exit(
+      [&frame, outer] { frame.restoreInsertionPoint(outer); });
 }
 
 Values Frame::branch(Value condition, function_ref<Values()> then,
@@ -112,9 +113,10 @@ Values Frame::branch(Value condition, function_ref<Values()> then,
       scf::YieldOp::create(*this, emit());
     };
   };
-  return otherwise ? scf::IfOp::create(*this, condition, arm(then), arm(otherwise))
-                         .getResults()
-                   : scf::IfOp::create(*this, condition, arm(then)).getResults();
+  return otherwise
+             ? scf::IfOp::create(*this, condition, arm(then), arm(otherwise))
+                   .getResults()
+             : scf::IfOp::create(*this, condition, arm(then)).getResults();
 }
 
 Values Frame::countedLoop(Value begin, Value end, ValueRange initial,

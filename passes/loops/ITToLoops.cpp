@@ -43,7 +43,8 @@ private:
 } // namespace
 
 func::FuncOp KernelLowering::keepUnlessKnown(func::FuncOp function) {
-  SmallVector<func::FuncOp> &alike = functionsByType[function.getFunctionType()];
+  SmallVector<func::FuncOp> &alike =
+      functionsByType[function.getFunctionType()];
   for (func::FuncOp known : alike)
     if (OperationEquivalence::isRegionEquivalentTo(
             &known.getBody(), &function.getBody(),
@@ -60,7 +61,8 @@ Call KernelLowering::outline(it::KernelOp kernel, Value result) {
   Type index = builder.getIndexType();
   // A program's own functions cannot have a dot in their names.
   auto function = func::FuncOp::create(
-      loc, llvm::formatv("line{0}.{1}", lineOf(loc), kernel.getResultName()).str(),
+      loc,
+      llvm::formatv("line{0}.{1}", lineOf(loc), kernel.getResultName()).str(),
       builder.getFunctionType({index, index}, {}));
   function.setPrivate();
   rt::kernelMark(builder.getContext()).setAttr(function, builder.getUnitAttr());
@@ -82,9 +84,9 @@ Op KernelLowering::launch(it::KernelOp kernel, TypeRange results,
                           const Call &call, Own... own) {
   Value extent;
   if (Operation *divided = partitionedOp(kernel))
-    extent = llvm::TypeSwitch<Operation *, Value>(divided)
-                 .Case<it::ForOp, it::SpanOp>(
-                     [](auto op) { return op.getSize(); });
+    extent =
+        llvm::TypeSwitch<Operation *, Value>(divided)
+            .Case<it::ForOp, it::SpanOp>([](auto op) { return op.getSize(); });
   return Op::create(builder, kernel.getLoc(), results, call.function.getValue(),
                     call.arguments, extent, kernel.getWeights(),
                     kernel.getWork(), kernel.getWorkFactor(), own...);
@@ -104,8 +106,8 @@ Value KernelLowering::lowerScalar(it::KernelOp kernel) {
 
 Value KernelLowering::allocate(it::KernelOp kernel) {
   Location loc = kernel.getLoc();
-  Value dying = kernel.getOverwrites().empty() ? Value()
-                                               : kernel.getOverwrites().front();
+  Value dying =
+      kernel.getOverwrites().empty() ? Value() : kernel.getOverwrites().front();
   if (Value into = kernel.getInto())
     return rt::WritableOp::create(builder, loc, into, dying == into);
   Value fill = kernel.getPrefills()
@@ -143,9 +145,10 @@ Value KernelLowering::lowerAssembled(it::KernelOp kernel, it::WriteOp write) {
 void KernelLowering::lower(it::KernelOp kernel) {
   builder.setInsertionPoint(kernel);
   it::WriteOp write = kernel.getWrite();
-  kernel.replaceAllUsesWith(!write                 ? lowerScalar(kernel)
-                            : write.isPositional() ? lowerPositional(kernel, write)
-                                                   : lowerAssembled(kernel, write));
+  kernel.replaceAllUsesWith(!write ? lowerScalar(kernel)
+                            : write.isPositional()
+                                ? lowerPositional(kernel, write)
+                                : lowerAssembled(kernel, write));
   kernel.erase();
 }
 
@@ -155,7 +158,8 @@ struct ITToLoops : impl::ITToLoopsBase<ITToLoops> {
 
   void runOnOperation() override {
     SmallVector<it::KernelOp> kernels;
-    getOperation().walk([&](it::KernelOp kernel) { kernels.push_back(kernel); });
+    getOperation().walk(
+        [&](it::KernelOp kernel) { kernels.push_back(kernel); });
     KernelLowering lowering(getOperation(), indexWidth);
     for (it::KernelOp kernel : kernels)
       lowering.lower(kernel);

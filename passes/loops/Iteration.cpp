@@ -56,8 +56,7 @@ bool Iteration::isCounted() {
 }
 
 bool Iteration::hasTwoUniqueLevels() {
-  return drivers.size() == 2 &&
-         llvm::all_of(drivers, [&](Driver &driver) {
+  return drivers.size() == 2 && llvm::all_of(drivers, [&](Driver &driver) {
            return driver.level.isUnique() &&
                   llvm::is_contained(domain.getDefiningOp()->getOperands(),
                                      driver.op.getResult());
@@ -109,7 +108,8 @@ Values Iteration::unite(ValueRange initial, Body body) {
                              /*stopsAtFirstEnd=*/true)
                            .run(initial, body, {});
   for (size_t side : {0, 1})
-    state.carried = countAlong(side, state.positions[side], state.carried, body);
+    state.carried =
+        countAlong(side, state.positions[side], state.carried, body);
   return state.carried;
 }
 
@@ -118,8 +118,7 @@ Values Iteration::probe(size_t tabulated, ValueRange initial, Body body) {
   const Driver &sought = drivers[tabulated], &walked = drivers[1 - tabulated];
   Value slots = sought.table.value_or(Table()).slots;
   // Matches are hard to predict, so a short pure body runs whether or not.
-  bool speculates =
-      loop.getReduction() && isInnermost();
+  bool speculates = loop.getReduction() && isInnermost();
   return countAlong(
       1 - tabulated, walked.positions.begin, initial,
       [&](Value coordinate, ArrayRef<Cursor> given, ValueRange carried) {
@@ -155,8 +154,7 @@ Values Iteration::run(ValueRange initial, Body body, Condition condition) {
   if (!hasTwoUniqueLevels())
     return merge();
   if (domain.getDefiningOp<it::UnionOp>())
-    return isInnermost() && !goesOn ? unite(initial, body)
-                                                       : merge();
+    return isInnermost() && !goesOn ? unite(initial, body) : merge();
   for (size_t side : {0, 1})
     if (std::optional<Table> table = drivers[side].table) {
       Value own = frame.add(maxPassesOf(drivers[side].op), 1);

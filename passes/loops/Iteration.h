@@ -25,8 +25,8 @@ public:
   /// Takes a coordinate, a cursor for each driver and what is carried from pass
   /// to pass. It may be emitted a few times, but never once per subset of the
   /// drivers.
-  using Body = llvm::function_ref<Values(
-      mlir::Value, llvm::ArrayRef<Cursor>, mlir::ValueRange)>;
+  using Body = llvm::function_ref<Values(mlir::Value, llvm::ArrayRef<Cursor>,
+                                         mlir::ValueRange)>;
   using Condition = llvm::function_ref<mlir::Value(mlir::ValueRange)>;
 
   /// Visits only the coordinates in `part`, if that is given.

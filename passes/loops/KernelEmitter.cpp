@@ -45,15 +45,14 @@ void KernelEmitter::fillTable(it::LevelOp op, bool clears) {
   Value slots = tables[op].slots;
   bool holdsPositions = !getElementTypeOrSelf(slots).isInteger(8);
   Span positions = level.positions();
-  frame.countedLoop(positions.begin, positions.end, {},
-                    [&](Value position, ValueRange) {
-                      Value slot = clears           ? frame.index(0)
-                                   : holdsPositions ? frame.add(position, 1)
-                                                    : frame.index(1);
-                      frame.store(slot, slots,
-                                  frame.loadIndex(level.crd(), position));
-                      return Values();
-                    });
+  frame.countedLoop(
+      positions.begin, positions.end, {}, [&](Value position, ValueRange) {
+        Value slot = clears           ? frame.index(0)
+                     : holdsPositions ? frame.add(position, 1)
+                                      : frame.index(1);
+        frame.store(slot, slots, frame.loadIndex(level.crd(), position));
+        return Values();
+      });
 }
 
 /// A table that no loop changes is filled once per thread, which the slot past
@@ -65,11 +64,11 @@ void KernelEmitter::openTable(it::LevelOp level) {
   Value size = frame.lookUp(loop.getSize());
   if (!tables.contains(level))
     frame.atTop([&] {
-      auto op = rt::TableOp::create(
-          frame, frame.getI1Type(),
-          Frame::arrayOf(needsPositions ? frame.coordinateType()
-                                        : frame.getI8Type()),
-          tables.size(), frame.add(size, 1));
+      auto op = rt::TableOp::create(frame, frame.getI1Type(),
+                                    Frame::arrayOf(needsPositions
+                                                       ? frame.coordinateType()
+                                                       : frame.getI8Type()),
+                                    tables.size(), frame.add(size, 1));
       tables[level] = {op.getExists(), op.getTable()};
     });
   Table table = tables[level];
@@ -111,9 +110,10 @@ void KernelEmitter::emitOp(Operation &op) {
         Value coordinate = frame.lookUp(locate.getCoordinate());
         Cursor parent = cursors[locate.getParent()];
         // The first level's size would only be multiplied by zero.
-        define(Level(frame, parent).locate(
-            coordinate, parent.depth == 0 ? frame.index(0)
-                                          : frame.lookUp(locate.getSize())));
+        define(Level(frame, parent)
+                   .locate(coordinate, parent.depth == 0
+                                           ? frame.index(0)
+                                           : frame.lookUp(locate.getSize())));
       })
       .Case([&](it::SpanOp span) {
         define(levelBeneath(span.getParent())
@@ -123,7 +123,8 @@ void KernelEmitter::emitOp(Operation &op) {
         Cursor cursor = cursors[coordinate.getCursor()];
         Value crd = frame.array(cursor.tensor, rt::ArrayKind::Crd,
                                 coordinate.getLevel());
-        frame.bind(coordinate.getResult(), frame.loadIndex(crd, cursor.position));
+        frame.bind(coordinate.getResult(),
+                   frame.loadIndex(crd, cursor.position));
       })
       .Case([&](it::PresentOp present) {
         frame.bind(present.getResult(), cursors[present.getCursor()].present);
@@ -178,9 +179,9 @@ void KernelEmitter::emitBody(it::ForOp loop, Value coordinate,
 void KernelEmitter::emitLoop(it::ForOp loop) {
   SmallVector<Driver> drivers;
   for (it::LevelOp level : it::levelsOf(loop.getDomain()))
-    drivers.push_back({level, levelBeneath(level.getParent()),
-                       level.getTabulated() ? std::optional(tables[level])
-                                            : std::nullopt});
+    drivers.push_back(
+        {level, levelBeneath(level.getParent()),
+         level.getTabulated() ? std::optional(tables[level]) : std::nullopt});
   Iteration iteration(frame, loop, std::move(drivers), partOf(loop));
 
   if (std::optional<ta::Operator> op = loop.getReduction()) {

@@ -13,7 +13,8 @@ mlir::Operation *partitionedOp(it::KernelOp kernel);
 class KernelEmitter {
 public:
   /// `result` is as for Writer.
-  KernelEmitter(Frame &frame, it::KernelOp kernel, Span part, mlir::Value result);
+  KernelEmitter(Frame &frame, it::KernelOp kernel, Span part,
+                mlir::Value result);
 
   /// Gives the result of a scalar kernel.
   Values emit();

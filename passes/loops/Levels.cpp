@@ -16,10 +16,11 @@ Value Level::crd() const {
 
 Span Level::boundsInPos() const {
   Value pos = frame->array(parent.tensor, rt::ArrayKind::Pos, parent.depth);
-  Value first =
-      frame->mul(parent.position, frame->index(traitsBeneath(parent).posStride));
+  Value first = frame->mul(parent.position,
+                           frame->index(traitsBeneath(parent).posStride));
   Value begin = frame->loadIndex(pos, first);
-  Value end = frame->loadIndex(pos, parent.end ? parent.end : frame->add(first, 1));
+  Value end =
+      frame->loadIndex(pos, parent.end ? parent.end : frame->add(first, 1));
   return {begin, frame->select(parent.present, end, begin)};
 }
 
@@ -43,11 +44,11 @@ Cursor Level::child(Value position, Value end, Value present) const {
 
 Cursor Level::at(Value position, Value end, Value coordinate,
                  Value present) const {
-  return child(position,
-               isUnique() ? Value()
-                          : frame->seek(crd(), position, end,
-                                        frame->add(coordinate, 1)),
-               present);
+  return child(
+      position,
+      isUnique() ? Value()
+                 : frame->seek(crd(), position, end, frame->add(coordinate, 1)),
+      present);
 }
 
 Cursor Level::absent() const {
@@ -78,7 +79,8 @@ Cursor Level::span(Value size, std::optional<Span> coordinates) const {
     return child(frame->add(first, coordinates->begin),
                  frame->add(first, coordinates->end), parent.present);
   return child(first,
-               parent.end ? frame->mul(parent.end, size) : frame->add(first, size),
+               parent.end ? frame->mul(parent.end, size)
+                          : frame->add(first, size),
                parent.present);
 }
 

@@ -47,7 +47,8 @@ public:
   bool isUnique() const { return parent.format().isUnique(parent.depth); }
 
 private:
-  Cursor child(mlir::Value position, mlir::Value end, mlir::Value present) const;
+  Cursor child(mlir::Value position, mlir::Value end,
+               mlir::Value present) const;
   Span boundsInPos() const;
 
   Frame *frame;

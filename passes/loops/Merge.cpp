@@ -151,9 +151,10 @@ Values Merge::step(const State &state, Iteration::Body body) {
 
 Merge::State Merge::run(ValueRange initial, Iteration::Body body,
                         Iteration::Condition goesOn) {
-  State first = {llvm::map_to_vector(
-                     drivers, [](const Driver &d) { return d.positions.begin; }),
-                 range.begin, initial};
+  State first = {
+      llvm::map_to_vector(drivers,
+                          [](const Driver &d) { return d.positions.begin; }),
+      range.begin, initial};
   return unflatten(frame.whileLoop(
       flatten(first),
       [&](ValueRange values) {

@@ -37,9 +37,9 @@ Value Reduction::isBetter(Value value, Value best) {
   Value holder = op == ta::Operator::Argmax ? value : best;
   Value beatsOrIsNan =
       arith::CmpFOp::create(frame, arith::CmpFPredicate::ULT, value, best);
-  return frame.both(beatsOrIsNan, arith::CmpFOp::create(
-                                      frame, arith::CmpFPredicate::ORD, holder,
-                                      holder));
+  return frame.both(
+      beatsOrIsNan,
+      arith::CmpFOp::create(frame, arith::CmpFPredicate::ORD, holder, holder));
 }
 
 Values Reduction::fold(Value coordinate, ValueRange carried) {
@@ -57,7 +57,8 @@ Values Reduction::fold(Value coordinate, ValueRange carried) {
     Value wins =
         frame.both(present, frame.either(isFirst, isBetter(value, carried[2])));
     next[0] = frame.select(
-        wins, ta::emitCast(frame, frame.getLoc(), coordinate, next[0].getType()),
+        wins,
+        ta::emitCast(frame, frame.getLoc(), coordinate, next[0].getType()),
         carried[0]);
     next[2] = frame.select(wins, value, carried[2]);
   }

@@ -9,7 +9,8 @@ namespace halley {
 /// then an ARG reduction's best value.
 class Reduction {
 public:
-  Reduction(Frame &frame, it::ForOp loop, ta::Operator op, Iteration &iteration);
+  Reduction(Frame &frame, it::ForOp loop, ta::Operator op,
+            Iteration &iteration);
 
   Values initial();
   /// Folds in what the loop's body, just emitted, yields.

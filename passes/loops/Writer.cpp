@@ -76,7 +76,8 @@ Value Writer::combine(Value old, Value value, bool mayFuse) {
 
 /// An absent entry is written too, and then overwritten, to spare a branch.
 void Writer::append(Value value, Value present) {
-  frame.store(frame.lookUp(write.getCoordinates().back()), room.getCrd(), count);
+  frame.store(frame.lookUp(write.getCoordinates().back()), room.getCrd(),
+              count);
   frame.store(value, room.getValues(), count);
   count = frame.countIf(count, present);
 }

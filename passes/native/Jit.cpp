@@ -42,13 +42,16 @@ Expected<Jit> Jit::load(mlir::ModuleOp module, const Target &target) {
     sys::DynamicLibrary::LoadLibraryPermanently(vectorMathLibrary);
   // The default platform would compile helpers for static constructors, which
   // generated code never has.
-  auto jit =
-      orc::LLJITBuilder().setPlatformSetUp(orc::setUpInactivePlatform).setObjectLinkingLayerCreator(makeLinker).create();
+  auto jit = orc::LLJITBuilder()
+                 .setPlatformSetUp(orc::setUpInactivePlatform)
+                 .setObjectLinkingLayerCreator(makeLinker)
+                 .create();
   if (!jit)
     return jit.takeError();
   if (Error error = defineRuntime(**jit))
     return error;
-  if (Error error = (*jit)->addObjectFile(MemoryBuffer::getMemBufferCopy(*object)))
+  if (Error error =
+          (*jit)->addObjectFile(MemoryBuffer::getMemBufferCopy(*object)))
     return error;
   return Jit(std::move(*jit));
 }

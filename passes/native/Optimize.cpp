@@ -38,8 +38,10 @@ static FunctionPassManager kernelPasses() {
 /// Whether an entry is present follows no pattern, but x86's back end makes a
 /// branch of a choice between reals, or of one that could skip a load.
 static void keepSelectsBranchless(Function &function) {
-  MDNode *unpredictable = MDBuilder(function.getContext()).createUnpredictable();
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+  MDNode *unpredictable =
+      MDBuilder(function.getContext()).createUnpredictable();
+  for (Instruction &instruction :
+       make_early_inc_range(instructions(function))) {
     auto *select = dyn_cast<SelectInst>(&instruction);
     if (!select || isa<FCmpInst>(select->getCondition()))
       continue;
@@ -48,7 +50,8 @@ static void keepSelectsBranchless(Function &function) {
       IRBuilder<> builder(select);
       Type *bits = builder.getIntNTy(type->getScalarSizeInBits());
       auto *whole = builder.Insert(SelectInst::Create(
-          select->getCondition(), builder.CreateBitCast(select->getTrueValue(), bits),
+          select->getCondition(),
+          builder.CreateBitCast(select->getTrueValue(), bits),
           builder.CreateBitCast(select->getFalseValue(), bits)));
       select->replaceAllUsesWith(builder.CreateBitCast(whole, type));
       std::exchange(select, whole)->eraseFromParent();

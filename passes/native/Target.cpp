@@ -11,6 +11,7 @@
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/TargetParser/Host.h"
 
 #include <mutex>
 
@@ -49,6 +50,16 @@ unsigned Target::vectorBytes() const {
   return processor->checkFeatures("+avx512f") ? 64
          : processor->checkFeatures("+avx2")  ? 32
                                               : 16;
+}
+
+std::optional<std::string> Target::missingFeature() const {
+  StringMap<bool> host = sys::getHostCPUFeatures();
+  for (const SubtargetFeatureKV &feature :
+       machine->getMCSubtargetInfo()->getEnabledProcessorFeatures())
+    if (auto found = host.find(feature.Key);
+        found != host.end() && !found->second)
+      return feature.Key;
+  return std::nullopt;
 }
 
 Expected<std::string> Target::compile(mlir::ModuleOp source,

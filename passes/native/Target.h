@@ -5,6 +5,7 @@
 #include "llvm/Support/Error.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 
 namespace llvm {
@@ -21,6 +22,8 @@ public:
   static llvm::Expected<Target> create(llvm::StringRef cpu, bool optimize);
 
   unsigned vectorBytes() const;
+  /// An instruction set that the code may use but this processor lacks, if any.
+  std::optional<std::string> missingFeature() const;
 
   /// Optimises a module in the LLVM dialect. Objects are position-independent.
   llvm::Expected<std::string> compile(mlir::ModuleOp module,

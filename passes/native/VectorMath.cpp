@@ -50,8 +50,8 @@ static Value *callInPieces(IRBuilder<> &builder, FunctionCallee callee,
     SmallVector<int> taken;
     for (unsigned lane = first; lane < first + lanes; ++lane)
       taken.push_back(static_cast<int>(std::min(lane, total - 1)));
-    pieces.push_back(
-        builder.CreateCall(callee, builder.CreateShuffleVector(operand, taken)));
+    pieces.push_back(builder.CreateCall(
+        callee, builder.CreateShuffleVector(operand, taken)));
   }
   return builder.CreateShuffleVector(
       pieces.size() == 1 ? pieces.front() : concatenateVectors(builder, pieces),
@@ -60,9 +60,11 @@ static Value *callInPieces(IRBuilder<> &builder, FunctionCallee callee,
 
 void useVectorMath(Function &function, unsigned vectorBytes) {
   Module &module = *function.getParent();
-  if (!module.getTargetTriple().isX86() || !module.getTargetTriple().isOSGlibc())
+  if (!module.getTargetTriple().isX86() ||
+      !module.getTargetTriple().isOSGlibc())
     return;
-  for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+  for (Instruction &instruction :
+       make_early_inc_range(instructions(function))) {
     auto *call = dyn_cast<IntrinsicInst>(&instruction);
     if (!call || !call->getType()->isVectorTy())
       continue;
@@ -70,7 +72,8 @@ void useVectorMath(Function &function, unsigned vectorBytes) {
       IRBuilder<> builder(call);
       FunctionCallee callee =
           declare(module, name, call->getType()->getScalarType(), vectorBytes);
-      call->replaceAllUsesWith(callInPieces(builder, callee, call->getOperand(0)));
+      call->replaceAllUsesWith(
+          callInPieces(builder, callee, call->getOperand(0)));
       call->eraseFromParent();
     }
   }

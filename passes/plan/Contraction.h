@@ -15,8 +15,7 @@ public:
 
   ta::Operator reduction() const { return op; }
   llvm::ArrayRef<Index> indices() const { return reduced; }
-  
-  
+
   bool operator==(const Contraction &other) const {
     return factors == other.factors && filters == other.filters;
   }

@@ -77,9 +77,7 @@ NestCost::Loop NestCost::enter(Loop outer, Index index, Term body,
   return loops[index] = loop;
 }
 
-void NestCost::leave(ArrayRef<Index> indices) {
-  bound.set_subtract(indices);
-}
+void NestCost::leave(ArrayRef<Index> indices) { bound.set_subtract(indices); }
 
 double NestCost::ofAccess(Term access, Index innermost,
                           const Loop &loop) const {
@@ -135,10 +133,10 @@ static double ofWrite(const Statement &statement) {
 double NestCost::of(const Statement &statement) {
   Loop loop;
   for (Index index : statement.loops)
-    loop = enter(loop, index, statement.root,
-                 index == statement.loops.back() &&
-                     statement.knowsPositions() &&
-                     isLastAndDense(index, statement.format(), statement.levels));
+    loop =
+        enter(loop, index, statement.root,
+              index == statement.loops.back() && statement.knowsPositions() &&
+                  isLastAndDense(index, statement.format(), statement.levels));
   addTerm(statement.root);
   if (statement.loops.empty())
     return total;

@@ -12,7 +12,8 @@ using ta::Operator;
 
 /// Beyond this ratio of nominal costs, a plan walks a whole sparse matrix.
 static constexpr double maxNominalRatio = 1e3;
-/// How much of a fibre a search for any entry walks once pulling is in question.
+/// How much of a fibre a search for any entry walks once pulling is in
+/// question.
 static constexpr double earlyExitShare = 1.0 / 14;
 /// In the units of the cost model.
 static constexpr double costPerPass = 4;
@@ -132,7 +133,8 @@ Value WorkEmitter::of(const Plan &plan, bool paysForAllCopies) {
   return total;
 }
 
-Value emitIsCheaper(OpBuilder &builder, const Plan &opposite, const Plan &usual) {
+Value emitIsCheaper(OpBuilder &builder, const Plan &opposite,
+                    const Plan &usual) {
   Location loc = usual.statement.loc;
   WorkEmitter work(builder, loc);
   Value own = work.of(opposite, /*paysForAllCopies=*/true);

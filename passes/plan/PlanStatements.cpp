@@ -53,7 +53,7 @@ Term PlanEmitter::accessTo(Term planned) {
              : original.label.getValue() + "#" + Twine(++count));
   explain(statement.loc, "{0}[{1:$[, ]}]: a {2}", statement.label,
           llvm::iterator_range(llvm::map_to_vector(statement.levels, nameOf)),
-          isCopy ? "copy in the order of the loops"
+          isCopy                         ? "copy in the order of the loops"
           : statement.format().isDense() ? "dense temporary"
                                          : "sparse temporary");
   TermNode access = *planned;
@@ -68,8 +68,10 @@ static Value emitEither(OpBuilder &builder, TermPool &pool,
                         const Statement &statement, const Plan &usual,
                         const Plan &opposite) {
   Location loc = statement.loc;
-  explain(loc, "{0}: pushes or pulls, as the numbers of entries decide at run time",
-          statement.label);
+  explain(loc,
+          "{0}: {1}, or {2} if the numbers of entries favour that at run time",
+          statement.label, usual.statement.foldsLoops() ? "pushes" : "pulls",
+          usual.statement.foldsLoops() ? "pulls" : "pushes");
   auto arm = [&](const Plan &plan, bool isPinned) {
     return [&, isPinned](OpBuilder &inside, Location) {
       scf::YieldOp::create(
@@ -77,9 +79,9 @@ static Value emitEither(OpBuilder &builder, TermPool &pool,
           PlanEmitter(inside, pool, statement, isPinned).emit(plan.statement));
     };
   };
-  return scf::IfOp::create(builder, loc, emitIsCheaper(builder, opposite, usual),
-                           arm(opposite, /*isPinned=*/true),
-                           arm(usual, /*isPinned=*/false))
+  return scf::IfOp::create(
+             builder, loc, emitIsCheaper(builder, opposite, usual),
+             arm(opposite, /*isPinned=*/true), arm(usual, /*isPinned=*/false))
       .getResult(0);
 }
 

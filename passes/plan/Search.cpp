@@ -51,7 +51,8 @@ const Temporary *Search::planTemporary(Statement statement, bool isWholeRoot) {
   if (statement.format().isDense())
     found.cost += shape.volume(statement.levels);
   bool isHoistable = optimizes && isConversion(statement) &&
-                     !statement.isTimed && outermostLoopWithout(source->value, op);
+                     !statement.isTimed &&
+                     outermostLoopWithout(source->value, op);
   if (isHoistable)
     found.cost *= hoistedShare;
   return &temporaries.emplace(key, Temporary{source, found, isHoistable})
@@ -93,7 +94,7 @@ Plan Search::chooseTemporaries(const Statement &nest, bool mayStageRoot) {
   walk(nest.root, [&](Term term) {
     reductions += term->is(Reduce) && term->hasSparseAccess;
   });
-  if (reductions > (hasBudget() ? 1 : 0))
+  if (reductions > (hasBudget() ? 1U : 0U))
     improve(best, refine(nest, {.stagesReductions = true}, mayStageRoot));
   return best;
 }
@@ -103,8 +104,8 @@ Plan Search::chooseTemporaries(const Statement &nest, bool mayStageRoot) {
 /// Whether entries can be folded by `reduction` as they reach the result.
 static bool canFoldInResult(const Statement &statement,
                             ta::Operator reduction) {
-  return !statement.into || (statement.combiner == reduction &&
-                             statement.valueOfAbsence());
+  return !statement.into ||
+         (statement.combiner == reduction && statement.valueOfAbsence());
 }
 
 /// Reductions outside the last of the result's loops become loops themselves.
@@ -134,9 +135,9 @@ bool Search::tryOrder(const Problem &problem, ArrayRef<Index> order,
 }
 
 /// The result's order, and the order in which the operands join their indices.
-static SmallVector<SmallVector<Index>>
-firstGuesses(const Statement &statement, ArrayRef<Index> reduced,
-             ArrayRef<Index> fixed) {
+static SmallVector<SmallVector<Index>> firstGuesses(const Statement &statement,
+                                                    ArrayRef<Index> reduced,
+                                                    ArrayRef<Index> fixed) {
   Indices all(llvm::from_range, statement.levels);
   all.insert_range(reduced);
   SmallVector<Term> accesses = accessesIn(statement.root);
@@ -168,7 +169,8 @@ static bool isPlainWalk(const Statement &statement) {
 void Search::tryEveryOrder(SmallVector<Index> start, size_t fixed,
                            Attempt attempt) const {
   auto places = llvm::to_vector(llvm::seq(start.size()));
-  while (hasBudget() && std::next_permutation(places.begin() + fixed, places.end()))
+  while (hasBudget() &&
+         std::next_permutation(places.begin() + fixed, places.end()))
     attempt(llvm::map_to_vector(places, [&](size_t n) { return start[n]; }));
 }
 
@@ -190,9 +192,9 @@ void Search::climb(SmallVector<Index> leader, size_t fixed,
 
 void Search::searchOrders(const Problem &problem, Plan &best) {
   const Statement &statement = problem.statement;
-  ArrayRef<Index> fixed =
-      ArrayRef(statement.levels)
-          .take_front(statement.sharing.levelsFollowed(statement.levels.size()));
+  ArrayRef<Index> fixed = ArrayRef(statement.levels)
+                              .take_front(statement.sharing.levelsFollowed(
+                                  statement.levels.size()));
   Plan local = noPlan(statement);
   SmallVector<Index> leader;
   std::set<SmallVector<const void *>> tried;
@@ -231,8 +233,8 @@ static void absorbDefault(Statement &statement) {
   }
 }
 
-/// Any one of some entries, converted, is any one of them converted. This brings
-/// the reduction to the root, where it can be folded into the result.
+/// Any one of some entries, converted, is any one of them converted. This
+/// brings the reduction to the root, where it can be folded into the result.
 static Term sinkCast(Term root, TermPool &pool) {
   if (!root->is(Map, ta::Operator::Cast) ||
       !withoutFilters(root->operand())->is(Reduce, ta::Operator::Any))

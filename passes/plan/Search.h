@@ -33,7 +33,8 @@ private:
   using Attempt = llvm::function_ref<bool(const llvm::SmallVector<Index> &)>;
   void tryEveryOrder(llvm::SmallVector<Index> start, size_t fixed,
                      Attempt attempt) const;
-  void climb(llvm::SmallVector<Index> leader, size_t fixed, Attempt attempt) const;
+  void climb(llvm::SmallVector<Index> leader, size_t fixed,
+             Attempt attempt) const;
   void searchOrders(const Problem &problem, Plan &best);
   bool tryOrder(const Problem &problem, llvm::ArrayRef<Index> order,
                 Plan &best);

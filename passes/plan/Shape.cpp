@@ -90,7 +90,7 @@ double Shape::ofAccess(Term access, Index index, Indices &bound, Order order) {
 double Shape::throughReduction(Term reduce, Index index, Indices &bound) {
   uint64_t boundBits = 0;
   for (Index free : reduce->free)
-    boundBits = std::rotl(boundBits, 1) ^ uint64_t{bound.contains(free)};
+    boundBits = std::rotl(boundBits, 1) ^ uint64_t { bound.contains(free) };
   auto key = std::tuple(reduce, index, boundBits);
   if (auto known = reductionFanOuts.find(key); known != reductionFanOuts.end())
     return known->second;

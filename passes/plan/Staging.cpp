@@ -39,7 +39,8 @@ static TypedAttr absenceIn(Term term, unsigned which, TypedAttr absence) {
     bool isDifference = term->isZeroFilled && term->op == Operator::Sub;
     if (term->is(Join) && other->isEverywhere)
       return term->isZeroFilled ? zero : ta::neutralOf(term->op, term->type);
-    TypedAttr neutral = isDifference ? zero : ta::neutralOf(term->op, term->type);
+    TypedAttr neutral =
+        isDifference ? zero : ta::neutralOf(term->op, term->type);
     return absence == neutral && (isDifference || !term->isZeroFilled)
                ? neutral
                : TypedAttr();
@@ -60,8 +61,9 @@ static Indices decidingIndices(Term term) {
     if (inner->is(Nonzero))
       deciding.insert_range(inner->free);
     if (inner->is(Access))
-      deciding.insert_range(ArrayRef(inner->indices)
-                                .take_front(inner->format.getNumSparseLevels()));
+      deciding.insert_range(
+          ArrayRef(inner->indices)
+              .take_front(inner->format.getNumSparseLevels()));
   });
   return deciding;
 }
@@ -142,8 +144,10 @@ Term Stager::store(Term term, TypedAttr absence) {
       !term->is(Access) && !Shape::isRare(term) &&
       llvm::all_of(levels, [&](Index i) { return shape.isWalkable(i); }) &&
       shape.volume(levels) <= maxPadding * shape.entries(source, levels);
-  bool needsPresence = !term->isEverywhere && !absence && !isAlwaysPresent(term);
-  Term presence = fitsDense && needsPresence ? smallerPresenceOf(term) : nullptr;
+  bool needsPresence =
+      !term->isEverywhere && !absence && !isAlwaysPresent(term);
+  Term presence =
+      fitsDense && needsPresence ? smallerPresenceOf(term) : nullptr;
   bool isDense =
       term->isEverywhere || (fitsDense && (!needsPresence || presence));
   // Where any fill will do, this one lets a reduction fold straight into it.
@@ -152,15 +156,16 @@ Term Stager::store(Term term, TypedAttr absence) {
   ta::TensorType format = isDense
                               ? ta::TensorType::dense(term->type, levels.size())
                               : sparseFormatFor(source, levels);
-  const Temporary *temporary = plan({.loc = user->loc,
-                                     .type = format,
-                                     .fill = isDense && absence ? absence : zero,
-                                     .loops = levels,
-                                     .levels = levels,
-                                     .root = source,
-                                     .direction = user->direction,
-                                     .isTimed = user->isTimed},
-                                    term == user->root);
+  const Temporary *temporary =
+      plan({.loc = user->loc,
+            .type = format,
+            .fill = isDense && absence ? absence : zero,
+            .loops = levels,
+            .levels = levels,
+            .root = source,
+            .direction = user->direction,
+            .isTimed = user->isTimed},
+           term == user->root);
   Term stored = pool.make({.kind = Access,
                            .type = term->type,
                            .indices = llvm::to_vector<4>(levels),

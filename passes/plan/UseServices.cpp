@@ -8,8 +8,7 @@ namespace halley {
 #define GEN_PASS_DEF_USESERVICES
 #include "passes/Passes.h.inc"
 
-static SmallVector<int64_t> placesIn(ArrayRef<Index> all,
-                                     ta::TensorType format,
+static SmallVector<int64_t> placesIn(ArrayRef<Index> all, ta::TensorType format,
                                      ArrayRef<Index> levels) {
   return llvm::map_to_vector(byDimension(format, levels), [&](Index index) {
     return static_cast<int64_t>(llvm::find(all, index) - all.begin());
@@ -64,10 +63,9 @@ static Value emitMatrixProduct(OpBuilder &builder, const Statement &statement) {
   indices.append(placesIn(all, statement.format(), statement.levels));
   explain(statement.loc, "{0}: a matrix product of {1} and {2}, by BLAS",
           statement.label, product->lhs()->label, product->rhs()->label);
-  return ta::ContractOp::create(builder, statement.loc, statement.type,
-                                statement.label.getValue(),
-                                product->lhs()->value, product->rhs()->value,
-                                indices);
+  return ta::ContractOp::create(
+      builder, statement.loc, statement.type, statement.label.getValue(),
+      product->lhs()->value, product->rhs()->value, indices);
 }
 
 namespace {

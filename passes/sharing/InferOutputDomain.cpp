@@ -35,11 +35,11 @@ static void explainArrays(const Statement &statement,
   auto explainArray = [&](StringRef array, unsigned level, bool isShared) {
     explain(statement.loc, "{0}.{1}{2}: {3}", statement.label.getValue(), array,
             level,
-            isShared ? llvm::formatv("shared with {0}.{1}{2}",
-                                     domain.access->label.getValue(), array,
-                                     level)
-                           .str()
-                     : "assembled, " + whyAssembled(statement, domain, level));
+            isShared
+                ? llvm::formatv("shared with {0}.{1}{2}",
+                                domain.access->label.getValue(), array, level)
+                      .str()
+                : "assembled, " + whyAssembled(statement, domain, level));
   };
   for (unsigned level : llvm::seq(format.getRank())) {
     bool isShared = level < domain.sharing.levels;

@@ -108,8 +108,8 @@ void Numbering::carry(Block &entry, ValueRange initial, ValueRange next,
   for (bool changed = true; std::exchange(changed, false);) {
     for (BlockArgument tensor : carried) {
       Value leader = leaders.lookup(tensor);
-      numbers[tensor] = leader ? ownNumber(leader)
-                               : numberOf(initial[tensor.getArgNumber()]);
+      numbers[tensor] =
+          leader ? ownNumber(leader) : numberOf(initial[tensor.getArgNumber()]);
     }
     visitOnce();
     std::map<Recipe, Value> groups;

@@ -120,7 +120,8 @@ static bool staysWithin(Term term, Term source, ArrayRef<Index> prefix) {
 static std::optional<Sharing> haveSameFibres(const Statement &statement,
                                              Term source, unsigned count) {
   ArrayRef<Index> prefix = ArrayRef(statement.levels).take_front(count);
-  if (!startsWith(source, prefix) || !staysWithin(statement.root, source, prefix))
+  if (!startsWith(source, prefix) ||
+      !staysWithin(statement.root, source, prefix))
     return std::nullopt;
   Prover prover(source);
   for (auto [level, index] : llvm::enumerate(prefix))

@@ -84,7 +84,8 @@ static void fuse(ta::ComputeOp producer, ta::AccessOp access) {
   for (Operation &op : producer.getBody()->without_terminator())
     rewriter.clone(op, indices);
   rewriter.replaceOp(
-      access, indices.lookup(producer.getBody()->getTerminator()->getOperand(0)));
+      access,
+      indices.lookup(producer.getBody()->getTerminator()->getOperand(0)));
   rewriter.eraseOp(producer);
 }
 

@@ -38,7 +38,7 @@ private:
   std::optional<Background> ofBinary(Term term);
   std::optional<Background> absorbing(Term term, const Background &zero,
                                       Term other);
-  
+
   Term either(Term a, Term b) { return a && b ? pool.either(a, b) : a ? a : b; }
   Value valueOf(Term scalar) {
     return scalar->constant
@@ -69,7 +69,8 @@ std::optional<Background> Limiter::absorbing(Term term, const Background &zero,
   if (!term->is(Meet) || !zero.value || !zero.value->isZero())
     return std::nullopt;
   Background result = {pool.number(term->type, 0), zero.support};
-  if (term->op == Operator::And || (term->op == Operator::Mul && isFinite(other)))
+  if (term->op == Operator::And ||
+      (term->op == Operator::Mul && isFinite(other)))
     return result;
   if (term->op != Operator::Mul || other->free.size() >= term->free.size())
     return std::nullopt;
@@ -90,11 +91,10 @@ std::optional<Background> Limiter::ofBinary(Term term) {
   if (!term->isZeroFilled && !(left && right))
     return Background{left ? left : right, support};
   Term zero = pool.number(term->type, 0);
-  return Background{
-      pool.scalar(ta::emitBinary(builder, loc, term->op,
-                                 valueOf(left ? left : zero),
-                                 valueOf(right ? right : zero), term->type)),
-      support};
+  return Background{pool.scalar(ta::emitBinary(
+                        builder, loc, term->op, valueOf(left ? left : zero),
+                        valueOf(right ? right : zero), term->type)),
+                    support};
 }
 
 std::optional<Background> Limiter::backgroundOf(Term term) {
@@ -111,11 +111,11 @@ std::optional<Background> Limiter::backgroundOf(Term term) {
     return std::nullopt;
   std::optional<Background> inner = backgroundOf(term->operand());
   if (inner)
-    inner->value = term->is(Full)
-                       ? term->rhs()
-                       : pool.scalar(ta::emitUnary(builder, loc, term->op,
-                                                   valueOf(inner->value),
-                                                   term->type));
+    inner->value =
+        term->is(Full)
+            ? term->rhs()
+            : pool.scalar(ta::emitUnary(builder, loc, term->op,
+                                        valueOf(inner->value), term->type));
   return inner;
 }
 
@@ -128,12 +128,13 @@ Term Limiter::withoutZeros(Term term) {
   Term value = background->value;
   if (value->constant && !value->isZero())
     return term;
-  explain(loc, "{0}: only the entries of sparse operands are visited{1}", label.empty() ? "scalar" : label,
+  explain(loc, "{0}: only the entries of sparse operands are visited{1}",
+          label.empty() ? "scalar" : label,
           value->constant ? ", as the value is 0 elsewhere"
                           : ", if the value turns out 0 elsewhere");
-  return pool.filtered(
-      term, either(background->support,
-                   value->constant ? nullptr : pool.nonzero(value)));
+  return pool.filtered(term,
+                       either(background->support,
+                              value->constant ? nullptr : pool.nonzero(value)));
 }
 
 Term Limiter::limitSum(Term reduce) {
@@ -175,8 +176,9 @@ struct LimitToSupport : impl::LimitToSupportBase<LimitToSupport> {
         return pool.full(limiter.limitSum(term->lhs()), term->rhs());
       return term;
     });
-    bool isAbsenceZero = (!statement.format() || statement.format().isDense()) &&
-                         pool.constant(statement.fill)->isZero();
+    bool isAbsenceZero =
+        (!statement.format() || statement.format().isDense()) &&
+        pool.constant(statement.fill)->isZero();
     return isAbsenceZero ? limiter.limitSum(root) : root;
   }
 };

@@ -43,7 +43,8 @@ static Value emitRandom(OpBuilder &builder, Location loc, Value key,
   constexpr uint64_t bitsOfOne = 0x3ff0000000000000;
   Value fromOne = arith::BitcastOp::create(
       builder, loc, real,
-      arith::OrIOp::create(builder, loc, shifted(key, 12), constant(bitsOfOne)));
+      arith::OrIOp::create(builder, loc, shifted(key, 12),
+                           constant(bitsOfOne)));
   return arith::SubFOp::create(builder, loc, fromOne,
                                ta::emitNumber(builder, loc, real, 1));
 }

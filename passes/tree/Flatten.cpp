@@ -13,7 +13,8 @@ namespace halley {
 static bool isOnlyNamed(OpOperand &use) {
   auto write = dyn_cast<it::WriteOp>(use.getOwner());
   return write && write.getKind() == it::WriteKind::Store && write.getNear() &&
-         use.getOperandNumber() - write.getCoordinates().getBeginOperandIndex() <
+         use.getOperandNumber() -
+                 write.getCoordinates().getBeginOperandIndex() <
              write.getNear().getType().getDepth();
 }
 
@@ -28,20 +29,21 @@ static bool canSpan(it::LevelOp level) {
          });
 }
 
-/// The inner loop, if `outer` ends by running it over a fibre, and passes on its
-/// result.
+/// The inner loop, if `outer` ends by running it over a fibre, and passes on
+/// its result.
 static it::ForOp findFibreLoop(it::ForOp outer) {
   auto inner = dyn_cast_or_null<it::ForOp>(outer.getYield()->getPrevNode());
-  bool isFibreLoop =
-      inner && inner.getIndependent() && outer.getIndependent() &&
-      inner.getReduction() == outer.getReduction() &&
-      (!outer.getReduction() || outer.getYield().getValue() == inner.getTotal()) &&
-      canSpan(inner.getDomain().getDefiningOp<it::LevelOp>());
+  bool isFibreLoop = inner && inner.getIndependent() &&
+                     outer.getIndependent() &&
+                     inner.getReduction() == outer.getReduction() &&
+                     (!outer.getReduction() ||
+                      outer.getYield().getValue() == inner.getTotal()) &&
+                     canSpan(inner.getDomain().getDefiningOp<it::LevelOp>());
   return isFibreLoop ? inner : it::ForOp();
 }
 
-/// The cursor above `inner`'s fibre, if `outer` moves it along a whole level and
-/// only `inner` uses it.
+/// The cursor above `inner`'s fibre, if `outer` moves it along a whole level
+/// and only `inner` uses it.
 static Value findWalkedCursor(it::ForOp outer, it::ForOp inner) {
   Value cursor = it::parentOf(inner.getCursors().front());
   while (cursor.getDefiningOp<it::SpanOp>())
@@ -59,7 +61,8 @@ static Value findWalkedCursor(it::ForOp outer, it::ForOp inner) {
 
 /// The ops that `outer` runs once per fibre, apart from finding that fibre.
 static SmallVector<Operation *> opsBetween(it::ForOp outer, it::ForOp inner) {
-  SmallPtrSet<Operation *, 8> finding = {inner, inner.getDomain().getDefiningOp()};
+  SmallPtrSet<Operation *, 8> finding = {inner,
+                                         inner.getDomain().getDefiningOp()};
   for (Value cursor = it::parentOf(inner.getCursors().front()); cursor;
        cursor = it::parentOf(cursor))
     finding.insert(cursor.getDefiningOp());
@@ -76,8 +79,9 @@ static bool isCheap(Operation *op) {
   return isa<it::LoadOp>(op) || isa<arith::ArithDialect>(op->getDialect());
 }
 
-/// Where coordinates repeat, as in COO, each entry has its own copy of the outer
-/// one, and repeating cheap ops costs less than finding where each run ends.
+/// Where coordinates repeat, as in COO, each entry has its own copy of the
+/// outer one, and repeating cheap ops costs less than finding where each run
+/// ends.
 static bool sinkIntoRun(it::ForOp outer, it::ForOp inner, unsigned level) {
   Value cursor = inner.getCursors().front();
   SmallVector<Operation *> between = opsBetween(outer, inner);
@@ -116,7 +120,8 @@ static void flatten(it::ForOp outer) {
   if (Operation *locate = walked.getDefiningOp())
     rewriter.eraseOp(locate);
   SmallVector<Value> arguments(outer.getBody()->getNumArguments(), span);
-  arguments.front() = arith::ConstantIndexOp::create(rewriter, outer.getLoc(), 0);
+  arguments.front() =
+      arith::ConstantIndexOp::create(rewriter, outer.getLoc(), 0);
   rewriter.eraseOp(outer.getYield());
   rewriter.inlineBlockBefore(outer.getBody(), outer, arguments);
   rewriter.replaceOp(outer, inner.getResults());

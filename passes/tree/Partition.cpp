@@ -20,7 +20,8 @@ static bool canRunInParts(it::KernelOp kernel, it::ForOp outer) {
     return ta::foldsFromIdentity(*reduction);
   it::WriteOp write = kernel.getWrite();
   return !write.isPositional() || write.divides(outer) ||
-         ta::foldsFromIdentity(kernel.getCombiner().value_or(ta::Operator::Any));
+         ta::foldsFromIdentity(
+             kernel.getCombiner().value_or(ta::Operator::Any));
 }
 
 static SmallVector<it::ForOp> deepestNest(it::ForOp loop) {
@@ -62,9 +63,9 @@ static Value findWeights(ArrayRef<it::ForOp> nest) {
   });
   for (it::ForOp loop : llvm::reverse(nest))
     for (Value cursor : loop.getCursors())
-      if (Value first = firstLevelOf(cursor); drivers.empty()
-                                                  ? descendsThrough(first, outer)
-                                                  : first == drivers.front())
+      if (Value first = firstLevelOf(cursor);
+          drivers.empty() ? descendsThrough(first, outer)
+                          : first == drivers.front())
         return cursor;
   return {};
 }

@@ -61,9 +61,8 @@ void BlockOwnership::visit(Operation *op) {
 
   Tensors borrowed = borrowedBy(op, takesOperands(op));
   Tensors dying(llvm::from_range,
-                llvm::make_filter_range(borrowed, [&](Value tensor) {
-                  return dies(tensor);
-                }));
+                llvm::make_filter_range(
+                    borrowed, [&](Value tensor) { return dies(tensor); }));
   usedLater.insert_range(borrowed);
   if (takesOperands(op))
     for (Value tensor : llvm::make_filter_range(op->getOperands(), isTensor)) {
@@ -94,7 +93,8 @@ void BlockOwnership::place(Block &block, const Tensors &inherited) {
   BlockOwnership ownership;
   Tensors atEntry = inherited;
   if (!isa<func::FuncOp>(block.getParentOp()))
-    atEntry.insert_range(llvm::make_filter_range(block.getArguments(), isTensor));
+    atEntry.insert_range(
+        llvm::make_filter_range(block.getArguments(), isTensor));
   ownership.owned = atEntry;
   SmallVector<Operation *> ops;
   for (Operation &op : block) {

@@ -33,8 +33,9 @@ static bool storesEveryValue(it::KernelOp kernel, it::WriteOp write) {
   SmallVector<it::ForOp> loops = write.getLoops();
   return write.getKind() == WriteKind::Store && !write.getPresent() &&
          loops.size() == write.getCoordinates().size() &&
-         llvm::all_of(llvm::drop_begin(loops, kernel.getSharedLevels()),
-                      [](it::ForOp l) { return it::isWholeRange(l.getDomain()); });
+         llvm::all_of(
+             llvm::drop_begin(loops, kernel.getSharedLevels()),
+             [](it::ForOp l) { return it::isWholeRange(l.getDomain()); });
 }
 
 /// `i, j` for a loop in a loop, and `i, (k; j)` for two in turn.
@@ -42,7 +43,8 @@ static std::string describeLoops(Block &block) {
   SmallVector<std::string> nests;
   for (it::ForOp loop : block.getOps<it::ForOp>()) {
     std::string inner = describeLoops(*loop.getBody());
-    nests.push_back(loop.getIndexName().str() + (inner.empty() ? "" : ", ") + inner);
+    nests.push_back(loop.getIndexName().str() + (inner.empty() ? "" : ", ") +
+                    inner);
   }
   std::string all = llvm::join(nests, "; ");
   return nests.size() > 1 ? "(" + all + ")" : all;
@@ -55,7 +57,8 @@ struct PlanAssembly : impl::PlanAssemblyBase<PlanAssembly> {
   void runOnOperation() override {
     getOperation().walk([&](it::KernelOp kernel) {
       if (std::string loops = describeLoops(*kernel.getBody()); !loops.empty())
-        explain(kernel.getLoc(), "{0}: loop order {1}", kernel.getResultName(), loops);
+        explain(kernel.getLoc(), "{0}: loop order {1}", kernel.getResultName(),
+                loops);
       if (it::WriteOp write = kernel.getWrite())
         plan(kernel, write);
     });

@@ -37,7 +37,8 @@ void Scope::assume(Value fact) {
 }
 
 Value Scope::coordinateOf(Value subscript) const {
-  return ta::isBoundIndex(subscript) ? coordinates.lookup(subscript) : subscript;
+  return ta::isBoundIndex(subscript) ? coordinates.lookup(subscript)
+                                     : subscript;
 }
 
 bool Scope::binds(Term term) const {

@@ -106,10 +106,10 @@ Entry TreeBuilder::emitReduction(Term reduce, ArrayRef<Index> indices,
                                  Scope &scope, Value guard) {
   Index index = indices.front();
   Term body = reduce->operand();
-  auto loop = it::ForOp::create(
-      builder, loc, sizeOf(index),
-      emitDomain(builder, loc, scope, body, index, guard), nameOf(index),
-      reduce->op, reduce->type);
+  auto loop =
+      it::ForOp::create(builder, loc, sizeOf(index),
+                        emitDomain(builder, loc, scope, body, index, guard),
+                        nameOf(index), reduce->op, reduce->type);
   OpBuilder::InsertionGuard outside(builder);
   builder.setInsertionPointToStart(loop.getBody());
   Scope inner = scope.enter(loop, index);
@@ -135,12 +135,13 @@ void TreeBuilder::emitResult(Scope &scope) {
   if (absence)
     entry = {valueOr(builder, loc, entry, absence)};
   if (statement.format())
-    it::WriteOp::create(
-        builder, loc, it::WriteKind::Insert, entry.value,
-        llvm::map_to_vector(
-            statement.levels,
-            [&](Index index) { return scope.coordinateOf(index); }),
-        pattern ? scope.cursorOf(pattern) : Value(), entry.present);
+    it::WriteOp::create(builder, loc, it::WriteKind::Insert, entry.value,
+                        llvm::map_to_vector(statement.levels,
+                                            [&](Index index) {
+                                              return scope.coordinateOf(index);
+                                            }),
+                        pattern ? scope.cursorOf(pattern) : Value(),
+                        entry.present);
   it::YieldOp::create(builder, loc, statement.format() ? Value() : entry.value,
                       Value());
 }

@@ -25,7 +25,8 @@ static void tabulate(it::ForOp loop) {
   SmallVector<Value> conditions;
   auto both = it::withoutConditions(loop.getDomain(), conditions)
                   .getDefiningOp<it::IntersectOp>();
-  if (!both || !both->hasOneUse() || !llvm::all_of(both->getOperands(), [](Value side) {
+  if (!both || !both->hasOneUse() ||
+      !llvm::all_of(both->getOperands(), [](Value side) {
         auto level = side.getDefiningOp<it::LevelOp>();
         return level && isUnique(level);
       }))
@@ -47,7 +48,8 @@ static void tabulate(it::ForOp loop) {
   explain(loop.getLoc(),
           "{0}: {1} is looked up in a table, or galloped to where one side is "
           "much shorter",
-          loop->getParentOfType<it::KernelOp>().getResultName(), loop.getIndexName());
+          loop->getParentOfType<it::KernelOp>().getResultName(),
+          loop.getIndexName());
 }
 
 namespace {

@@ -1,6 +1,5 @@
 #include "passes/vector/Lanes.h"
 
-
 using namespace mlir;
 
 namespace halley {
@@ -36,13 +35,12 @@ SmallVector<Value, 2> successorsOf(OpOperand &operand) {
 
 Operation *combinerOf(scf::ForOp loop, BlockArgument carried) {
   Operation *op = loop.getTiedLoopYieldedValue(carried)->get().getDefiningOp();
-  bool folds = isa_and_present<arith::AddFOp, arith::AddIOp, arith::MulFOp,
-                               arith::MulIOp, arith::MinimumFOp,
-                               arith::MaximumFOp, arith::MinSIOp,
-                               arith::MaxSIOp, arith::OrIOp>(op);
+  bool folds =
+      isa_and_present<arith::AddFOp, arith::AddIOp, arith::MulFOp,
+                      arith::MulIOp, arith::MinimumFOp, arith::MaximumFOp,
+                      arith::MinSIOp, arith::MaxSIOp, arith::OrIOp>(op);
   return folds && op->hasOneUse() && carried.hasOneUse() &&
-                 *carried.user_begin() == op &&
-                 op->getBlock() == loop.getBody()
+                 *carried.user_begin() == op && op->getBlock() == loop.getBody()
              ? op
              : nullptr;
 }
@@ -72,8 +70,9 @@ static void propagate(Lanes &lanes, scf::ForOp loop) {
       bool staysConsecutive =
           sum && lanes.of(use.get()) == Variation::Consecutive &&
           lanes.isUniform(sum->getOperand(1 - use.getOperandNumber()));
-      for (Value next : isControl(user) ? successorsOf(use)
-                                        : SmallVector<Value, 2>(user->getResults()))
+      for (Value next : isControl(user)
+                            ? successorsOf(use)
+                            : SmallVector<Value, 2>(user->getResults()))
         raise(next,
               staysConsecutive ? Variation::Consecutive : Variation::Varying);
     }
@@ -98,7 +97,8 @@ static bool admit(Lanes &lanes, Operation *op) {
                                : result.getType().getIntOrFloatBitWidth() / 8);
   lanes.hasCall |= isa<math::ExpOp, math::LogOp, math::TanhOp>(op);
   if (auto load = dyn_cast<memref::LoadOp>(op)) {
-    lanes.hasGather |= lanes.of(load.getIndices().front()) == Variation::Varying;
+    lanes.hasGather |=
+        lanes.of(load.getIndices().front()) == Variation::Varying;
     return true;
   }
   // These would be taken apart again, lane by lane.

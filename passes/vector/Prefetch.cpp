@@ -1,4 +1,5 @@
 #include "passes/Passes.h"
+#include "passes/vector/Memory.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -8,11 +9,12 @@ namespace halley {
 #define GEN_PASS_DEF_PREFETCH
 #include "passes/Passes.h.inc"
 
-static constexpr int64_t lineBytes = 64;
 /// Entries ahead, in a loop with short passes and in one around other loops.
-static constexpr int64_t farAhead = 24, nearAhead = 6;
+static constexpr int64_t farAhead = 32, nearAhead = 6;
+/// The same, for the arrays that a loop reads in order.
+static constexpr int64_t streamAhead = 256;
 /// Into L2, which keeps more misses in flight than L1 does.
-static constexpr unsigned secondLevel = 2;
+static constexpr unsigned secondLevel = 2, firstLevel = 3;
 
 /// The load of a loop's coordinate that `position` is computed from, if any.
 static memref::LoadOp findCoordinate(Value position, scf::ForOp &loop) {
@@ -45,19 +47,17 @@ static Value recompute(OpBuilder &builder, Value value, scf::ForOp loop,
   return builder.clone(*op, mapping)->getResult(0);
 }
 
-static bool hasSparseLoopInside(scf::ForOp loop) {
-  return llvm::any_of(loop.getOps<scf::ForOp>(), [](scf::ForOp inner) {
-    return matchPattern(inner.getStep(), m_One()) &&
-           inner.getLowerBound().getDefiningOp<arith::IndexCastOp>();
-  });
+static bool hasFibreLoopInside(scf::ForOp loop) {
+  return llvm::any_of(loop.getOps<scf::ForOp>(), walksOneFibre);
 }
 
-static void prefetch(Operation *gather, Value array, Value position) {
-  auto type = cast<VectorType>(gather->getResult(0).getType());
-  int64_t perLine = lineBytes * 8 / type.getElementTypeBitWidth();
+static void prefetchGather(Operation *gather, Value array, Value position) {
+  auto vector = dyn_cast<VectorType>(gather->getResult(0).getType());
+  int64_t length = vector ? vector.getNumElements() : 1;
+  int64_t perLine = elementsPerLine(array.getType());
   scf::ForOp loop;
   memref::LoadOp coordinate = findCoordinate(position, loop);
-  if (!coordinate || 2 * type.getNumElements() < perLine)
+  if (!coordinate || (vector && 2 * length < perLine))
     return;
   ImplicitLocOpBuilder builder(gather->getLoc(), gather);
   auto plus = [&](Value value, int64_t offset) {
@@ -68,24 +68,62 @@ static void prefetch(Operation *gather, Value array, Value position) {
   Value ahead = arith::MinSIOp::create(
       builder,
       plus(loop.getInductionVar(),
-           hasSparseLoopInside(loop) ? nearAhead : farAhead),
+           hasFibreLoopInside(loop) ? nearAhead : farAhead),
       plus(memref::DimOp::create(builder, crd, 0), -1));
   IRMapping mapping;
-  mapping.map(coordinate.getResult(), memref::LoadOp::create(builder, crd, ahead).getResult());
+  mapping.map(coordinate.getResult(),
+              memref::LoadOp::create(builder, crd, ahead).getResult());
   Value row = recompute(builder, position, loop, mapping);
-  for (int64_t offset = 0; offset < type.getNumElements(); offset += perLine)
+  for (int64_t offset = 0; offset < length; offset += perLine)
     memref::PrefetchOp::create(builder, array, plus(row, offset),
                                /*isWrite=*/false, secondLevel,
                                /*isDataCache=*/true);
+}
+
+/// The processor's own prefetcher falls behind when each short fibre ends in a
+/// mispredicted branch.
+static void prefetchStreams(scf::ForOp loop) {
+  llvm::SetVector<Value> arrays;
+  for (Operation *user : loop.getInductionVar().getUsers())
+    if (isa<memref::LoadOp, vector::LoadOp>(user))
+      arrays.insert(user->getOperand(0));
+  auto builder =
+      ImplicitLocOpBuilder::atBlockBegin(loop.getLoc(), loop.getBody());
+  Value ahead = arith::AddIOp::create(
+      builder, loop.getInductionVar(),
+      arith::ConstantIndexOp::create(builder, streamAhead));
+  for (Value array : arrays)
+    memref::PrefetchOp::create(builder, array, ahead, /*isWrite=*/false,
+                               firstLevel, /*isDataCache=*/true);
+}
+
+/// A single number is worth fetching early only in a loop that has nothing else
+/// to wait for: one that stores each result, and sums nothing.
+static bool isLoneGather(memref::LoadOp load) {
+  auto loop = dyn_cast<scf::ForOp>(load->getParentOp());
+  auto array = load.getMemRef().getDefiningOp<rt::ArrayOp>();
+  return array && array.getKind() == rt::ArrayKind::Values && loop &&
+         loop.getNumResults() == 0 && matchPattern(loop.getStep(), m_One()) &&
+         rt::independentMark(load.getContext()).isAttrPresent(loop) &&
+         loop.getOps<scf::ForOp>().empty();
 }
 
 namespace {
 struct Prefetch : impl::PrefetchBase<Prefetch> {
   void runOnOperation() override {
     getOperation().walk([](Operation *op) {
+      auto gather = [](auto load) {
+        prefetchGather(load, load->getOperand(0), load.getIndices().front());
+      };
       llvm::TypeSwitch<Operation *>(op)
-          .Case<vector::LoadOp, vector::MaskedLoadOp>([](auto load) {
-            prefetch(load, load.getBase(), load.getIndices().front());
+          .Case<vector::LoadOp, vector::MaskedLoadOp>(gather)
+          .Case([&](memref::LoadOp load) {
+            if (isLoneGather(load))
+              gather(load);
+          })
+          .Case([](scf::ForOp loop) {
+            if (walksOneFibre(loop) && !matchPattern(loop.getStep(), m_One()))
+              prefetchStreams(loop);
           });
     });
   }

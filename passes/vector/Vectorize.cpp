@@ -1,5 +1,6 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
+#include "passes/vector/Memory.h"
 #include "passes/vector/Widen.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -13,7 +14,8 @@ namespace halley {
 
 /// Accumulators may fill half of the sixteen registers that every processor
 /// has. Fewer hide the latency of a reduction's adds.
-static constexpr int64_t registersPerTile = 8, registersPerSum = 4;
+static constexpr int64_t registersPerTile = 8, registersPerSum = 4,
+                         registersPerLine = 2;
 
 namespace {
 
@@ -25,6 +27,8 @@ public:
       : rewriter(loop), loc(loop.getLoc()), loop(loop), lanes(lanes),
         next(loop.getLowerBound()), carried(loop.getInitArgs()) {}
 
+  /// Runs single passes until the counter is a multiple of `width`.
+  void alignTo(int64_t width);
   /// Runs as many whole tiles of this width as fit.
   void runTiles(int64_t width);
   /// Runs all that is left, which is this many passes, as one vector.
@@ -40,7 +44,8 @@ private:
     return arith::ConstantIndexOp::create(rewriter, loc, number);
   }
   Value remaining() {
-    return rewriter.createOrFold<arith::SubIOp>(loc, loop.getUpperBound(), next);
+    return rewriter.createOrFold<arith::SubIOp>(loc, loop.getUpperBound(),
+                                                next);
   }
 
   IRRewriter rewriter;
@@ -52,6 +57,17 @@ private:
 };
 
 } // namespace
+
+void Tiler::alignTo(int64_t width) {
+  Value raised = arith::AddIOp::create(rewriter, loc, next, index(width - 1));
+  next = arith::MinSIOp::create(
+      rewriter, loc,
+      arith::AndIOp::create(rewriter, loc, raised, index(-width)),
+      loop.getUpperBound());
+  auto first = cast<scf::ForOp>(rewriter.clone(*loop));
+  first.setUpperBound(next);
+  carried = first.getResults();
+}
 
 void Tiler::runTiles(int64_t width) {
   Value end = rewriter.createOrFold<arith::AddIOp>(
@@ -107,9 +123,18 @@ void Tiler::finishOneByOne() {
 }
 
 /// Gathered lanes are loaded one by one, which pays only where a vector then
-/// does something slow.
-static bool isWorthwhile(const Lanes &lanes) {
-  return !lanes.hasGather || (lanes.hasCall && !lanes.hasInnerLoop);
+/// does something slow, or shortens the chain of a sum along a fibre.
+static bool isWorthwhile(scf::ForOp loop, const Lanes &lanes) {
+  return !lanes.hasGather ||
+         (!lanes.hasInnerLoop && (lanes.hasCall || loop.getNumResults() > 0));
+}
+
+static int64_t registersFor(scf::ForOp loop, const Lanes &lanes) {
+  if (lanes.hasInnerLoop)
+    return registersPerTile;
+  if (lanes.hasCall || lanes.hasGather)
+    return 1;
+  return loop.getNumResults() > 0 ? registersPerSum : registersPerLine;
 }
 
 /// A kernel is named for its line and its result.
@@ -117,31 +142,33 @@ static StringRef resultNameOf(scf::ForOp loop) {
   return loop->getParentOfType<func::FuncOp>().getName().split('.').second;
 }
 
-static void vectorize(scf::ForOp loop, const Lanes &lanes, int64_t perRegister) {
-  int64_t registers = lanes.hasInnerLoop       ? registersPerTile
-                      : lanes.hasCall          ? 1
-                      : loop.getNumResults() > 0 ? registersPerSum
-                                               : 2;
+static void vectorize(scf::ForOp loop, const Lanes &lanes,
+                      int64_t perRegister) {
+  int64_t registers = registersFor(loop, lanes);
   int64_t tile = registers * perRegister;
-  explain(loop.getLoc(), "{0}: vectors of up to {1} run along {2}", resultNameOf(loop), tile,
-          lanes.hasInnerLoop ? "a loop around others, whose sums stay in registers"
-                             : "an innermost loop");
+  explain(loop.getLoc(), "{0}: vectors of up to {1} run along {2}",
+          resultNameOf(loop), tile,
+          lanes.hasInnerLoop
+              ? "a loop around others, whose sums stay in registers"
+              : "an innermost loop");
   std::optional<int64_t> begin = getConstantIntValue(loop.getLowerBound());
   std::optional<int64_t> end = getConstantIntValue(loop.getUpperBound());
   Tiler tiler(loop, lanes);
   if (begin && end) {
     int64_t count = *end - *begin;
-    if (count <= registersPerTile * perRegister)
+    if (count <= (lanes.hasGather ? 1 : registersPerTile) * perRegister)
       return tiler.finishExactly(count);
     tiler.runTiles(tile);
     return tiler.finishExactly(count % tile);
   }
+  if (registers == registersPerLine && isa<func::FuncOp>(loop->getParentOp()))
+    tiler.alignTo(tile);
   tiler.runTiles(tile);
   if (lanes.hasInnerLoop)
     return tiler.finishMasked({0, 2 * perRegister, tile});
   if (lanes.hasCall)
     return tiler.finishMasked({0, tile});
-  if (registers > 2)
+  if (registers == registersPerSum)
     tiler.runTiles(perRegister);
   tiler.finishOneByOne();
 }
@@ -156,7 +183,7 @@ struct Vectorize : impl::VectorizeBase<Vectorize> {
       std::optional<Lanes> lanes;
       if (rt::independentMark(&getContext()).isAttrPresent(loop))
         lanes = Lanes::analyze(loop);
-      if (!lanes || !isWorthwhile(*lanes))
+      if (!lanes || !isWorthwhile(loop, *lanes))
         return WalkResult::advance();
       chosen.emplace_back(loop, std::move(*lanes));
       return WalkResult::skip();

@@ -27,8 +27,8 @@ Value Widener::laneNumbers(Type type) {
   auto numbers = llvm::map_to_vector(llvm::seq(width), [&](int64_t lane) {
     return Attribute(builder.getIntegerAttr(type, lane));
   });
-  return arith::ConstantOp::create(builder, loc,
-                                   DenseElementsAttr::get(widen(type), numbers));
+  return arith::ConstantOp::create(
+      builder, loc, DenseElementsAttr::get(widen(type), numbers));
 }
 
 Value Widener::vectorOf(Value value) {
@@ -43,13 +43,50 @@ Value Widener::vectorOf(Value value) {
                                laneNumbers(value.getType()));
 }
 
-Value Widener::emitLoad(Value array, Value position, Type element) {
-  VectorType type = widen(element);
+/// One lane of a position, by scalar ops; null if control flow has a part in
+/// it.
+Value Widener::emitLane(Value value, int64_t lane) {
+  if (lanes.isUniform(value))
+    return mapping.lookupOrDefault(value);
+  if (lanes.of(value) == Variation::Consecutive)
+    return builder.createOrFold<arith::AddIOp>(
+        loc, mapping.lookup(value),
+        arith::ConstantIndexOp::create(builder, loc, lane));
+  Operation *op = value.getDefiningOp();
+  IRMapping operands;
+  if (!op || op->getNumRegions() > 0)
+    return {};
+  for (Value operand : op->getOperands()) {
+    Value scalar = emitLane(operand, lane);
+    if (!scalar)
+      return {};
+    operands.map(operand, scalar);
+  }
+  return builder.clone(*op, operands)->getResult(0);
+}
+
+/// On many processors, single loads are faster than a gather instruction.
+Value Widener::emitLaneByLane(Value loaded) {
+  SmallVector<Value> elements;
+  for (int64_t lane : llvm::seq(width))
+    if (!elements.emplace_back(emitLane(loaded, lane)))
+      return {};
+  return vector::FromElementsOp::create(builder, loc, widen(loaded.getType()),
+                                        elements);
+}
+
+Value Widener::emitLoad(memref::LoadOp load) {
+  Value array = mapping.lookupOrDefault(load.getMemRef());
+  Value position = load.getIndices().front();
+  VectorType type = widen(load.getType());
   bool isConsecutive = lanes.of(position) == Variation::Consecutive;
   if (isConsecutive && !mask)
     return vector::LoadOp::create(builder, loc, type, array,
                                   mapping.lookup(position));
-  Value zeros = arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type));
+  if (Value gathered = mask ? Value() : emitLaneByLane(load))
+    return gathered;
+  Value zeros =
+      arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type));
   if (isConsecutive)
     return vector::MaskedLoadOp::create(builder, loc, type, array,
                                         mapping.lookup(position), mask, zeros);
@@ -92,7 +129,8 @@ void Widener::emitOp(Operation &op) {
     Value position = mapping.lookup(store.getIndices().front());
     Value values = vectorOf(store.getValue());
     if (mask)
-      vector::MaskedStoreOp::create(builder, loc, array, position, mask, values);
+      vector::MaskedStoreOp::create(builder, loc, array, position, mask,
+                                    values);
     else
       vector::StoreOp::create(builder, loc, values, array, position);
     return;
@@ -101,8 +139,7 @@ void Widener::emitOp(Operation &op) {
   if (lanes.of(result) != Variation::Varying) {
     builder.clone(op, mapping);
   } else if (auto load = dyn_cast<memref::LoadOp>(op)) {
-    mapping.map(result, emitLoad(mapping.lookupOrDefault(load.getMemRef()),
-                                 load.getIndices().front(), load.getType()));
+    mapping.map(result, emitLoad(load));
   } else {
     IRMapping operands;
     for (Value operand : op.getOperands())

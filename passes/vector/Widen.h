@@ -3,6 +3,7 @@
 
 #include "passes/vector/Lanes.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/IRMapping.h"
 
 namespace halley {
@@ -32,8 +33,9 @@ private:
   mlir::Value vectorOf(mlir::Value value);
   void emitOp(mlir::Operation &op);
   void emitControl(mlir::Operation &op);
-  mlir::Value emitLoad(mlir::Value array, mlir::Value position,
-                       mlir::Type element);
+  mlir::Value emitLoad(mlir::memref::LoadOp load);
+  mlir::Value emitLaneByLane(mlir::Value loaded);
+  mlir::Value emitLane(mlir::Value value, int64_t lane);
 
   mlir::OpBuilder &builder;
   mlir::Location loc;

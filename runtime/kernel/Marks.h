@@ -27,22 +27,21 @@ public:
     std::uint64_t *words = bits();
     auto *marks = reinterpret_cast<Vector<std::uint8_t> *>(bytes());
     for (int64_t block = 0; block < blocks; ++block)
-      forEachBit(nonzeros(marks[block]), block,
-                 [&](int64_t group) {
-                   bytes()[group] = 0;
-                   forEachBit(nonzeroWords(words + group * width), group,
-                              [&](int64_t word) {
-                                forEachBit(std::exchange(words[word], 0), word,
-                                           visit);
-                              });
-                 });
+      forEachBit(nonzeros(marks[block]), block, [&](int64_t group) {
+        bytes()[group] = 0;
+        forEachBit(nonzeroWords(words + group * width), group,
+                   [&](int64_t word) {
+                     forEachBit(std::exchange(words[word], 0), word, visit);
+                   });
+      });
   }
 
 private:
   static constexpr int64_t width = 64;
 
   template <class Element>
-  using Vector = Element __attribute__((ext_vector_type(width), aligned(width)));
+  using Vector =
+      Element __attribute__((ext_vector_type(width), aligned(width)));
 
   /// One mask instruction for each vector register.
   static std::uint64_t nonzeros(const Vector<std::uint8_t> &elements) {
@@ -51,7 +50,6 @@ private:
                               __builtin_convertvector(elements != 0, Bits));
   }
 
-  
   static std::uint64_t nonzeroWords(const std::uint64_t *words) {
     using Line = std::uint64_t __attribute__((ext_vector_type(8)));
     using Bits = bool __attribute__((ext_vector_type(8)));
@@ -66,8 +64,8 @@ private:
   }
 
   template <class Visitor>
-  [[gnu::always_inline]] static void forEachBit(std::uint64_t set, int64_t number,
-                                                const Visitor &visit) {
+  [[gnu::always_inline]] static void
+  forEachBit(std::uint64_t set, int64_t number, const Visitor &visit) {
     for (; set; set &= set - 1)
       visit(number * width + std::countr_zero(set));
   }

@@ -8,12 +8,11 @@ namespace halley::runtime {
 /// coordinates of the dense form.
 static constexpr int64_t coordinatesPerAdd = 16;
 static constexpr int64_t maxDenseSize = 1 << 26;
-static constexpr std::size_t minCompactionLength = 1 << 16;
 
 Workspace::Workspace(Context &context, Element element, Fold fold, int64_t size)
     : context(context), fold(element, fold), size(size),
       addsUntilDense(size <= maxDenseSize ? size / coordinatesPerAdd : tooMany),
-      compactionLength(minCompactionLength),
+
       values{nullptr, elementBytes(element)} {}
 
 void Workspace::add(HalleyPart &part, int64_t coordinate, HalleySlot value) {

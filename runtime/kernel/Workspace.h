@@ -33,7 +33,8 @@ private:
 
   std::vector<Record<std::uint64_t>> list, scratch;
   int64_t addsUntilDense;
-  std::size_t compactionLength;
+  static constexpr std::size_t minCompactionLength = 1 << 16;
+  std::size_t compactionLength = minCompactionLength;
 
   Buffer valueBuffer;
   Words values;

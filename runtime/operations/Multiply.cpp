@@ -119,7 +119,7 @@ private:
 void multiplyBatch(Context &context, int64_t count,
                    FunctionRef<Product(int64_t)> productAt) {
   Multiplier multiplier(context, productAt(0), count);
-  bool batchFillsThreads = count >= 4 * context.threads ||
+  bool batchFillsThreads = count >= int64_t{4} * context.threads ||
                            context.threadsFor(multiplier.workEach) == 1;
   if (!batchFillsThreads) {
     for (int64_t at = 0; at < count; ++at)

@@ -113,7 +113,7 @@ private:
     int64_t width = int64_t(1) << shift, buckets = divideUp(columns, width);
     std::vector<Index> starts(buckets + 1);
     Buffer buffer = context.allocate(count, sizeof(Entry));
-    Entry *dealt = buffer.as<Entry>();
+    auto *dealt = buffer.as<Entry>();
     deal(countBuckets(shift, buckets, starts.data()),
          [=](Index *next, Entry entry, Index) {
            Entry *place = dealt + next[entry.column >> shift]++;
@@ -131,7 +131,7 @@ private:
   void sortBucket(std::span<const Entry> entries, Index start,
                   Range span) const {
     Buffer cursorBuffer = context.allocateZeros(span.size(), sizeof(Index));
-    Index *next = cursorBuffer.as<Index>();
+    auto *next = cursorBuffer.as<Index>();
     for (const Entry &entry : entries)
       ++next[entry.column - span.begin];
     std::exclusive_scan(next, next + span.size(), next, Index(0));
@@ -142,7 +142,7 @@ private:
     int64_t length = std::ssize(entries), room = std::bit_ceil(entries.size());
     Buffer crdBuffer = context.allocate(room, sizeof(Index));
     Buffer valueBuffer = context.allocate(room, sizeof(Word));
-    Index *crd = crdBuffer.as<Index>();
+    auto *crd = crdBuffer.as<Index>();
     Word *values = valueBuffer.as<Word>();
     for (Entry entry : entries) {
       Index at = next[entry.column - span.begin]++;

@@ -122,6 +122,11 @@ std::string Compilation::emit(Target::Output output) {
 }
 
 LoadedFunction Compilation::load(StringRef name) {
+  if (std::optional<std::string> feature = target.missingFeature())
+    throw CompileError::because(
+        "code for '" + options.cpu +
+            "' cannot run on this processor, which lacks " + *feature,
+        /*isWrongCall=*/true);
   Jit code = orThrow(Jit::load(lowerTo(Stage::LLVM), target));
   return {code, orThrow(code.find(name))};
 }

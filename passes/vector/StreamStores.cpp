@@ -1,0 +1,68 @@
+#include "passes/Passes.h"
+#include "passes/vector/Memory.h"
+
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_STREAMSTORES
+#include "passes/Passes.h.inc"
+
+/// A smaller result may still be in the last cache when its user reads it.
+static constexpr int64_t leastStreamedBytes = 24 << 20;
+
+/// A line that is streamed in part costs far more than one that is not at all.
+static bool storesWholeLines(vector::StoreOp store) {
+  VectorType type = store.getVectorType();
+  auto loop = store->getParentOfType<scf::ForOp>();
+  return type.getNumElements() % elementsPerLine(type) == 0 && loop &&
+         !walksOneFibre(loop);
+}
+
+static bool isOnlyWritten(Value array) {
+  return array.getDefiningOp<rt::ArrayOp>() &&
+         llvm::none_of(array.getUsers(), [](Operation *user) {
+           return hasEffect<MemoryEffects::Read>(user);
+         });
+}
+
+/// The runtime starts a large buffer at a line, and its threads end each part
+/// with an atomic operation, which orders these stores too.
+static void streamIfLarge(vector::StoreOp store) {
+  ImplicitLocOpBuilder builder(store.getLoc(), store);
+  auto index = [&](int64_t number) {
+    return arith::ConstantIndexOp::create(builder, number);
+  };
+  int64_t perLine = elementsPerLine(store.getVectorType());
+  Value length = memref::DimOp::create(builder, store.getBase(), 0);
+  Value isLarge =
+      arith::CmpIOp::create(builder, arith::CmpIPredicate::sge, length,
+                            index(leastStreamedBytes / lineBytes * perLine));
+  Value offset = arith::AndIOp::create(builder, store.getIndices().front(),
+                                       index(perLine - 1));
+  Value isAligned = arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
+                                          offset, index(0));
+  auto branch = scf::IfOp::create(
+      builder, arith::AndIOp::create(builder, isLarge, isAligned),
+      /*withElseRegion=*/true);
+  auto streamed =
+      cast<vector::StoreOp>(branch.getThenBodyBuilder().clone(*store));
+  streamed.setNontemporal(true);
+  streamed.setAlignment(lineBytes);
+  store->moveBefore(branch.elseYield());
+}
+
+namespace {
+struct StreamStores : impl::StreamStoresBase<StreamStores> {
+  void runOnOperation() override {
+    SmallVector<vector::StoreOp> stores;
+    getOperation().walk([&](vector::StoreOp store) {
+      if (storesWholeLines(store) && isOnlyWritten(store.getBase()))
+        stores.push_back(store);
+    });
+    llvm::for_each(stores, streamIfLarge);
+  }
+};
+} // namespace
+} // namespace halley
