@@ -9,6 +9,7 @@
 #include "runtime/tensor/Walk.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <sys/mman.h>
 
@@ -38,7 +39,7 @@ TensorType makeType(int rank, LevelKind kind, std::uint8_t bits) {
 
 void readAndList(HalleyContext *context, const HalleySlot *arguments,
                  HalleySlot *) {
-  Trial &trial = *reinterpret_cast<Trial *>(arguments[0]);
+  Trial &trial = *std::bit_cast<Trial *>(arguments[0]);
   Coordinates unknown;
   unknown.fill(-1);
   Tensor &tensor = Tensor::of(halley_read(context, 0, trial.type.encode(),
