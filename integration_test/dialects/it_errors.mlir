@@ -248,3 +248,11 @@ func.func @f(%n: index, %x: f64) {
   }
   return
 }
+
+// -----
+
+func.func @f(%at: !it.cursor<<f64, [CU, CU]>, 2>) {
+  // expected-error @+1 {{needs a level with the cursor's own positions}}
+  %0 = it.coordinate %at level 0 : <<f64, [CU, CU]>, 2>
+  return
+}
