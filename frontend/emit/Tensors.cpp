@@ -101,7 +101,8 @@ void emit(Emitter &emitter, const ReadAhead &ahead) {
   const Read &read = ahead.label->readAhead.value();
   Value tensor = emitRead(emitter, read);
   SmallVector<Value> shape = measure(emitter, read.statement, tensor);
-  emitter.earlyReads[read.statement.begin()] = {tensor, shape, emitter.barriers};
+  emitter.earlyReads[read.statement.begin()] = {tensor, shape,
+                                                emitter.barriers};
   bindShape(emitter, read.statement, *read.target, shape,
             provenanceOf(emitter, read));
 }
