@@ -31,9 +31,11 @@ def main() {{
   IndexLabel [m, n] = [?];
   Tensor<double> A([m, n], CSR);    Tensor<double> B([m, n], CSR);
   Tensor<double> x([n], Dense);     Tensor<double> y([m], Dense);
-  Tensor<double> X([n, {columns}], Dense);
-  Tensor<double> Y([m, {columns}], Dense);
   A[i, j] = read(0);
+  # As from Python, the compiler does not know this size.
+  IndexLabel [columns] = [min({columns}, nnz(A))];
+  Tensor<double> X([n, columns], Dense);
+  Tensor<double> Y([m, columns], Dense);
   x[j] = random();
   X[j, k] = random();
   var best = inf;

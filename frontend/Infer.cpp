@@ -2,6 +2,8 @@
 
 #include "frontend/Analyze.h"
 
+#include "mlir/IR/Matchers.h"
+
 using namespace mlir;
 
 namespace halley::frontend {

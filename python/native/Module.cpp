@@ -32,7 +32,7 @@ struct Entry {
     std::vector<HalleySlot> slots;
     slots.reserve(arguments.size() + resultTypes.size());
     for (nb::handle each : arguments) {
-      const Value *value = nb::cast<const Value *>(each);
+      const auto *value = nb::cast<const Value *>(each);
       if (value->tensor && value->type.wideIndices != wideIndices)
         value = &widened.emplace_back(value->rebuilt(wideIndices, {}, threads));
       slots.push_back(value->slot());

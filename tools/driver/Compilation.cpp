@@ -3,7 +3,9 @@
 #include "passes/Explain.h"
 #include "passes/llvm/Codes.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
