@@ -8,12 +8,23 @@ namespace halley {
 #define GEN_PASS_DEF_HOISTCOPIES
 #include "passes/Passes.h.inc"
 
+/// One statement may need the same copy under different subscripts.
+static ta::ConvertOp twinBefore(ta::ConvertOp copy) {
+  auto twin = dyn_cast_or_null<ta::ConvertOp>(copy->getPrevNode());
+  return twin && OperationEquivalence::isEquivalentTo(
+                     twin, copy, OperationEquivalence::None)
+             ? twin
+             : ta::ConvertOp();
+}
+
 namespace {
 struct HoistCopies : impl::HoistCopiesBase<HoistCopies> {
   void runOnOperation() override {
     using Key = std::tuple<Operation *, Value, Type, Attribute>;
     DenseMap<Key, Value> hoisted;
     getOperation().walk([&](ta::ConvertOp copy) {
+      if (ta::ConvertOp twin = twinBefore(copy))
+        return IRRewriter(copy).replaceOp(copy, twin);
       Operation *loop = outermostLoopWithout(copy.getSource(), copy);
       if (!loop || copy.getTimed())
         return;

@@ -14,6 +14,7 @@ static constexpr double sparseDimension = 1e6;
 static constexpr double denseDimension = 256;
 static constexpr double entriesPerVector = 1e3;
 static constexpr double entriesPerFibre = 30;
+static constexpr double fibresPerSlice = 1e3;
 static constexpr double hypersparsity = 1e6;
 
 Shape::Shape(const Statement &statement) {
@@ -81,8 +82,8 @@ double Shape::ofAccess(Term access, Index index, Indices &bound, Order order) {
   if (const Temporary *temporary = access->temporary)
     return isRare(access) ? 1
                           : fanOut(temporary->source, index, bound, Order::Any);
-  if (llvm::any_of(subscripts, isKnown))
-    return entriesPerFibre;
+  if (size_t known = llvm::count_if(subscripts, isKnown); known > 0)
+    return known + 1 < subscripts.size() ? fibresPerSlice : entriesPerFibre;
   return access->indices.size() == 1 ? entriesPerVector : sparseDimension;
 }
 

@@ -51,7 +51,51 @@ static bool hasFibreLoopInside(scf::ForOp loop) {
   return llvm::any_of(loop.getOps<scf::ForOp>(), walksOneFibre);
 }
 
-static void prefetchGather(Operation *gather, Value array, Value position) {
+/// Whether a long crd array jumps about, by a sample. Where neighbours are
+/// common, as in a stencil, what is gathered is in the cache already.
+static Value emitIsScattered(Value crd) {
+  constexpr int64_t samples = 32, leastNeighbours = 4, leastStride = 128;
+  ImplicitLocOpBuilder builder(crd.getLoc(), crd.getContext());
+  builder.setInsertionPointAfterValue(crd);
+  auto index = [&](int64_t number) -> Value {
+    return arith::ConstantIndexOp::create(builder, number);
+  };
+  auto compare = [&](arith::CmpIPredicate predicate, Value a, Value b) {
+    return arith::CmpIOp::create(builder, predicate, a, b).getResult();
+  };
+  auto coordinateAt = [&](Value position) -> Value {
+    return arith::IndexCastOp::create(
+        builder, builder.getIndexType(),
+        memref::LoadOp::create(builder, crd, position));
+  };
+  Value stride = arith::DivUIOp::create(
+      builder, memref::DimOp::create(builder, crd, 0), index(samples));
+  Value isLong = compare(arith::CmpIPredicate::sge, stride, index(leastStride));
+  Value count =
+      arith::SelectOp::create(builder, isLong, index(samples), index(0));
+  auto neighbours = scf::ForOp::create(
+      builder, index(0), count, index(1), index(0),
+      [&](OpBuilder &, Location, Value sample, ValueRange found) {
+        // The sample's own number keeps it out of step with a regular pattern.
+        Value at = arith::AddIOp::create(
+            builder, arith::MulIOp::create(builder, sample, stride), sample);
+        Value next = coordinateAt(arith::AddIOp::create(builder, at, index(1)));
+        Value gap = arith::SubIOp::create(builder, next, coordinateAt(at));
+        Value isNear = arith::IndexCastUIOp::create(
+            builder, builder.getIndexType(),
+            compare(arith::CmpIPredicate::eq, gap, index(1)));
+        scf::YieldOp::create(
+            builder,
+            arith::AddIOp::create(builder, found[0], isNear).getResult());
+      });
+  return arith::AndIOp::create(builder, isLong,
+                               compare(arith::CmpIPredicate::slt,
+                                       neighbours.getResult(0),
+                                       index(leastNeighbours)));
+}
+
+static void prefetchGather(Operation *gather, Value array, Value position,
+                           DenseMap<Value, Value> &isScattered) {
   auto vector = dyn_cast<VectorType>(gather->getResult(0).getType());
   int64_t length = vector ? vector.getNumElements() : 1;
   int64_t perLine = elementsPerLine(array.getType());
@@ -65,6 +109,12 @@ static void prefetchGather(Operation *gather, Value array, Value position) {
         value, arith::ConstantIndexOp::create(builder, offset));
   };
   Value crd = coordinate.getMemRef();
+  Value &isWanted = isScattered[crd];
+  if (!isWanted)
+    isWanted = emitIsScattered(crd);
+  builder.setInsertionPoint(
+      scf::IfOp::create(builder, isWanted, /*withElseRegion=*/false)
+          .thenYield());
   Value ahead = arith::MinSIOp::create(
       builder,
       plus(loop.getInductionVar(),
@@ -111,9 +161,11 @@ static bool isLoneGather(memref::LoadOp load) {
 namespace {
 struct Prefetch : impl::PrefetchBase<Prefetch> {
   void runOnOperation() override {
-    getOperation().walk([](Operation *op) {
-      auto gather = [](auto load) {
-        prefetchGather(load, load->getOperand(0), load.getIndices().front());
+    DenseMap<Value, Value> isScattered;
+    getOperation().walk([&](Operation *op) {
+      auto gather = [&](auto load) {
+        prefetchGather(load, load->getOperand(0), load.getIndices().front(),
+                       isScattered);
       };
       llvm::TypeSwitch<Operation *>(op)
           .Case<vector::LoadOp, vector::MaskedLoadOp>(gather)
