@@ -89,8 +89,13 @@ SmallVector<Value> Tiler::emitOnce(int64_t width, Value count) {
                         widener.emit(next, count, widener.start(carried)));
 }
 
+/// LLVM takes a vector of any other width apart at each branch, whereas a
+/// constant mask costs nothing in the registers that it covers.
 void Tiler::finishExactly(int64_t count) {
-  rewriter.replaceOp(loop, count > 0 ? emitOnce(count, {}) : carried);
+  auto width = static_cast<int64_t>(llvm::PowerOf2Ceil(count));
+  rewriter.replaceOp(
+      loop, count > 0 ? emitOnce(width, width == count ? Value() : index(count))
+                      : carried);
 }
 
 SmallVector<Value> Tiler::emitMasked(ArrayRef<int64_t> widths, Value count) {
