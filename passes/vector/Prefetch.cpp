@@ -47,6 +47,25 @@ static Value recompute(OpBuilder &builder, Value value, scf::ForOp loop,
   return builder.clone(*op, mapping)->getResult(0);
 }
 
+static Value plus(ImplicitLocOpBuilder &builder, Value value, int64_t offset) {
+  return builder.createOrFold<arith::AddIOp>(
+      value, arith::ConstantIndexOp::create(builder, offset));
+}
+
+/// What `value` will be when `coordinate` is that of a later entry.
+static Value recomputeAhead(ImplicitLocOpBuilder &builder, Value value,
+                            memref::LoadOp coordinate, scf::ForOp loop,
+                            int64_t distance) {
+  Value crd = coordinate.getMemRef();
+  Value last = plus(builder, memref::DimOp::create(builder, crd, 0), -1);
+  Value ahead = arith::MinSIOp::create(
+      builder, plus(builder, loop.getInductionVar(), distance), last);
+  IRMapping mapping;
+  mapping.map(coordinate.getResult(),
+              memref::LoadOp::create(builder, crd, ahead).getResult());
+  return recompute(builder, value, loop, mapping);
+}
+
 static bool hasFibreLoopInside(scf::ForOp loop) {
   return llvm::any_of(loop.getOps<scf::ForOp>(), walksOneFibre);
 }
@@ -104,10 +123,7 @@ static void prefetchGather(Operation *gather, Value array, Value position,
   if (!coordinate || (vector && 2 * length < perLine))
     return;
   ImplicitLocOpBuilder builder(gather->getLoc(), gather);
-  auto plus = [&](Value value, int64_t offset) {
-    return builder.createOrFold<arith::AddIOp>(
-        value, arith::ConstantIndexOp::create(builder, offset));
-  };
+
   Value crd = coordinate.getMemRef();
   Value &isWanted = isScattered[crd];
   if (!isWanted)
@@ -115,17 +131,10 @@ static void prefetchGather(Operation *gather, Value array, Value position,
   builder.setInsertionPoint(
       scf::IfOp::create(builder, isWanted, /*withElseRegion=*/false)
           .thenYield());
-  Value ahead = arith::MinSIOp::create(
-      builder,
-      plus(loop.getInductionVar(),
-           hasFibreLoopInside(loop) ? nearAhead : farAhead),
-      plus(memref::DimOp::create(builder, crd, 0), -1));
-  IRMapping mapping;
-  mapping.map(coordinate.getResult(),
-              memref::LoadOp::create(builder, crd, ahead).getResult());
-  Value row = recompute(builder, position, loop, mapping);
+  Value row = recomputeAhead(builder, position, coordinate, loop,
+                             hasFibreLoopInside(loop) ? nearAhead : farAhead);
   for (int64_t offset = 0; offset < length; offset += perLine)
-    memref::PrefetchOp::create(builder, array, plus(row, offset),
+    memref::PrefetchOp::create(builder, array, plus(builder, row, offset),
                                /*isWrite=*/false, secondLevel,
                                /*isDataCache=*/true);
 }
@@ -145,6 +154,42 @@ static void prefetchStreams(scf::ForOp loop) {
   for (Value array : arrays)
     memref::PrefetchOp::create(builder, array, ahead, /*isWrite=*/false,
                                firstLevel, /*isDataCache=*/true);
+}
+
+/// A fibre that another's coordinate picks lies anywhere: first its bounds are
+/// fetched, and then its first coordinates.
+static void prefetchFibre(memref::LoadOp bound) {
+  auto pos = bound.getMemRef().getDefiningOp<rt::ArrayOp>();
+  Value parent = bound.getIndices().front();
+  if (!pos || pos.getKind() != rt::ArrayKind::Pos ||
+      !parent.getDefiningOp<arith::IndexCastOp>())
+    return;
+  scf::ForOp loop;
+  memref::LoadOp coordinate = findCoordinate(parent, loop);
+  // The guess must be a coordinate of the same level, or the load could stray.
+  auto source = coordinate ? coordinate.getMemRef().getDefiningOp<rt::ArrayOp>()
+                           : rt::ArrayOp();
+  if (!source || source.getKind() != rt::ArrayKind::Crd ||
+      loop != bound->getParentOp())
+    return;
+  ImplicitLocOpBuilder builder(bound.getLoc(), bound);
+  auto prefetch = [&](Value array, Value position) {
+    memref::PrefetchOp::create(builder, array, position, /*isWrite=*/false,
+                               firstLevel, /*isDataCache=*/true);
+  };
+  prefetch(pos,
+           recomputeAhead(builder, parent, coordinate, loop, 2 * nearAhead));
+  Value begin = arith::IndexCastOp::create(
+      builder, builder.getIndexType(),
+      memref::LoadOp::create(
+          builder, pos,
+          recomputeAhead(builder, parent, coordinate, loop, nearAhead)));
+  for (auto crd : pos->getBlock()->getOps<rt::ArrayOp>())
+    if (crd.getKind() == rt::ArrayKind::Crd &&
+        crd.getTensor() == pos.getTensor() && crd.getLevel() == pos.getLevel())
+      for (int64_t line : {0, 1})
+        prefetch(crd,
+                 plus(builder, begin, line * elementsPerLine(crd.getType())));
 }
 
 /// A single number is worth fetching early only in a loop that has nothing else
@@ -172,6 +217,7 @@ struct Prefetch : impl::PrefetchBase<Prefetch> {
           .Case([&](memref::LoadOp load) {
             if (isLoneGather(load))
               gather(load);
+            prefetchFibre(load);
           })
           .Case([](scf::ForOp loop) {
             if (walksOneFibre(loop) && !matchPattern(loop.getStep(), m_One()))

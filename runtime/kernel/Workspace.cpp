@@ -6,7 +6,7 @@ namespace halley::runtime {
 
 /// Listing and sorting one add costs about as much as setting up this many
 /// coordinates of the dense form.
-static constexpr int64_t coordinatesPerAdd = 16;
+static constexpr int64_t coordinatesPerAdd = 128;
 static constexpr int64_t maxDenseSize = 1 << 26;
 
 Workspace::Workspace(Context &context, Element element, Fold fold, int64_t size)
