@@ -85,7 +85,7 @@ def tiny_races() -> Iterator[Race]:
 def large_races(command: str, path: Path) -> Iterator[Race]:
     A = scipy.io.mmread(path, spmatrix=False).tocsr().astype(np.float64)
     X = np.random.default_rng(0).random((A.shape[1], COLUMNS))
-    held = {"A": hl.tensor(A), "x": hl.tensor(X[:, 0]), "X": hl.tensor(X)}
+    held: dict[str, Any] = {"A": hl.tensor(A), "x": hl.tensor(X[:, 0]), "X": hl.tensor(X)}
     for name, statement in STATEMENTS.items():
         ours = partial(best_seconds, partial(hl.compile(statement), **held))
         theirs = partial(program_seconds, command, statement, path)

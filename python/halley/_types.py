@@ -23,7 +23,7 @@ NAMED_FORMATS = {
     name.lower(): name
     for name in ("Dense", "CSR", "CSC", "DCSR", "DCSC", "COO", "CSF", "Sparse", "ModeGeneric")
 }
-MATRIX_FORMATS = {
+MATRIX_FORMATS: dict[tuple[tuple[str, ...], tuple[int, ...]], str] = {
     (("D", "CU"), (0, 1)): "CSR",
     (("D", "CU"), (1, 0)): "CSC",
     (("CU", "CU"), (0, 1)): "DCSR",
