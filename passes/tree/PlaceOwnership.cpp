@@ -1,3 +1,4 @@
+#include "passes/Explain.h"
 #include "passes/Passes.h"
 
 #include "mlir/Transforms/RegionUtils.h"
@@ -75,6 +76,10 @@ void BlockOwnership::visit(Operation *op) {
     auto reusable = llvm::filter_to_vector(
         kernel.getOverwrites(), [&](Value v) { return dying.contains(v); });
     kernel.getOverwritesMutable().assign(ArrayRef(reusable).take_front());
+    if (!reusable.empty() && !kernel.getInto())
+      explain(op->getLoc(),
+              "{0}: overwrites an operand's values, unless they are shared",
+              kernel.getResultName());
   } else if (auto branch = dyn_cast<scf::IfOp>(op);
              branch && branch.elseBlock()) {
     // Each branch owns what dies in it, and so can update it in place.

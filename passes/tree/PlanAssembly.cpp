@@ -50,15 +50,31 @@ static std::string describeLoops(Block &block) {
   return nests.size() > 1 ? "(" + all + ")" : all;
 }
 
+static void explainLoops(it::KernelOp kernel) {
+  StringRef name = kernel.getResultName();
+  if (std::string loops = describeLoops(*kernel.getBody()); !loops.empty())
+    explain(kernel.getLoc(), "{0}: loop order {1}", name, loops);
+  kernel.walk([&](it::ForOp loop) {
+    SmallVector<it::LevelOp> levels = it::levelsOf(loop.getDomain());
+    if (levels.size() > 1)
+      explain(kernel.getLoc(), "{0}: {1} {2} {3} fibres", name,
+              loop.getIndexName(),
+              it::isWithin(loop.getDomain(), levels.front()) ? "gallops through"
+                                                             : "merges",
+              levels.size());
+    if (loop.getReduction() == ta::Operator::Any)
+      explain(kernel.getLoc(), "{0}: {1} stops at the first entry", name,
+              loop.getIndexName());
+  });
+}
+
 namespace {
 struct PlanAssembly : impl::PlanAssemblyBase<PlanAssembly> {
   using PlanAssemblyBase::PlanAssemblyBase;
 
   void runOnOperation() override {
     getOperation().walk([&](it::KernelOp kernel) {
-      if (std::string loops = describeLoops(*kernel.getBody()); !loops.empty())
-        explain(kernel.getLoc(), "{0}: loop order {1}", kernel.getResultName(),
-                loops);
+      explainLoops(kernel);
       if (it::WriteOp write = kernel.getWrite())
         plan(kernel, write);
     });

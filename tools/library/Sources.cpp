@@ -18,10 +18,10 @@ static bool isByValue(const Interface::Parameter &parameter) {
 static std::string prototypeOf(const Interface::Function &function) {
   std::string text = "int " + function.name + "(\n";
   for (const Interface::Parameter &parameter : function.parameters) {
-    StringRef pattern = parameter.isResult     ? "    {0} *{1},\n"
-                        : isByValue(parameter) ? "    {0} {1},\n"
-                                               : "    const {0} *{1},\n";
-    text += formatv(pattern.data(), parameter.type, parameter.name);
+    const char *pattern = parameter.isResult     ? "    {0} *{1},\n"
+                          : isByValue(parameter) ? "    {0} {1},\n"
+                                                 : "    const {0} *{1},\n";
+    text += formatv(pattern, parameter.type, parameter.name);
   }
   return text + "    halley_error *error)";
 }
