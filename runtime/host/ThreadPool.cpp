@@ -9,9 +9,11 @@
 #include <cstring>
 #include <exception>
 #include <mutex>
+#include <pthread.h>
 #include <sched.h>
 #include <thread>
 #include <unistd.h>
+#include <utility>
 #include <vector>
 
 namespace halley::runtime {
@@ -119,6 +121,7 @@ public:
 
   void run(Job &next) {
     hire(next.threads - 1);
+    keepWorkersOffThisCore();
     job = &next;
     post();
     next.work(0);
@@ -139,11 +142,29 @@ private:
   /// Having too few workers is only slower.
   void hire(std::size_t count) {
     try {
-      while (canHire && workers.size() < count)
+      while (canHire && workers.size() < count) {
         workers.emplace_back(&Crew::serve, this, int(workers.size() + 1));
+        avoidedCore = -1;
+      }
     } catch (const std::exception &) {
       canHire = false;
     }
+  }
+
+  /// In a virtual machine, Linux may run a woken thread on its waker's core
+  /// while others idle, and leave it there for seconds. Workers are not pinned,
+  /// so that they can still make way for other programs.
+  void keepWorkersOffThisCore() {
+    int core = sched_getcpu();
+    cpu_set_t cores;
+    if (core == std::exchange(avoidedCore, core) ||
+        sched_getaffinity(0, sizeof cores, &cores) != 0 ||
+        CPU_COUNT(&cores) == 1)
+      return;
+    if (CPU_COUNT(&cores) > std::ssize(workers))
+      CPU_CLR(core, &cores);
+    for (std::thread &worker : workers)
+      pthread_setaffinity_np(worker.native_handle(), sizeof cores, &cores);
   }
 
   void serve(int thread) {
@@ -168,6 +189,7 @@ private:
 
   std::vector<std::thread> workers;
   bool canHire = true;
+  int avoidedCore = -1;
   alignas(64) std::atomic<Job *> job = nullptr;
   std::atomic<std::uint64_t> posts = 0;
   std::atomic<bool> isDismissed = false;
