@@ -11,6 +11,7 @@ struct HalleyContext {};
 namespace halley::runtime {
 
 class Blas;
+struct DenseWorkspace;
 class Pool;
 class Statistics;
 
@@ -78,6 +79,8 @@ public:
   HalleySite site = 0;
   int64_t randomKeysDrawn = 0;
   double nextPollTime = 0;
+  /// By thread, from the first launch that assembles a result.
+  std::vector<std::shared_ptr<DenseWorkspace>> workspaces;
   /// Null unless they are to be printed.
   const std::unique_ptr<Statistics> statistics;
 

@@ -43,6 +43,7 @@ static std::optional<RunError> execute(Context &context,
                                        HalleySlot *results) {
   std::optional<Fault> fault =
       faultOf([&] { function(&context, arguments, results); });
+  context.workspaces.clear();
   std::optional<Fault> flushFault = faultOf([&] { context.flush(); });
   if (context.statistics)
     context.statistics->print(context.options.sourceText);

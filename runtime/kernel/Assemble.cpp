@@ -2,6 +2,7 @@
 #include "runtime/assembly/Sort.h"
 #include "runtime/kernel/Runner.h"
 #include "runtime/kernel/Workspace.h"
+#include "runtime/memory/Copy.h"
 
 using namespace halley::runtime;
 
@@ -15,9 +16,9 @@ struct Assembly {
 
 class Assembler : public Runner {
 public:
-  Assembler(Context &context, const Assembly &assembly)
+  Assembler(Context &context, int thread, const Assembly &assembly)
       : Runner(context, assembly.launch), type(assembly.blueprint.type),
-        gathered(context, type.element, assembly.fold,
+        gathered(context, thread, type.element, assembly.fold,
                  assembly.blueprint.sizes[type.dimensions[type.rank - 1]]) {}
 
   static Assembler &of(HalleyPart *part) {
@@ -57,26 +58,49 @@ public:
     closeFibre(prefix, gathered.drain(*writer));
   }
 
-  /// Chunks grow geometrically, and a full one is never copied.
   void collect(const int64_t *coordinates, HalleySlot value) {
-    constexpr int64_t firstChunk = 32, largestChunk = 1 << 20;
-    if (chunks.empty())
-      chunks.emplace_back(context, type, firstChunk);
-    else if (int64_t count = chunks.back().count;
-             count == chunks.back().capacity)
-      chunks.emplace_back(context, type, std::min(2 * count, largestChunk));
-    chunks.back().append(coordinates, value);
+    chunkWithRoom(1).append(coordinates, value);
+  }
+
+  /// The parts of a lone fibre are joined sooner by a dense workspace that is
+  /// there already than by a sort, unless that would have many threads.
+  bool shouldJoin(int64_t count) const {
+    constexpr int maxIdleThreads = 4;
+    return type.rank == 1 && gathered.isDense() &&
+           context.threadsFor(double(count)) <= maxIdleThreads;
+  }
+
+  Fibres join(std::span<const EntryChunk> pieces) {
+    for (const EntryChunk &piece : pieces)
+      gathered.addAll(piece.crd[0], piece.values, piece.count);
+    FibreWriter output(context, type);
+    output.close(nullptr, gathered.drain(output));
+    return std::move(output).finish();
   }
 
 private:
+  /// Chunks grow geometrically, and a full one is never copied.
+  EntryChunk &chunkWithRoom(int64_t count) {
+    constexpr int64_t firstChunk = 32, largestChunk = 1 << 20;
+    if (!chunks.empty() &&
+        chunks.back().count + count <= chunks.back().capacity)
+      return chunks.back();
+    int64_t usual = chunks.empty()
+                        ? firstChunk
+                        : std::min(2 * chunks.back().capacity, largestChunk);
+    return chunks.emplace_back(context, type, std::max(usual, count));
+  }
+
   [[gnu::noinline]] void collectFibre(const int64_t *prefix, int64_t count) {
-    Words lastCrd = writer->crdRoom(), room = writer->valueRoom();
-    Coordinates coordinates;
-    std::copy_n(prefix, type.rank - 1, coordinates.begin());
-    for (int64_t at = 0; at < count; ++at) {
-      coordinates[type.rank - 1] = lastCrd[at];
-      collect(coordinates.data(), room[at]);
-    }
+    if (count == 0)
+      return;
+    EntryChunk &chunk = chunkWithRoom(count);
+    int last = type.rank - 1;
+    for (int level = 0; level < last; ++level)
+      fillWords(chunk.crd[level].from(chunk.count), count, prefix[level]);
+    copyWords(chunk.crd[last].from(chunk.count), writer->crdRoom(), count);
+    copyWords(chunk.values.from(chunk.count), writer->valueRoom(), count);
+    chunk.count += count;
   }
 
   const TensorType &type;
@@ -99,8 +123,9 @@ int64_t orderedPartCount(const Context &context, const HalleyLaunch &launch) {
 
 TensorRef assembleOrdered(Context &context, const Assembly &assembly) {
   int64_t parts = orderedPartCount(context, assembly.launch);
-  PerThread assemblers(context, parts,
-                       [&] { return Assembler(context, assembly); });
+  PerThread assemblers(context, parts, [&](int thread) {
+    return Assembler(context, thread, assembly);
+  });
   auto produce = [&](int64_t part, int thread, FibreWriter &writer) {
     assemblers[thread].runOrdered(part, parts, writer);
   };
@@ -112,8 +137,9 @@ TensorRef assembleOrdered(Context &context, const Assembly &assembly) {
 
 TensorRef assembleUnordered(Context &context, const Assembly &assembly) {
   int64_t parts = partCount(context, assembly.launch);
-  PerThread assemblers(context, parts,
-                       [&] { return Assembler(context, assembly); });
+  PerThread assemblers(context, parts, [&](int thread) {
+    return Assembler(context, thread, assembly);
+  });
   std::vector<std::vector<EntryChunk>> collected(parts);
   context.forEachPart(parts, [&](int64_t part, int thread) {
     collected[part] = assemblers[thread].runUnordered(part, parts);
@@ -121,6 +147,11 @@ TensorRef assembleUnordered(Context &context, const Assembly &assembly) {
   std::vector<EntryChunk> chunks = std::move(collected.front());
   for (int64_t part = 1; part < parts; ++part)
     std::ranges::move(collected[part], std::back_inserter(chunks));
+  int64_t count = 0;
+  for (const EntryChunk &chunk : chunks)
+    count += chunk.count;
+  if (Assembler &callers = assemblers[0]; callers.shouldJoin(count))
+    return buildFromFibres(context, assembly.blueprint, callers.join(chunks));
   return buildFromEntries(context, assembly.blueprint, std::move(chunks),
                           assembly.fold);
 }
@@ -138,6 +169,7 @@ HalleyTensor *halley_assemble(HalleyContext *opaque, HalleySite site,
   // fit.
   for (int dimension = 0; dimension < type.rank; ++dimension)
     checkIndexWidth(type, sizes[dimension], "a size");
+  context.workspaces.resize(context.threads);
   Assembly assembly{*launch,
                     {type, sizes, fill, static_cast<Tensor *>(pattern),
                      static_cast<int>(sharedLevels)},

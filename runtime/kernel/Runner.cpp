@@ -39,7 +39,8 @@ void *halley_scratch_table(HalleyPart *part, int64_t which, int64_t bytes) {
 template <class ValuesOf>
 static void runParts(Context &context, const HalleyLaunch &launch,
                      int64_t parts, ValuesOf valuesOf) {
-  PerThread runners(context, parts, [&] { return Runner(context, launch); });
+  PerThread runners(context, parts,
+                    [&](int) { return Runner(context, launch); });
   auto runPart = [&](int64_t part, int thread) {
     Runner &runner = runners[thread];
     runner.values = valuesOf(part);

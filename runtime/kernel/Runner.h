@@ -21,20 +21,21 @@ private:
   std::vector<Buffer> tables;
 };
 
-/// A value for each thread, made by `make` when that thread first asks. The
-/// caller's own needs no allocation, as most launches are small.
+/// A value for each thread, made by make(thread) when that thread first asks.
+/// The caller's own needs no allocation, as most launches are small.
 template <class Make> class PerThread {
 public:
-  using Value = std::invoke_result_t<Make>;
+  using Value = std::invoke_result_t<Make, int>;
 
   PerThread(const Context &context, int64_t parts, Make make)
-      : make(make), callers{make()}, workers(parts > 1 ? context.threads : 0) {}
+      : make(make), callers{make(0)}, workers(parts > 1 ? context.threads : 0) {
+  }
 
   Value &operator[](int thread) {
     if (thread == 0)
       return callers.value;
     if (!workers[thread])
-      workers[thread].reset(new Padded{make()});
+      workers[thread].reset(new Padded{make(thread)});
     return workers[thread]->value;
   }
 

@@ -8,15 +8,38 @@ namespace halley::runtime {
 /// coordinates of the dense form.
 static constexpr int64_t coordinatesPerAdd = 128;
 static constexpr int64_t maxDenseSize = 1 << 26;
+/// A larger dense form is not worth the memory between launches.
+static constexpr int64_t maxKeptSize = 1 << 23;
 
-Workspace::Workspace(Context &context, Element element, Fold fold, int64_t size)
+DenseWorkspace::DenseWorkspace(Context &context, int64_t size, int valueBytes,
+                               HalleySlot identity)
+    : size(size), identity(identity),
+      buffer(context.allocate(size, valueBytes)),
+      values{buffer.data(), valueBytes}, marks(context, size) {
+  fillWords(values, size, identity);
+}
+
+Workspace::Workspace(Context &context, int thread, Element element, Fold fold,
+                     int64_t size)
     : context(context), fold(element, fold), size(size),
-      addsUntilDense(size <= maxDenseSize ? size / coordinatesPerAdd : tooMany),
+      valueBytes(elementBytes(element)), kept(context.workspaces[thread]),
+      addsUntilDense(mayReuse()             ? 0
+                     : size <= maxDenseSize ? size / coordinatesPerAdd
+                                            : tooMany) {}
 
-      values{nullptr, elementBytes(element)} {}
+/// A fault may leave entries in the dense form, but it also ends the run.
+Workspace::~Workspace() {
+  if (dense && size > maxKeptSize)
+    kept.reset();
+}
+
+bool Workspace::mayReuse() const {
+  return kept && kept->size == size && kept->values.bytes == valueBytes &&
+         kept->identity == fold.identity;
+}
 
 void Workspace::add(HalleyPart &part, int64_t coordinate, HalleySlot value) {
-  if (marks)
+  if (dense)
     return addDense(coordinate, value);
   list.push_back({std::uint64_t(coordinate), value});
   if (--addsUntilDense < 0)
@@ -29,17 +52,25 @@ void Workspace::add(HalleyPart &part, int64_t coordinate, HalleySlot value) {
 }
 
 void Workspace::addDense(int64_t coordinate, HalleySlot value) {
-  values.set(coordinate, fold(values[coordinate], value));
-  marks->set(coordinate);
+  dense->values.set(coordinate, fold(dense->values[coordinate], value));
+  dense->marks.set(coordinate);
+}
+
+void Workspace::addAll(Words crd, Words values, int64_t count) {
+  for (int64_t at = 0; at < count; ++at)
+    addDense(crd[at], values[at]);
 }
 
 void Workspace::becomeDense(HalleyPart &part) {
-  valueBuffer = context.allocate(size, values.bytes);
-  part.workspace = values.data = valueBuffer.data();
-  fillWords(values, size, fold.identity);
-  marks.emplace(context, size);
-  part.touched = marks->bits();
-  part.marks = marks->bytes();
+  if (!mayReuse()) {
+    kept.reset();
+    kept = std::make_shared<DenseWorkspace>(context, size, valueBytes,
+                                            fold.identity);
+  }
+  dense = kept.get();
+  part.workspace = dense->values.data;
+  part.touched = dense->marks.bits();
+  part.marks = dense->marks.bytes();
   for (auto [coordinate, value] : std::exchange(list, {}))
     addDense(coordinate, value);
 }
@@ -54,7 +85,7 @@ void Workspace::compactList() {
 }
 
 int64_t Workspace::drain(FibreWriter &writer) {
-  return marks ? drainDense(writer) : drainList(writer);
+  return dense ? drainDense(writer) : drainList(writer);
 }
 
 int64_t Workspace::drainList(FibreWriter &writer) {
@@ -86,8 +117,8 @@ int64_t Workspace::drainDense(FibreWriter &writer) {
   Words crd = writer.crdRoom(), room = writer.valueRoom();
   return visitWord(crd.bytes, [&]<class Index>() {
     return visitWord(room.bytes, [&]<class Word>() {
-      return moveMarked(*marks, values.as<Word>(), Word(fold.identity),
-                        crd.as<Index>(), room.as<Word>());
+      return moveMarked(dense->marks, dense->values.as<Word>(),
+                        Word(fold.identity), crd.as<Index>(), room.as<Word>());
     });
   });
 }

@@ -6,21 +6,41 @@
 
 namespace halley::runtime {
 
+/// A value for every coordinate. Draining leaves it as it was made, so a thread
+/// keeps it for its next launch.
+struct DenseWorkspace {
+  DenseWorkspace(Context &context, int64_t size, int valueBytes,
+                 HalleySlot identity);
+
+  int64_t size;
+  HalleySlot identity;
+  Buffer buffer;
+  Words values;
+  Marks marks;
+};
+
 /// Gathers one fibre whose entries arrive in any order. It begins as a list,
 /// which costs nothing to set up, and becomes dense once the adds it has seen
 /// would have paid for that. Both forms fold from the identity in arrival
 /// order, so the moment of the change never shows in a result.
 class Workspace {
 public:
-  Workspace(Context &context, Element element, Fold fold, int64_t size);
+  Workspace(Context &context, int thread, Element element, Fold fold,
+            int64_t size);
+  ~Workspace();
 
   /// Points `part` at the dense form when that comes into being.
   void add(HalleyPart &part, int64_t coordinate, HalleySlot value);
+
+  bool isDense() const { return dense != nullptr; }
+  /// For the dense form only.
+  void addAll(Words crd, Words values, int64_t count);
 
   /// Moves the entries, in order, to the writer's room, and counts them.
   int64_t drain(FibreWriter &writer);
 
 private:
+  bool mayReuse() const;
   void addDense(int64_t coordinate, HalleySlot value);
   void becomeDense(HalleyPart &part);
   void compactList();
@@ -30,15 +50,15 @@ private:
   Context &context;
   const Folder fold;
   const int64_t size;
+  const int valueBytes;
 
   std::vector<Record<std::uint64_t>> list, scratch;
-  int64_t addsUntilDense;
   static constexpr std::size_t minCompactionLength = 1 << 16;
   std::size_t compactionLength = minCompactionLength;
 
-  Buffer valueBuffer;
-  Words values;
-  std::optional<Marks> marks;
+  std::shared_ptr<DenseWorkspace> &kept;
+  DenseWorkspace *dense = nullptr;
+  int64_t addsUntilDense;
 };
 
 } // namespace halley::runtime
