@@ -176,13 +176,51 @@ void KernelEmitter::emitBody(it::ForOp loop, Value coordinate,
     cursors[cursor].present = before;
 }
 
-void KernelEmitter::emitLoop(it::ForOp loop) {
+Iteration KernelEmitter::iterationOf(it::ForOp loop, std::optional<Span> span) {
   SmallVector<Driver> drivers;
   for (it::LevelOp level : it::levelsOf(loop.getDomain()))
     drivers.push_back(
         {level, levelBeneath(level.getParent()),
          level.getTabulated() ? std::optional(tables[level]) : std::nullopt});
-  Iteration iteration(frame, loop, std::move(drivers), partOf(loop));
+  return {frame, loop, std::move(drivers), span};
+}
+
+/// Room is reserved for every pass of an appending loop, but memory is counted
+/// only as entries are kept. A range has no operand in memory to bound it, so a
+/// long one is cut up, and cannot outgrow memory unnoticed.
+static constexpr int64_t stripLength = 1 << 20;
+
+static bool needsStrips(it::ForOp loop, it::WriteOp write) {
+  APInt size;
+  return write.getKind() == it::WriteKind::Append &&
+         it::hasRange(loop.getDomain()) &&
+         !(matchPattern(loop.getSize(), m_ConstantInt(&size)) &&
+           size.sle(stripLength));
+}
+
+void KernelEmitter::appendInStrips(it::ForOp loop, Value maxPasses,
+                                   Iteration::Body body) {
+  Span whole =
+      partOf(loop).value_or(Span{frame.index(0), frame.lookUp(loop.getSize())});
+  Value length = frame.sub(whole.end, whole.begin);
+  // A condition may have switched the range off; then one strip is enough.
+  Value step = frame.select(frame.less(frame.index(stripLength), maxPasses),
+                            frame.index(stripLength), length);
+  frame.whileLoop(
+      whole.begin,
+      [&](ValueRange begin) { return frame.less(begin.front(), whole.end); },
+      [&](ValueRange begin) {
+        Value rest = frame.sub(whole.end, begin.front());
+        Span strip{begin.front(),
+                   frame.add(begin.front(), frame.min(step, rest))};
+        Iteration iteration = iterationOf(loop, strip);
+        writer->runLoop(iteration, body);
+        return Values{strip.end};
+      });
+}
+
+void KernelEmitter::emitLoop(it::ForOp loop) {
+  Iteration iteration = iterationOf(loop, partOf(loop));
 
   if (std::optional<ta::Operator> op = loop.getReduction()) {
     Reduction reduction(frame, loop, *op, iteration);
@@ -200,10 +238,13 @@ void KernelEmitter::emitLoop(it::ForOp loop) {
     emitBody(loop, coordinate, at);
     return Values();
   };
-  if (writer && !loop.getBody()->getOps<it::WriteOp>().empty())
-    writer->runLoop(iteration, body);
-  else
+  auto writes = loop.getBody()->getOps<it::WriteOp>();
+  if (writes.empty())
     iteration.run({}, body);
+  else if (needsStrips(loop, *writes.begin()))
+    appendInStrips(loop, iteration.maxPasses(), body);
+  else
+    writer->runLoop(iteration, body);
 }
 
 } // namespace halley

@@ -23,6 +23,9 @@ private:
   void emitBlock(mlir::Block &block);
   void emitOp(mlir::Operation &op);
   void emitLoop(it::ForOp loop);
+  Iteration iterationOf(it::ForOp loop, std::optional<Span> span);
+  void appendInStrips(it::ForOp loop, mlir::Value maxPasses,
+                      Iteration::Body body);
   void emitBody(it::ForOp loop, mlir::Value coordinate,
                 llvm::ArrayRef<Cursor> drivers);
   void openTable(it::LevelOp level);

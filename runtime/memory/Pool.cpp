@@ -170,6 +170,22 @@ void Pool::checkRoomFor(int64_t bytes) {
                formatBytes(limit()));
   if (spare < limit() / 4)
     trimIdle(spare / 2);
+  if (inUse + bytes > vetted)
+    checkMachineHas(bytes);
+}
+
+/// Other programs hold memory too. Asking is slow, so one answer covers a
+/// stretch of growth.
+void Pool::checkMachineHas(int64_t bytes) {
+  int64_t stretch = limit() / 64;
+  if (availableMemory() < bytes + stretch) {
+    trimIdle(-1);
+    if (int64_t available = availableMemory(); available < bytes + stretch)
+      refuse(bytes, 1,
+             ", with " + formatBytes(live) + " in use and only " +
+                 formatBytes(available) + " free on this machine");
+  }
+  vetted = live + bytes + stretch / 2;
 }
 
 void Pool::addLive(int64_t bytes) {

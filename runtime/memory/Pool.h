@@ -43,6 +43,7 @@ private:
   Buffer provide(int64_t bytes, bool isZeroed);
   int64_t limit();
   void checkRoomFor(int64_t bytes);
+  void checkMachineHas(int64_t bytes);
   void addLive(int64_t bytes);
 
   std::unique_lock<std::mutex> tryLockIdle();
@@ -51,6 +52,8 @@ private:
   void trimIdle(int64_t residentBytes);
 
   std::atomic<int64_t> live = 0, peak = 0, allocated = 0, knownLimit = 0;
+  /// The machine was seen to have room for this many live bytes.
+  std::atomic<int64_t> vetted = 0;
   std::mutex idleMutex;
   /// Oldest first.
   std::vector<Mapping> idle;

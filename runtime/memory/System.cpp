@@ -69,13 +69,27 @@ static int64_t controlGroupLimit() {
   return least;
 }
 
-int64_t systemMemoryLimit() {
-  int64_t least = std::min<int64_t>(sysconf(_SC_PHYS_PAGES) * getpagesize(),
-                                    controlGroupLimit());
+int64_t addressSpaceLimit() {
+  int64_t least = tooMany;
   for (auto resource : {RLIMIT_AS, RLIMIT_DATA})
     if (rlimit limit; getrlimit(resource, &limit) == 0)
       least = std::min<rlim_t>(least, limit.rlim_cur);
   return least;
+}
+
+int64_t systemMemoryLimit() {
+  return std::min<int64_t>({sysconf(_SC_PHYS_PAGES) * getpagesize(),
+                            controlGroupLimit(), addressSpaceLimit()});
+}
+
+int64_t availableMemory() {
+  int64_t kibibytes = 0;
+  std::ifstream lines("/proc/meminfo");
+  for (std::string name; lines >> name;)
+    if (int64_t amount = 0;
+        (name == "MemAvailable:" || name == "SwapFree:") && lines >> amount)
+      kibibytes += amount;
+  return kibibytes > 0 ? kibibytes << 10 : tooMany;
 }
 
 } // namespace halley::runtime

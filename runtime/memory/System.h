@@ -17,8 +17,14 @@ struct Mapping {
   int64_t residentBytes = 0;
 };
 
+/// What `ulimit -v` and `ulimit -d` allow, or `tooMany`.
+int64_t addressSpaceLimit();
+
 /// The most this process can have: the least of the machine's memory, the
 /// limits of its control groups, and its own resource limits.
 int64_t systemMemoryLimit();
+
+/// How much more the machine could give now, beside what all programs hold.
+int64_t availableMemory();
 
 } // namespace halley::runtime

@@ -1,6 +1,8 @@
 #include "runtime/operations/Blas.h"
 
+#include "runtime/host/ThreadPool.h"
 #include "runtime/support/Fault.h"
+#include "runtime/support/Message.h"
 
 #include <algorithm>
 #include <climits>
@@ -38,6 +40,23 @@ void call(void *routine, const Matrix &a, const Matrix &b, const Matrix &c) {
 
 template <class Signature> Signature *find(void *library, const char *name) {
   return reinterpret_cast<Signature *>(dlsym(library, name));
+}
+
+/// OpenBLAS maps a buffer for each core as it loads, and later needs one more
+/// than it has callers. If a mapping fails, it tries again for ever.
+void requireAddressSpace(int threads, bool isLoaded) {
+  constexpr int64_t bufferBytes = 129 << 20, libraryBytes = 64 << 20,
+                    stackAndHeapBytes = 72 << 20;
+  int cores = defaultThreadCount();
+  int64_t bytes = std::max(0, threads + 1 - cores) * bufferBytes +
+                  threads * stackAndHeapBytes +
+                  (isLoaded ? 0 : cores * bufferBytes + libraryBytes);
+  Mapping trial = Mapping::make(bytes);
+  if (!trial.data)
+    throw Fault{"out of memory: a product of dense tensors needs " +
+                formatBytes(double(bytes)) +
+                " of address space for OpenBLAS; raise the limit (ulimit -v)"};
+  trial.unmap();
 }
 
 } // namespace
@@ -82,14 +101,19 @@ void Blas::load() {
   find<void(int)>(library, "openblas_set_num_threads")(1);
 }
 
-void Blas::multiply(Matrix a, Matrix b, Matrix c) {
-  if (!isRowMajor(c))
-    return multiply(b.transposed(), a.transposed(), c.transposed());
+void Blas::prepare(int threads) {
+  if (isAddressSpaceLimited)
+    requireAddressSpace(threads, /*isLoaded=*/dgemm != nullptr);
   std::call_once(loading, &Blas::load, this);
   if (!sgemm || !dgemm)
     throw Fault{
         "a product of dense tensors needs OpenBLAS (libopenblas.so.0), "
         "which cannot be loaded; on Debian, install libopenblas0-openmp"};
+}
+
+void Blas::multiply(Matrix a, Matrix b, Matrix c) {
+  if (!isRowMajor(c))
+    return multiply(b.transposed(), a.transposed(), c.transposed());
   std::unique_lock lock(turn, std::defer_lock);
   if (!isThreadSafe)
     lock.lock();

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "runtime/memory/System.h"
 #include "runtime/support/Dispatch.h"
 
+#include <atomic>
 #include <mutex>
 
 namespace halley::runtime {
@@ -26,8 +28,12 @@ struct Matrix {
 /// spares every other program its start-up time.
 class Blas {
 public:
+  /// Comes before `threads` threads multiply. Faults if the library is missing,
+  /// or would not find its working memory.
+  void prepare(int threads);
+
   /// Sets `c` to `a` times `b`, on the calling thread. All hold floats, or all
-  /// doubles, and none is empty. Faults if the library is missing.
+  /// doubles, and none is empty.
   void multiply(Matrix a, Matrix b, Matrix c);
 
   /// Whether the library's 32-bit arguments can describe a matrix.
@@ -39,7 +45,8 @@ private:
   void load();
 
   std::once_flag loading;
-  void *sgemm = nullptr, *dgemm = nullptr;
+  const bool isAddressSpaceLimited = addressSpaceLimit() < tooMany;
+  std::atomic<void *> sgemm = nullptr, dgemm = nullptr;
   /// Null unless the library is built on OpenMP.
   int (*getOpenMpThreads)() = nullptr;
   void (*setOpenMpThreads)(int) = nullptr;

@@ -61,6 +61,8 @@ public:
                Blas::canTake(shape.a) && Blas::canTake(shape.b) &&
                Blas::canTake(shape.c);
     workEach = usesBlas ? each / blasSpeedup : each;
+    if (usesBlas)
+      context.blas().prepare(context.threadsFor(workEach * double(count)));
   }
 
   void multiply(const Product &product) const {
