@@ -1,0 +1,1 @@
+"""Holds the compiler against a plain interpreter, on random programs. See docs/testing.md."""

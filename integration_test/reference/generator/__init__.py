@@ -1,0 +1,1 @@
+"""Random programs with their inputs."""

@@ -1,0 +1,57 @@
+"""Random sizes and data. Values are small, so that sums are exact in any order."""
+
+import math
+from itertools import product
+
+from ..interpreter.formats import Entries
+from ..interpreter.scalars import Number, is_integer
+from .dice import Dice
+from .draft import Draft, Tier, Variable
+
+LABELS = "ijkl"
+# The interpreter may visit every combination of all the indices.
+LARGEST_VOLUME = 6000
+HUGE_SIZES = [70_000, 1_000_003, 2**31 - 1]
+
+
+def draw_sizes(dice: Dice, tier: Tier, largest: int) -> dict[str, int]:
+    """Often equal ones, so that a tensor can be used transposed."""
+    sizes = [
+        dice.choice(HUGE_SIZES) if tier.hypersparse else draw_size(dice, largest) for _ in LABELS
+    ]
+    equal = dice.pick(1, 1, 2, 3)
+    sizes[:equal] = [sizes[0]] * equal
+    while not tier.hypersparse and math.prod(max(1, size) for size in sizes) > LARGEST_VOLUME:
+        shrunk = dice.randrange(1, len(sizes))
+        sizes[shrunk] = (sizes[shrunk] + 1) // 2
+    return dict(zip(LABELS, dice.shuffled(sizes), strict=True))
+
+
+def draw_size(dice: Dice, largest: int) -> int:
+    return 0 if dice.chance(0.01) else max(dice.randint(1, largest), dice.randint(1, largest))
+
+
+def coordinates(draft: Draft, size: int) -> list[int]:
+    """Those in use: so few of a huge dimension's that tensors still overlap."""
+    if draft.tier.hypersparse:
+        return [0, 1, 64, 65_536, size // 2, size - 1]
+    return list(range(size))
+
+
+def draw_values(draft: Draft, dtype: str) -> list[Number]:
+    values: list[Number] = list(range(-3, 5))
+    if draft.tier.has_extras and not is_integer(dtype) and draft.dice.chance(0.25):
+        return values * 2 + draft.dice.pick([0.5, -1.5], [math.nan], [math.inf])
+    return values
+
+
+def draw_entries(draft: Draft, tensor: Variable) -> Entries:
+    """In no order, and with some slices left empty."""
+    dice, values = draft.dice, draw_values(draft, tensor.dtype)
+    first, *others = (coordinates(draft, size) for size in draft.shape(tensor.labels))
+    density = 1.0
+    if not tensor.format.meaning.dense:
+        density = dice.pick(0, 0.05, 0.2, 0.2, 0.5, 0.5, 0.5, 0.8, 1)
+        first = [coordinate for coordinate in first if dice.chance(0.85)]
+    keys = [key for key in product(first, *others) if dice.chance(density)]
+    return {key: dice.choice(values) for key in dice.shuffled(keys)}

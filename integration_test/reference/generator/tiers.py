@@ -1,0 +1,83 @@
+"""The kinds of program."""
+
+from . import control, expressions, statements, transfers
+from .draft import ExpressionForm, StatementForm, Tier
+from .formats import any_format, compressed_format, usual_format
+
+ONE_TYPE = [["double"], ["double"], ["double"], ["float"], ["int"], ["long"]]
+MIXED_TYPES = [*ONE_TYPE, *[["double", "float", "int", "long"]] * 3, ["int", "long"]]
+
+ARITHMETIC: list[ExpressionForm] = [
+    expressions.scaled,
+    expressions.hadamard,
+    expressions.plain_sum,
+    expressions.contraction,
+    expressions.contraction,
+]
+# These have entries only where some operand does.
+SPARSE_OPERATIONS: list[ExpressionForm] = [
+    *ARITHMETIC,
+    expressions.any_binary,
+    expressions.mapped,
+    expressions.selection,
+    expressions.semiring_product,
+    expressions.reduction,
+]
+ALL_OPERATIONS: list[ExpressionForm] = [
+    *SPARSE_OPERATIONS,
+    expressions.filled,
+    expressions.comparison,
+    expressions.logical,
+]
+
+COMPUTATIONS: list[StatementForm] = [
+    *[statements.assignment] * 6,
+    statements.outermost_reduction,
+    statements.outermost_reduction,
+    statements.diagonal,
+    statements.printed_sum,
+]
+DATA_FLOW: list[StatementForm] = [
+    statements.assignment,
+    *[statements.pipeline, statements.shared_pattern, statements.update] * 2,
+    *[statements.single_entry] * 2,
+    statements.scalar_assignment,
+    transfers.copy,
+    transfers.printed_tensor,
+    transfers.repack,
+]
+CONTROL_FLOW: list[StatementForm] = [
+    *[control.for_loop, control.branch, control.call] * 2,
+    control.for_loop,
+    control.while_loop,
+]
+
+TIERS = {
+    "core": Tier(usual_format, [["double"]], [], [statements.sparse_times_dense]),
+    "algebra": Tier(
+        any_format, ONE_TYPE, ARITHMETIC, [*[statements.assignment] * 5, statements.printed_sum]
+    ),
+    "full": Tier(
+        any_format,
+        MIXED_TYPES,
+        ALL_OPERATIONS,
+        [*COMPUTATIONS, statements.rounded_function],
+        has_extras=True,
+    ),
+    "programs": Tier(
+        any_format,
+        MIXED_TYPES,
+        [*ARITHMETIC, *ALL_OPERATIONS],
+        [*DATA_FLOW, transfers.literal],
+        CONTROL_FLOW,
+        has_extras=True,
+    ),
+    "hypersparse": Tier(
+        compressed_format,
+        MIXED_TYPES,
+        SPARSE_OPERATIONS,
+        [*COMPUTATIONS, *DATA_FLOW],
+        has_extras=True,
+        hypersparse=True,
+    ),
+}

@@ -1,0 +1,97 @@
+"""Carries out an assignment, by what stands on its right."""
+
+import os
+from collections.abc import Callable, Sequence
+from operator import ge, gt, le, lt
+from pathlib import Path
+from typing import TypeVar
+
+from . import files, tree
+from .computation import compute, updated
+from .evaluator import Evaluator
+from .fault import Fault
+from .formats import Entries, non_zeros
+from .packing import Array, pack, unpack
+from .values import Scalar, Tensor, Value
+
+Target = tree.Name | tree.Access
+Result = TypeVar("Result")
+
+# By the second argument of `read`.
+TRIANGLES: dict[int, Callable[[int, int], bool]] = {2: gt, 3: ge, 4: lt, 5: le}
+
+
+def assign(evaluator: Evaluator, statement: tree.Assignment, inputs: Sequence[Path]) -> None:
+    target, scope = statement.targets[0], evaluator.scope
+    is_plain = not statement.mask and not statement.update
+    match statement.value:
+        case tree.BuiltIn("read", arguments) if is_plain:
+            read(scope.tensor(target.name), arguments, inputs)
+        case tree.Literal() if is_plain:
+            scope.tensor(target.name).store(*literal(evaluator, statement.value))
+        case tree.BuiltIn("pack", arguments) if is_plain:
+            store_packed(scope.tensor(target.name), list(map(evaluator.tensor, arguments)))
+        case tree.BuiltIn("unpack", [source]) if is_plain:
+            for vector, array in paired(statement.targets, unpack(evaluator.tensor(source))):
+                store_array(scope.tensor(vector.name), array)
+        case tree.Call() as call if is_plain:
+            for receiver, result in paired(statement.targets, evaluator.results(call)):
+                store_result(evaluator, receiver, result)
+        case _ if isinstance(target, tree.Access):
+            compute(evaluator, target, statement)
+        case _:
+            scope.put(target.name, evaluator.value(updated(target, statement)))
+
+
+def paired(targets: list[Target], results: list[Result]) -> list[tuple[Target, Result]]:
+    if len(targets) != len(results):
+        raise Fault(f"{len(results)} results for {len(targets)} targets")
+    return list(zip(targets, results, strict=True))
+
+
+def store_result(evaluator: Evaluator, target: Target, result: Value) -> None:
+    if isinstance(result, Scalar) and isinstance(target, tree.Access):
+        compute(evaluator, target, tree.Assignment([target], tree.Constant(result.value)))
+    else:
+        evaluator.scope.put(target.name, result)
+
+
+def store_packed(target: Tensor, vectors: list[Tensor]) -> None:
+    values, *arrays = (list(vector.entries.values()) for vector in vectors)
+    target.store(target.shape, pack(target, values, iter(arrays)))
+
+
+def store_array(vector: Tensor, array: Array) -> None:
+    if not vector.format.dense:
+        raise Fault("unpack fills dense vectors")
+    vector.store([len(array)], {(position,): value for position, value in enumerate(array)})
+
+
+def literal(evaluator: Evaluator, node: tree.Expression) -> tuple[list[int], Entries]:
+    if not isinstance(node, tree.Literal):
+        return [], non_zeros({(): evaluator.scalar(node).value})
+    rows = [literal(evaluator, item) for item in node.items]
+    row_shape = rows[0][0] if rows else []
+    if any(shape != row_shape for shape, _ in rows):
+        raise Fault("a literal's rows differ in length")
+    entries = {(n, *key): value for n, (_, row) in enumerate(rows) for key, value in row.items()}
+    return [len(rows), *row_shape], entries
+
+
+def read(target: Tensor, arguments: list[tree.Expression], inputs: Sequence[Path]) -> None:
+    shape, entries = files.read(named_file(arguments, inputs), target)
+    match arguments:
+        case [_, tree.Constant(int(part))] if part in TRIANGLES:
+            entries = {key: value for key, value in entries.items() if TRIANGLES[part](*key)}
+    target.store(shape, entries)
+
+
+def named_file(arguments: list[tree.Expression], inputs: Sequence[Path]) -> Path:
+    match arguments:
+        case []:
+            return inputs[0] if inputs else Path(os.getenv("SPARSE_FILE_NAME", ""))
+        case [tree.Constant(int(n)), *_]:
+            return inputs[n] if n < len(inputs) else Path(os.getenv(f"SPARSE_FILE_NAME{n}", ""))
+        case [tree.String(path), *_]:
+            return Path(path)
+    raise Fault("read takes a path or an input's number")
