@@ -2,33 +2,34 @@ find_package(ZLIB REQUIRED)
 find_package(FastFloat REQUIRED)
 
 target_sources(HalleyRuntimeObjects PRIVATE
-  ArrayFile.cpp
   AtomicFile.cpp
-  Block.cpp
-  Body.cpp
-  ByteSource.cpp
-  Collisions.cpp
-  CoordinateFile.cpp
-  Fields.cpp
-  Finish.cpp
-  FrosttHeader.cpp
   Gzip.cpp
-  InPlace.cpp
-  Listing.cpp
-  MarketHeader.cpp
   Names.cpp
-  Numbers.cpp
   Pack.cpp
   Pipeline.cpp
   Print.cpp
-  Progress.cpp
-  Read.cpp
   Show.cpp
-  Slabs.cpp
-  TextSource.cpp
+  Text.cpp
   Unpack.cpp
   Values.cpp
   Write.cpp
+  read/ArrayFile.cpp
+  read/Block.cpp
+  read/Body.cpp
+  read/ByteSource.cpp
+  read/Collisions.cpp
+  read/CoordinateFile.cpp
+  read/Fields.cpp
+  read/Finish.cpp
+  read/FrosttHeader.cpp
+  read/InPlace.cpp
+  read/Listing.cpp
+  read/MarketHeader.cpp
+  read/Numbers.cpp
+  read/Progress.cpp
+  read/Read.cpp
+  read/Slabs.cpp
+  read/TextSource.cpp
 )
 target_link_libraries(HalleyRuntimeObjects PUBLIC ZLIB::ZLIB)
 target_link_libraries(HalleyRuntimeObjects PRIVATE FastFloat::fast_float)

@@ -1,7 +1,7 @@
 // What a path's ending says about the file.
 #pragma once
 
-#include "runtime/io/Fields.h"
+#include "runtime/io/Text.h"
 
 namespace halley::runtime {
 

@@ -1,8 +1,8 @@
 // `show`: a tensor for people to look at.
 
 #include "runtime/host/Context.h"
-#include "runtime/io/Fields.h"
 #include "runtime/io/Names.h"
+#include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/support/Message.h"
 #include "runtime/tensor/Walk.h"

@@ -54,7 +54,10 @@ private:
     std::string_view bytes;
   };
 
-  bool isArray() const { return name.isMarket && isDense(tensor.type); }
+  /// SciPy crashes on an array file with no rows.
+  bool isArray() const {
+    return name.isMarket && isDense(tensor.type) && tensor.sizes[0] > 0;
+  }
 
   int64_t countLines() const {
     int64_t count = tensor.entryCount();
@@ -131,20 +134,6 @@ private:
 };
 
 } // namespace
-
-static void writeFile(Context &context, const Tensor &tensor,
-                      const char *path) {
-  FileName name = FileName::of(path);
-  if (!name.isMarket && !name.isFrostt)
-    throw FileError{0, "the name must end in .mtx, .tns, .mtx.gz or .tns.gz"};
-  if (name.isMarket && tensor.rank() > 2)
-    throw FileError{0, "Matrix Market cannot hold a tensor of rank " +
-                           std::to_string(tensor.rank()) + "; use .tns"};
-  AtomicFile file(path);
-  Writer(tensor, name).write(context, file);
-  file.commit();
-}
-
 } // namespace halley::runtime
 
 using namespace halley::runtime;
@@ -153,7 +142,9 @@ void halley_write(HalleyContext *opaque, HalleySite site, HalleyTensor *tensor,
                   const char *path) {
   Context &context = Context::enter(opaque, site);
   try {
-    writeFile(context, Tensor::of(tensor), path);
+    AtomicFile file(path);
+    Writer(Tensor::of(tensor), FileName::of(path)).write(context, file);
+    file.commit();
   } catch (const FileError &error) {
     throw Fault{"cannot write '" + std::string(path) + "': " + error.cause};
   }

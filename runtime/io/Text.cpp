@@ -1,0 +1,30 @@
+#include "runtime/io/Text.h"
+
+namespace halley::runtime {
+
+std::string toLower(std::string_view text) {
+  std::string lower(text);
+  for (char &c : lower)
+    if (c >= 'A' && c <= 'Z')
+      c += 'a' - 'A';
+  return lower;
+}
+
+std::string quote(std::string_view text) {
+  constexpr std::size_t longest = 48;
+  constexpr std::string_view hex = "0123456789abcdef";
+  std::string quoted = "'";
+  for (unsigned char c : text.substr(0, longest)) {
+    if (c >= ' ' && c <= '~')
+      quoted += c;
+    else
+      quoted += {'\\', 'x', hex[c >> 4], hex[c & 15]};
+  }
+  return quoted + (text.size() > longest ? "...'" : "'");
+}
+
+std::string countOf(int64_t count, const char *one, const char *many) {
+  return std::to_string(count) + " " + (count == 1 ? one : many);
+}
+
+} // namespace halley::runtime

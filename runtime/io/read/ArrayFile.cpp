@@ -1,0 +1,96 @@
+// Matrix Market array files, where a value's place follows from the number of
+// values before it.
+
+#include "runtime/io/Values.h"
+#include "runtime/io/read/Body.h"
+#include "runtime/io/read/Finish.h"
+#include "runtime/io/read/Readers.h"
+
+#include <array>
+
+namespace halley::runtime {
+namespace {
+
+/// Goes down each column, or the part of it that a symmetric file lists.
+class ArrayCursor {
+public:
+  explicit ArrayCursor(const Header &header)
+      : header(header), row(firstRow()) {}
+
+  /// Calls visit(row, column, value) for the next values of the file.
+  void walk(const EntryChunk &chunk, auto visit) {
+    for (int64_t at = 0; at < chunk.count; ++at) {
+      visit(row, column, chunk.values[at]);
+      if (++row == header.sizes[0]) {
+        ++column;
+        row = firstRow();
+      }
+    }
+  }
+
+private:
+  int64_t firstRow() const {
+    if (header.symmetry == Symmetry::General)
+      return 0;
+    return column + (header.symmetry == Symmetry::Skew);
+  }
+
+  const Header &header;
+  int64_t column = 0, row;
+};
+
+} // namespace
+
+/// Keeps only the non-zeros as the file goes by.
+static TensorRef readSparse(Context &context, const Request &request,
+                            TextSource &text) {
+  Listing listing(context, request.entryType(), /*expectedCount=*/0);
+  ArrayCursor cursor(request.header);
+  readBody(context, request, text, [&](const Block &block, int64_t) {
+    listing.makeRoom(block.entries.count);
+    cursor.walk(block.entries,
+                [&](int64_t row, int64_t column, HalleySlot value) {
+                  if (isZero(request.type.element, value) ||
+                      !contains(request.listedTriangle(), row, column))
+                    return;
+                  std::array place = {row, column};
+                  std::array byLevel = {place[request.columnOf(0)],
+                                        place[request.columnOf(1)]};
+                  listing.entries.append(byLevel.data(), value);
+                });
+  });
+  return finishTensor(context, request, std::move(listing));
+}
+
+/// Keeps no coordinates, and makes the tensor only once the file has shown that
+/// it has as many values as it claims.
+static TensorRef readDense(Context &context, const Request &request,
+                           TextSource &text) {
+  Listing listing(context, request.lineType(), expectCount(request, text));
+  readBody(context, request, text,
+           [&](const Block &block, int64_t) { listing.append(block.entries); });
+
+  TensorRef tensor = makeBlank(context, request);
+  MatrixStrides strides = MatrixStrides::of(*tensor);
+  Words values = tensor->valueWords();
+  auto store = [&](int64_t i, int64_t j, HalleySlot value) {
+    if (contains(request.triangle, i, j))
+      values.set(strides.position(i, j), value);
+  };
+  ArrayCursor(request.header)
+      .walk(listing.entries,
+            [&](int64_t row, int64_t column, HalleySlot value) {
+              store(row, column, value);
+              if (request.isMirrored() && row != column)
+                store(column, row, request.mirror(value));
+            });
+  return tensor;
+}
+
+TensorRef readArrayFile(Context &context, const Request &request,
+                        TextSource &text) {
+  return isDense(request.type) ? readDense(context, request, text)
+                               : readSparse(context, request, text);
+}
+
+} // namespace halley::runtime

@@ -1,0 +1,91 @@
+#include "runtime/io/read/Finish.h"
+
+#include "runtime/io/FileError.h"
+#include "runtime/io/read/InPlace.h"
+
+#include <array>
+
+namespace halley::runtime {
+
+void checkSize(const Request &request, int64_t size, int64_t line) {
+  try {
+    checkIndexWidth(request.type, size, "a size");
+  } catch (const Fault &fault) {
+    throw FileError{line, fault.message};
+  }
+}
+
+static Coordinates getSizes(const Request &request) {
+  Coordinates sizes{};
+  for (int dimension = 0; dimension < request.type.rank; ++dimension)
+    sizes[dimension] = request.header.sizes[request.header.columns[dimension]];
+  return sizes;
+}
+
+TensorRef makeBlank(Context &context, const Request &request) {
+  return buildFromFibres(context, {request.type, getSizes(request).data()}, {});
+}
+
+static void appendImages(const Request &request, Listing &listing) {
+  EntryChunk &entries = listing.entries;
+  listing.makeRoom(entries.count);
+  for (int64_t at = 0, listed = entries.count; at < listed; ++at) {
+    std::array image = {entries.crd[1][at], entries.crd[0][at]};
+    if (image[0] != image[1])
+      entries.append(image.data(), request.mirror(entries.values[at]));
+  }
+}
+
+/// At most one of an entry and its image lies in a triangle, so that one can
+/// take the entry's place.
+static void foldIntoTriangle(const Request &request, EntryChunk &chunk) {
+  int rowLevel = request.type.dimensions[0];
+  auto isKept = [&](const Coordinates &entry) {
+    return contains(request.triangle, entry[rowLevel], entry[1 - rowLevel]);
+  };
+  for (int64_t at = 0, count = std::exchange(chunk.count, 0); at < count;
+       ++at) {
+    Coordinates entry{chunk.crd[0][at], chunk.crd[1][at]};
+    Coordinates image{entry[1], entry[0]};
+    if (isKept(entry))
+      chunk.append(entry.data(), chunk.values[at]);
+    else if (isKept(image))
+      chunk.append(image.data(), request.mirror(chunk.values[at]));
+  }
+}
+
+template <class T>
+static void addToDense(const EntryChunk &chunk, Tensor &tensor) {
+  // Integers are added as words, which wrap: only their final sum must fit.
+  using Number = std::conditional_t<std::is_integral_v<T>, WordOf<T>, T>;
+  auto *values = tensor.valueWords().as<Number>();
+  for (int64_t at = 0; at < chunk.count; ++at) {
+    int64_t position = 0;
+    for (int level = 0; level < chunk.rank; ++level)
+      position = position * tensor.levelSize(level) + chunk.crd[level][at];
+    values[position] += chunk.values.as<Number>()[at];
+  }
+}
+
+/// A dense tensor needs no sort.
+static TensorRef scatter(Context &context, const Request &request,
+                         const EntryChunk &entries) {
+  TensorRef tensor = makeBlank(context, request);
+  visitElement(request.type.element,
+               [&]<class T>() { addToDense<T>(entries, *tensor); });
+  return tensor;
+}
+
+TensorRef finishTensor(Context &context, const Request &request,
+                       Listing listing) {
+  if (request.isMirrored() && request.triangle == Triangle::All)
+    appendImages(request, listing);
+  else if (request.isMirrored())
+    foldIntoTriangle(request, listing.entries);
+  if (isDense(request.type))
+    return scatter(context, request, listing.entries);
+  return buildFromListing(context, {request.type, getSizes(request).data()},
+                          std::move(listing));
+}
+
+} // namespace halley::runtime

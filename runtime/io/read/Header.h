@@ -1,0 +1,55 @@
+// What the start of a file says about the lines that follow.
+#pragma once
+
+#include "runtime/TypeCode.h"
+#include "runtime/io/read/TextSource.h"
+
+namespace halley::runtime {
+
+/// One number per column of a file.
+using Columns = std::array<int64_t, maxRank>;
+
+inline constexpr int64_t unknownSize = -1;
+
+enum class Symmetry { General, Symmetric, Skew };
+
+struct Header {
+  /// How many coordinates start a line; 0 in an array file.
+  int coordinateColumns = 0;
+  bool hasValues = true;
+  Symmetry symmetry = Symmetry::General;
+  /// FROSTT files come 0-based as well as 1-based.
+  bool mayStartAtZero = false;
+
+  /// By column. A Matrix Market vector counts as n x 1.
+  Columns sizes{};
+  /// The column that gives each dimension of the tensor.
+  std::array<int, maxRank> columns{0, 1, 2, 3, 4, 5, 6, 7};
+  /// Where the sizes are stated; 0 if they are the labels' or unknown.
+  int64_t sizesLine = 0;
+
+  /// How many lines of data are promised, and where.
+  std::optional<int64_t> count;
+  int64_t countLine = 0;
+
+  /// A first line that is either an entry or COMET's `sizes count`. Only the
+  /// rest of the file can tell.
+  std::optional<Line> undecidedLine;
+
+  bool isArray() const { return coordinateColumns == 0; }
+  int fieldCount() const { return coordinateColumns + hasValues; }
+
+  /// A field takes at least a digit and what ends it.
+  int64_t countMostLines(int64_t bytes) const {
+    return bytes / fieldCount() / 2;
+  }
+};
+
+bool isMarketBanner(std::string_view line);
+
+// These take the header's lines from `text`, and throw a FileError if it is
+// faulty or does not describe a tensor of this rank.
+Header readMarketHeader(TextSource &text, int rank);
+Header readFrosttHeader(TextSource &text, int rank, const int64_t *labelSizes);
+
+} // namespace halley::runtime

@@ -1,0 +1,27 @@
+// A line on the terminal that says how a long read is getting on.
+#pragma once
+
+#include "runtime/io/read/ByteSource.h"
+
+#include <chrono>
+
+namespace halley::runtime {
+
+/// Silent unless standard error is a terminal and the read takes long. The line
+/// is erased at the end.
+class Progress {
+public:
+  explicit Progress(const ByteSource &source);
+  ~Progress();
+
+  void update();
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  const ByteSource &source;
+  Clock::time_point nextUpdate;
+  bool isShown = false;
+};
+
+} // namespace halley::runtime

@@ -1,0 +1,99 @@
+// `read`: finding the file, telling its kind, and naming it in a fault.
+
+#include "runtime/io/FileError.h"
+#include "runtime/io/FileName.h"
+#include "runtime/io/Text.h"
+#include "runtime/io/read/Fields.h"
+#include "runtime/io/read/Finish.h"
+#include "runtime/io/read/Readers.h"
+
+#include <cstdlib>
+
+namespace halley::runtime {
+
+static std::string findInput(const Context &context, int64_t input) {
+  const std::vector<std::string> &inputs = context.options.inputs;
+  int64_t number = std::max<int64_t>(input, 0);
+  if (number < std::ssize(inputs))
+    return inputs[number];
+  std::string argument = input < 0 ? "" : std::to_string(input);
+  std::string variable = "SPARSE_FILE_NAME" + argument;
+  const char *path = std::getenv(variable.c_str());
+  if (path && *path)
+    return path;
+  throw Fault{"read(" + argument + ") has no file: give at least " +
+              countOf(number + 1, "input", "inputs") +
+              " after the program on the command line, or set " + variable};
+}
+
+static FileError explainBanner(const char *rule, const Line &found) {
+  return {found.number, rule +
+                            std::string(", such as '%%MatrixMarket matrix "
+                                        "coordinate real general', but "
+                                        "this line is ") +
+                            quote(found.text)};
+}
+
+/// A banner that is misspelt or out of place would pass for a comment, and the
+/// rest for a FROSTT file, without its symmetry.
+static void refuseStrayBanner(TextSource &text) {
+  std::optional<Line> line;
+  while ((line = text.peekLine()) && !holdsData(splitFields(line->text))) {
+    if (toLower(line->text).find("%%matrix") != std::string::npos)
+      throw explainBanner("a Matrix Market banner must come first, as five "
+                          "words with spaces between",
+                          *line);
+    text.takeLine();
+  }
+}
+
+static Header readHeader(TextSource &text, int rank, const int64_t *sizes) {
+  std::optional<Line> first;
+  while ((first = text.peekLine()) && splitFields(first->text).empty())
+    text.takeLine();
+  if (first && isMarketBanner(first->text))
+    return readMarketHeader(text, rank);
+  refuseStrayBanner(text);
+  if (!FileName::of(text.getBytes().getPath()).isMarket)
+    return readFrosttHeader(text, rank, sizes);
+  if (!first)
+    throw FileError{1, "the file is empty"};
+  throw explainBanner("a .mtx file must start with a banner", *first);
+}
+
+static TensorRef readFile(Context &context, const std::string &path,
+                          const TensorType &type, Triangle triangle,
+                          const int64_t *sizes) {
+  TextSource text(path);
+  Request request{readHeader(text, type.rank, sizes), type, triangle};
+  Header &header = request.header;
+  // As a vector, a symmetric matrix is 1 x 1: it has nothing to mirror.
+  if (type.rank == 1)
+    header.symmetry = Symmetry::General;
+  for (int64_t size : header.sizes)
+    checkSize(request, size, header.sizesLine);
+  return header.isArray() ? readArrayFile(context, request, text)
+                          : readCoordinateFile(context, request, text);
+}
+
+} // namespace halley::runtime
+
+using namespace halley::runtime;
+
+HalleyTensor *halley_read(HalleyContext *opaque, HalleySite site,
+                          HalleyType code, const char *path, int64_t input,
+                          int64_t triangle, const int64_t *sizes) {
+  Context &context = Context::enter(opaque, site);
+  TensorType type = TensorType::decode(code);
+  auto part = static_cast<Triangle>(triangle);
+  std::string file = path ? path : findInput(context, input);
+  try {
+    return context.adopt(readFile(context, file, type, part, sizes));
+  } catch (const FileError &error) {
+    throw Fault{error.line == 0 ? "cannot read '" + file + "': " + error.cause
+                                : file + ":" + std::to_string(error.line) +
+                                      ": " + error.cause};
+  } catch (const Fault &fault) {
+    throw Fault{"cannot read '" + file + "': " + fault.message};
+  }
+}

@@ -1,0 +1,17 @@
+// From the lines after a header to a tensor. Faults are thrown as FileErrors.
+#pragma once
+
+#include "runtime/host/Context.h"
+#include "runtime/io/read/Request.h"
+
+namespace halley::runtime {
+
+/// Lines of coordinates, from Matrix Market or FROSTT.
+TensorRef readCoordinateFile(Context &context, Request request,
+                             TextSource &text);
+
+/// Matrix Market's values alone, column after column.
+TensorRef readArrayFile(Context &context, const Request &request,
+                        TextSource &text);
+
+} // namespace halley::runtime

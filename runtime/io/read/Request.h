@@ -1,0 +1,71 @@
+// What a `read` asks of a file whose header is known.
+#pragma once
+
+#include "runtime/io/read/Header.h"
+#include "runtime/tensor/Tensor.h"
+
+namespace halley::runtime {
+
+/// Numbered as read's second argument.
+enum class Triangle { All = 1, StrictlyLower, Lower, StrictlyUpper, Upper };
+
+inline bool contains(Triangle triangle, int64_t row, int64_t column) {
+  switch (triangle) {
+  case Triangle::All:
+    return true;
+  case Triangle::StrictlyLower:
+    return row > column;
+  case Triangle::Lower:
+    return row >= column;
+  case Triangle::StrictlyUpper:
+    return row < column;
+  case Triangle::Upper:
+    return row <= column;
+  }
+  __builtin_unreachable();
+}
+
+struct Request {
+  Header header;
+  TensorType type;
+  Triangle triangle;
+
+  bool isMirrored() const { return header.symmetry != Symmetry::General; }
+
+  /// The part that can be cut as the lines are read. A symmetric file's entry
+  /// that lies outside may yet have its mirror image inside.
+  Triangle listedTriangle() const {
+    return isMirrored() ? Triangle::All : triangle;
+  }
+
+  int columnOf(int level) const {
+    return header.columns[type.dimensions[level]];
+  }
+
+  /// The type for chunks of entries. A dense tensor is not bound by its index
+  /// width, so its entries may need wider coordinates.
+  TensorType entryType() const {
+    TensorType widened = type;
+    for (int level = 0; level < type.rank && isDense(type); ++level) {
+      int64_t size = header.sizes[columnOf(level)];
+      widened.wideIndices |= size == unknownSize || size > INT32_MAX;
+    }
+    return widened;
+  }
+
+  /// The same for what the lines hold: in an array file, no coordinates.
+  TensorType lineType() const {
+    return header.isArray() ? TensorType{.element = type.element} : entryType();
+  }
+
+  /// The value of an entry's mirror image.
+  HalleySlot mirror(HalleySlot value) const {
+    if (header.symmetry != Symmetry::Skew)
+      return value;
+    return visitElement(type.element, [&]<class T>() {
+      return toSlot(0 - fromSlot<T>(value));
+    });
+  }
+};
+
+} // namespace halley::runtime
