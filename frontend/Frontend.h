@@ -1,6 +1,8 @@
 // From the text of a .ta program to a module in the ta dialect.
 #pragma once
 
+#include "frontend/syntax/Source.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/raw_ostream.h"
@@ -11,16 +13,11 @@
 
 namespace halley::frontend {
 
-struct Source {
-  std::string name;
-  std::string text;
-};
-
 struct Options {
   /// From `--set`: the text of a number for some of main's parameters.
   std::map<std::string, std::string> settings;
   /// The paths of `read(0)`, `read(1)` and so on, if known. They are not
-  /// opened; they only name the sources of sizes that disagree.
+  /// opened; they only appear in messages.
   std::vector<std::string> inputs;
   /// Every `def` is a public function, and `main` is optional and ordinary.
   /// Otherwise only `main` is public, and it has no arguments or results.

@@ -84,7 +84,7 @@ static Type inferTensor(const Compute &compute, MLIRContext &context) {
 
 Type inferTarget(const Source &source, MLIRContext &context,
                  raw_ostream &stream) {
-  SourceFile file(source.name, source.text);
+  SourceFile file(source);
   std::optional<Program> program =
       analyze(file, /*isLibrary=*/true, context, stream);
   if (!program)

@@ -1,9 +1,12 @@
 // How large a program may be. Within these bounds no walk over a program, here
-// or in MLIR, can exhaust the stack or run for hours.
+// or in MLIR, can exhaust the stack or run for hours. docs/limits.md lists
+// them.
 #pragma once
 
 namespace halley::frontend::limits {
 
+/// The length of a program's file.
+constexpr unsigned long mebibytes = 32;
 /// Names, numbers and punctuation in one file.
 constexpr unsigned tokens = 1'000'000;
 /// Brackets, blocks and calls inside one another.

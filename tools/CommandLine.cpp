@@ -1,22 +1,29 @@
+// CLI11 sorts the arguments and lays out the help. Every value is judged here,
+// so that a wrong call is described in the user's words.
 #include "tools/CommandLine.h"
+
+#include "frontend/syntax/Diagnostics.h"
+#include "tools/driver/CompileError.h"
 
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <charconv>
-#include <iostream>
 #include <limits>
 
 namespace halley {
 
-static constexpr int maxThreads = 4096, maxPrecision = 99;
+static CompileError wrongCall(const std::string &cause) {
+  return CompileError::because(cause + "; see halley --help",
+                               /*isWrongCall=*/true);
+}
 
 /// COMET's flags may have one dash, and its `--opt-*` ask for what is chosen
 /// automatically here. CLI11 wants the arguments last to first.
-static std::vector<std::string> normalize(int argc, char **argv) {
+static std::vector<std::string> normalize(std::span<char *> given) {
   std::vector<std::string> arguments;
   bool readsFlags = true;
-  for (std::string argument : std::span(argv + 1, argv + argc)) {
+  for (std::string argument : given) {
     readsFlags &= argument != "--";
     for (std::string_view prefix :
          {"-convert-", "-opt-", "-emit-", "-perm-num", "-target"})
@@ -29,148 +36,251 @@ static std::vector<std::string> normalize(int argc, char **argv) {
   return arguments;
 }
 
-static void addSetting(Request &request, const std::string &setting) {
-  size_t equals = setting.find('=');
-  if (equals == std::string::npos)
-    throw CLI::ValidationError("expected NAME=VALUE, not '" + setting + "'");
-  request.settings[setting.substr(0, equals)] = setting.substr(equals + 1);
-}
+namespace {
 
-/// CLI11 would read 010 as octal, and accept a number that overflows.
-template <typename Number>
-static void addNumber(CLI::App &app, const std::string &name, Number &number,
-                      Number least, Number most, const std::string &help) {
-  auto parse = [&number, name, least, most](const std::string &text) {
-    const char *end = text.data() + text.size();
-    std::from_chars_result read = std::from_chars(text.data(), end, number);
-    if (read.ec != std::errc() || read.ptr != end || number < least ||
-        number > most)
-      throw CLI::ValidationError(
-          name, "expected a whole number from " + std::to_string(least) +
-                    " to " + std::to_string(most) + ", not '" + text + "'");
-  };
-  app.add_option_function<std::string>(name, parse, help)->type_name("N");
-}
+/// The flags under one heading of the help. One that is repeated acts again.
+struct Flags {
+  using TakeValue = std::function<void(const std::string &)>;
 
-static void addRunOptions(CLI::App &app, Request &request) {
-  using Limits = std::numeric_limits<std::int64_t>;
-  runtime::RunOptions &run = request.run;
+  void addValue(const std::string &name, const char *value, const char *help,
+                const TakeValue &take) const {
+    configure(app.add_option(name)->description(help), take)
+        ->option_text(value);
+  }
+
+  /// As in LLVM's tools, `--flag=1` is `--flag`.
+  void addSwitch(const std::string &name, const std::string &help,
+                 const std::function<void()> &turnOn) const {
+    configure(
+        app.add_flag(name)->description(help), [=](const std::string &text) {
+          if (text != "true" && text != "1")
+            throw wrongCall(name + " takes no value, but has '" + text + "'");
+          turnOn();
+        });
+  }
+
+  /// CLI11 would read 010 as octal, and accept a number that overflows.
+  template <typename Number>
+  void addNumber(const std::string &name, const char *help, Number &number,
+                 Number least,
+                 Number most = std::numeric_limits<Number>::max()) const {
+    addValue(name, "N", help, [=, &number](const std::string &text) {
+      const char *end = text.data() + text.size();
+      auto [stop, error] = std::from_chars(text.data(), end, number);
+      if (error != std::errc() || stop != end || number < least ||
+          number > most)
+        throw wrongCall(llvm::formatv(
+            "{0}: expected a whole number from {1} to {2}, not '{3}'", name,
+            least, most, text));
+    });
+  }
+
+  CLI::Option *configure(CLI::Option *option, const TakeValue &take) const {
+    return option->group(heading)->take_all()->each(take);
+  }
+
+  CLI::App &app;
+  const char *heading;
+};
+
+class Parser {
+public:
+  Parser();
+
+  std::variant<Request, Answer> parse(std::span<char *> arguments);
+
+private:
+  void addRunFlags(const Flags &flags);
+  void addCompileFlags(const Flags &flags);
+  void addPrintFlags(const Flags &flags);
+  void addCometFlags(const Flags &flags);
+  void addAction(const Flags &flags, const std::string &name, Action action,
+                 const char *help);
+  std::string explainUnknown(llvm::StringRef flag);
+  void refuseUnknownFlags();
+  void finish();
+
+  CLI::App app{
+      "Compiles and runs a program of sparse and dense tensor algebra.",
+      "halley"};
+  Request request;
+  /// The flag that chose the request's action.
+  std::string actionFlag;
+  /// The furthest one that COMET's flags name.
+  Action cometStage = Action::Run;
+  int permutation = 0;
+};
+
+} // namespace
+
+Parser::Parser() {
+  app.allow_extras();
+  app.set_version_flag("--version", "halley " HALLEY_VERSION,
+                       "Print the version and exit");
   app.add_option("PROGRAM", request.program,
                  "The .ta file, or - for standard input")
+      ->option_text(" ")
       ->required();
-  app.add_option("INPUT", run.inputs, "The files for read(0), read(1), ...");
-  app.add_option("--set", "Give a parameter of main a value")
-      ->type_name("NAME=VALUE")
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-      ->each([&](const std::string &text) { addSetting(request, text); });
-  addNumber(app, "--seed", run.seed, Limits::min(), Limits::max(),
-            "Fix what random() draws (default 0)");
-  addNumber(app, "--precision", run.precision, 1, maxPrecision,
-            "Digits of printed reals");
-  addNumber(app, "--threads", run.threads, 1, maxThreads,
-            "Default: OMP_NUM_THREADS, else the usable cores");
-  addNumber<std::int64_t>(app, "--grain", run.grain, 1, Limits::max(),
-                          "The least work worth a second thread");
-  app.add_flag("--stats", run.printsStatistics,
-               "Print time and bytes per statement after the run");
+  app.add_option("INPUT", request.run.inputs,
+                 "The files for read(0), read(1), ...")
+      ->option_text("...");
+  addRunFlags({app, "Running"});
+  addCompileFlags({app, "Compiling"});
+  addPrintFlags({app, "Printing instead of running"});
+  addCometFlags({app, "As in COMET, with one dash or two (--opt-* too)"});
 }
 
-static void addCompileOptions(CLI::App &app, Request &request) {
-  app.add_option("--index-width", request.indexWidth,
-                 "Bits of a stored position or coordinate (default 32)")
-      ->check(CLI::IsMember({"32", "64"}));
-  app.add_option_function<std::string>(
-      "-O",
-      [&](const std::string &level) {
-        if (level != "0")
-          throw CLI::ValidationError(
-              "-O" + level,
-              "the only level is -O0; the default is fully optimised");
-        request.optimize = false;
-      },
-      "-O0: no fusion, sharing, vectors or threads");
-  app.add_option("--cpu", request.cpu,
-                 "The processor to compile for, such as x86-64-v3 (default: "
-                 "this one)");
+void Parser::addRunFlags(const Flags &flags) {
+  constexpr int mostThreads = 4096, mostDigits = 99;
+  runtime::RunOptions &run = request.run;
+  flags.addValue(
+      "--set", "NAME=VALUE", "Give a parameter of main a value",
+      [&](const std::string &text) {
+        size_t equals = text.find('=');
+        if (equals == 0 || equals == std::string::npos)
+          throw wrongCall("--set: expected NAME=VALUE, not '" + text + "'");
+        request.settings[text.substr(0, equals)] = text.substr(equals + 1);
+      });
+  flags.addNumber<std::int64_t>("--seed", "Fix what random() draws (default 0)",
+                                run.seed, INT64_MIN);
+  flags.addNumber("--precision", "Digits of printed reals", run.precision, 1,
+                  mostDigits);
+  flags.addNumber("--threads",
+                  "Default: OMP_NUM_THREADS, else the usable cores",
+                  run.threads, 1, mostThreads);
+  flags.addNumber<std::int64_t>(
+      "--grain", "The least work worth a second thread", run.grain, 1);
+  flags.addSwitch("--stats", "Print time and bytes per statement after the run",
+                  [&] { run.printsStatistics = true; });
 }
 
-static void addActions(CLI::App &app, Request &request) {
-  CLI::App *actions = app.add_option_group("Print and stop");
-  actions->require_option(0, 1);
-  auto add = [&](const char *name, Action action, const char *help) {
-    return actions->add_flag_callback(
-        name, [&request, action] { request.action = action; }, help);
+void Parser::addCompileFlags(const Flags &flags) {
+  flags.addValue("--index-width", "32|64",
+                 "Bits of a stored index (default 32)",
+                 [&](const std::string &text) {
+                   if (text != "32" && text != "64")
+                     throw wrongCall("--index-width: expected 32 or 64, not '" +
+                                     text + "'");
+                   request.indexWidth = std::stoi(text);
+                 });
+  flags.addValue("--cpu", "NAME", "Such as x86-64-v3 (default: this processor)",
+                 [&](const std::string &name) { request.cpu = name; });
+  flags.addValue("-O", "0", "-O0: no fusion, sharing, vectors or threads",
+                 [&](const std::string &level) {
+                   if (level != "0")
+                     throw wrongCall("-O: the only level is -O0; the default "
+                                     "is fully optimised");
+                   request.optimize = false;
+                 });
+  addAction(flags, "--emit-lib", Action::EmitLibrary,
+            "Make a library with a C function for each def");
+  flags.addValue("-o", "libNAME.so", "The library; NAME.h goes beside it",
+                 [&](const std::string &path) { request.output = path; });
+}
+
+void Parser::addPrintFlags(const Flags &flags) {
+  addAction(flags, "--explain", Action::Explain,
+            "What was chosen for each statement, and why");
+  addAction(flags, "--emit-ast", Action::EmitAst, "The syntax tree");
+  addAction(flags, "--emit-ta", Action::EmitTA,
+            "The ta dialect: what is computed");
+  addAction(flags, "--emit-it", Action::EmitIT,
+            "The index trees: in what order");
+  addAction(flags, "--emit-loops", Action::EmitLoops,
+            "The loops, before vectorisation");
+  addAction(flags, "--emit-llvm", Action::EmitLLVM, "Optimised LLVM IR");
+  addAction(flags, "--emit-asm", Action::EmitAssembly, "Assembly");
+}
+
+void Parser::addAction(const Flags &flags, const std::string &name,
+                       Action action, const char *help) {
+  flags.addSwitch(name, help, [this, name, action] {
+    if (!actionFlag.empty() && actionFlag != name)
+      throw wrongCall(actionFlag + " and " + name +
+                      " cannot be given together; choose one");
+    actionFlag = name;
+    request.action = action;
+  });
+}
+
+void Parser::addCometFlags(const Flags &flags) {
+  auto addStage = [&](const char *name, Action stage, const char *help) {
+    flags.addSwitch(name, help, [this, stage] {
+      cometStage = std::max(cometStage, stage);
+    });
   };
-  add("--explain", Action::Explain,
-      "What was chosen for each statement, and why");
-  add("--emit-ast", Action::EmitAst, "The syntax tree");
-  add("--emit-ta", Action::EmitTA, "The ta dialect: what is computed");
-  add("--emit-it", Action::EmitIT, "The index trees: in what order");
-  add("--emit-loops", Action::EmitLoops, "The loops, before vectorisation");
-  add("--emit-llvm", Action::EmitLLVM, "Optimised LLVM IR");
-  add("--emit-asm", Action::EmitAssembly, "Assembly");
-  CLI::Option *library =
-      add("--emit-lib", Action::EmitLibrary,
-          "A shared library with a C function for each def, and its header");
-  CLI::Option *output =
-      app.add_option("-o", request.output, "The library; NAME.h goes beside it")
-          ->type_name("libNAME.so");
-  library->needs(output);
-  output->needs(library);
+  addStage("--convert-ta-to-it", Action::EmitIT, "Print the index trees");
+  addStage("--convert-to-loops", Action::EmitLoops, "Print the loops");
+  addStage("--convert-to-llvm", Action::EmitLLVMDialect,
+           "Print the LLVM dialect, for mlir-runner");
+  flags.addSwitch("--convert-tc-to-ttgt", "Chosen automatically", [] {});
+  flags.addNumber("--perm-num", "Chosen automatically", permutation, 0);
+  flags.addValue("--target", "CPU", "The only target",
+                 [](const std::string &target) {
+                   if (target != "CPU")
+                     throw wrongCall("--target: the only target is CPU, not '" +
+                                     target + "'");
+                 });
 }
 
-/// `stage` becomes the furthest one named.
-static void addCometFlags(CLI::App &app, Action &stage) {
-  const std::string group = "As in COMET, with one dash or two (--opt-* too)";
-  auto add = [&](const char *name, Action action, const char *help) {
-    app.add_flag_callback(
-           name, [&stage, action] { stage = std::max(stage, action); }, help)
-        ->group(group);
-  };
-  add("--convert-ta-to-it", Action::EmitIT, "Print the index trees");
-  add("--convert-to-loops", Action::EmitLoops, "Print the loops");
-  add("--convert-to-llvm", Action::EmitLLVMDialect,
-      "Print the LLVM dialect, for mlir-runner");
-  app.add_flag("--convert-tc-to-ttgt")
-      ->description("Chosen automatically")
-      ->group(group);
-  app.add_option("--perm-num", "Chosen automatically")
-      ->check(CLI::NonNegativeNumber)
-      ->group(group);
-  app.add_option("--target", "Only CPU")
-      ->check(CLI::IsMember({"CPU"}))
-      ->group(group);
+std::string Parser::explainUnknown(llvm::StringRef flag) {
+  llvm::SmallVector<llvm::StringRef> names;
+  for (const CLI::Option *option : app.get_options())
+    llvm::append_range(names, option->get_lnames());
+  std::string cause = llvm::formatv("unknown flag '{0}'", flag);
+  llvm::StringRef name = flag.ltrim('-').split('=').first;
+  if (name.starts_with("emit-") || name.starts_with("convert-"))
+    return cause;
+  if (llvm::StringRef meant = frontend::closestTo(name, names); !meant.empty())
+    return llvm::formatv("{0} (did you mean --{1}?)", cause, meant);
+  if (flag.starts_with("--"))
+    return llvm::formatv("{0} (a parameter of main takes --set {1}=VALUE)",
+                         cause, name);
+  return cause;
 }
 
-std::variant<Request, ExitStatus> parseCommandLine(int argc, char **argv) {
-  CLI::App app(
-      "Compiles and runs a program of sparse and dense tensor algebra.",
-      "halley");
-  app.set_version_flag("--version", "halley " HALLEY_VERSION);
-  Request request;
-  Action cometStage = Action::Run;
-  addRunOptions(app, request);
-  addCompileOptions(app, request);
-  addActions(app, request);
-  addCometFlags(app, cometStage);
-  try {
-    app.parse(normalize(argc, argv));
-  } catch (const CLI::Success &answer) {
-    app.exit(answer);
-    return Success;
-  } catch (const CLI::ParseError &error) {
-    std::vector<std::string> unknown = app.remaining();
-    std::cerr << "halley: error: "
-              << (unknown.empty() ? error.what()
-                                  : "unknown flag '" + unknown.front() + "'")
-              << "; see halley --help\n";
-    return WrongCall;
-  }
+void Parser::refuseUnknownFlags() {
+  for (const std::string &extra : app.remaining())
+    if (extra != "--")
+      throw wrongCall(explainUnknown(extra));
+}
+
+void Parser::finish() {
+  bool makesLibrary = request.action == Action::EmitLibrary;
+  if (makesLibrary && request.output.empty())
+    throw wrongCall("--emit-lib needs the library's path: -o libNAME.so");
+  if (!makesLibrary && app.count("-o") > 0)
+    throw wrongCall("-o names the library of --emit-lib; all else is printed, "
+                    "so redirect it with '>'");
   if (request.action == Action::Run && cometStage != Action::Run) {
     request.action = cometStage;
     request.showsWarnings = false;
   }
+}
+
+std::variant<Request, Answer> Parser::parse(std::span<char *> arguments) {
+  try {
+    app.parse(normalize(arguments));
+  } catch (const CLI::CallForHelp &) {
+    return Answer{app.help()};
+  } catch (const CLI::CallForVersion &version) {
+    return Answer{version.what() + std::string("\n")};
+  } catch (const CLI::ArgumentMismatch &) {
+    // A flag takes whatever follows it, so only the last can lack a value.
+    throw wrongCall(arguments.back() + std::string(" needs a value"));
+  } catch (const CLI::RequiredError &) {
+    refuseUnknownFlags();
+    throw wrongCall("name a program to run, as in 'halley prog.ta input.mtx'");
+  } catch (const CLI::ParseError &error) {
+    throw wrongCall(error.what());
+  }
+  refuseUnknownFlags();
+  finish();
   return request;
+}
+
+std::variant<Request, Answer> parseCommandLine(std::span<char *> arguments) {
+  return Parser().parse(arguments);
 }
 
 } // namespace halley

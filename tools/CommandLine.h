@@ -37,7 +37,12 @@ struct Request {
   runtime::RunOptions run;
 };
 
-/// Gives a status instead after --help, --version or a wrong call.
-std::variant<Request, ExitStatus> parseCommandLine(int argc, char **argv);
+/// What --help or --version prints.
+struct Answer {
+  std::string text;
+};
+
+/// Takes what follows the command's name. A wrong call throws a CompileError.
+std::variant<Request, Answer> parseCommandLine(std::span<char *> arguments);
 
 } // namespace halley

@@ -1,21 +1,19 @@
 // The compiler's command: text to ta, ta to machine code, and then the run.
 #include "passes/llvm/RunnerMain.h"
 #include "tools/CommandLine.h"
+#include "tools/Exhaustion.h"
+#include "tools/ProgramFile.h"
 #include "tools/driver/Compilation.h"
 #include "tools/library/Library.h"
-
-#include "llvm/Support/MemoryBuffer.h"
-
-#include <csignal>
-#include <cstdlib>
 
 using namespace halley;
 using llvm::errs;
 using llvm::outs;
 
-static int fail(ExitStatus status, const llvm::Twine &cause) {
-  errs() << "halley: error: " << cause << '\n';
-  return status;
+static int run(Compilation &compilation, const runtime::RunOptions &options) {
+  LoadedFunction main = compilation.load("main");
+  leaveMemoryToRuntime();
+  return runtime::runProgram(main.function, options);
 }
 
 static void printForRunner(Compilation &compilation,
@@ -39,7 +37,7 @@ static void emitLibrary(Compilation &compilation, const Request &request) {
 static int perform(Compilation &compilation, const Request &request) {
   switch (request.action) {
   case Action::Run:
-    return runtime::runProgram(compilation.load("main").function, request.run);
+    return run(compilation, request.run);
   case Action::EmitAst:
     llvm_unreachable("the syntax tree is printed without compiling");
   case Action::EmitTA:
@@ -71,12 +69,7 @@ static int perform(Compilation &compilation, const Request &request) {
 }
 
 static int translate(Request request) {
-  auto file = llvm::MemoryBuffer::getFileOrSTDIN(request.program);
-  if (!file)
-    return fail(Failure, "cannot read the program '" + request.program +
-                             "': " + file.getError().message());
-  frontend::Source source{(*file)->getBufferIdentifier().str(),
-                          (*file)->getBuffer().str()};
+  frontend::Source source = readProgram(request.program);
   if (request.action == Action::EmitAst)
     return frontend::printSyntaxTree(source, outs(), errs()) ? Success
                                                              : Failure;
@@ -96,31 +89,27 @@ static int translate(Request request) {
   return perform(compilation, request);
 }
 
-/// LLVM is built without exceptions, so it cannot be unwound through.
-[[noreturn]] static void exitWithoutMemory(void *, const char *, bool) {
-  std::_Exit(fail(Failure, "out of memory while compiling"));
+static int respond(std::span<char *> arguments) try {
+  std::variant<Request, Answer> parsed = parseCommandLine(arguments);
+  if (auto *request = std::get_if<Request>(&parsed))
+    return translate(std::move(*request));
+  outs() << std::get_if<Answer>(&parsed)->text;
+  return Success;
+} catch (const CompileError &error) {
+  errs() << error.what();
+  return error.isWrongCall ? WrongCall : Failure;
 }
 
 int main(int argc, char **argv) {
-  std::variant<Request, ExitStatus> parsed = parseCommandLine(argc, argv);
-  if (const auto *status = std::get_if<ExitStatus>(&parsed))
-    return *status;
-  for (int signal : {SIGPIPE, SIGXFSZ})
-    std::signal(signal, SIG_IGN);
-  llvm::install_bad_alloc_error_handler(exitWithoutMemory);
-  int status = Success;
-  try {
-    status = translate(std::move(*std::get_if<Request>(&parsed)));
-  } catch (const CompileError &error) {
-    errs() << error.what();
-    status = error.isWrongCall ? WrongCall : Failure;
-  } catch (const std::bad_alloc &) {
-    exitWithoutMemory(nullptr, nullptr, false);
-  }
+  reportExhaustion();
+  int status = respond({argv + 1, argv + argc});
   outs().flush();
-  if (std::error_code error = outs().error())
-    status =
-        fail(Failure, "cannot write to standard output: " + error.message());
+  if (std::error_code error = outs().error()) {
+    errs() << "halley: error: cannot write to standard output: "
+           << error.message() << '\n';
+    status = Failure;
+  }
+  // A stream that still has an error at exit aborts the process.
   outs().clear_error();
   errs().clear_error();
   return status;

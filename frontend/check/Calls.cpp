@@ -1,6 +1,7 @@
 #include "frontend/check/Calls.h"
 
 #include "frontend/check/FormulaBuilder.h"
+#include "frontend/syntax/Hints.h"
 
 using namespace llvm;
 
@@ -74,6 +75,11 @@ LogicalResult checkArgumentCount(Checker &checker, const ast::Expression &call,
   if (error && builtIn.kind == BuiltIn::Extreme && call.operands.size() == 1)
     error->note(call.token, "to reduce an index, write {0}",
                 call.token.upper());
+  if (error && builtIn.kind == BuiltIn::Reduce && call.operands.size() > 1)
+    error->note(call.token,
+                "there is no axis to name: y[i] = {0}(A[i, j]) reduces j, "
+                "because the left side lacks it",
+                call.token);
   return failure(error != nullptr);
 }
 
@@ -96,6 +102,8 @@ static Diagnostic &reportUnknownFunction(Checker &checker, Span name) {
                          "'{0}' is a tensor, not a function; subscripts go in "
                          "square brackets",
                          name);
+  if (StringRef advice = adviseOnFunction(name); !advice.empty())
+    return checker.error(name, "there is no function '{0}'; {1}", name, advice);
   auto names = to_vector(checker.functions.keys());
   sort(names);
   for (const BuiltIn &builtIn : builtIns)

@@ -72,6 +72,10 @@ Diagnostic &reportUnknown(Checker &checker, Span name, bool isAlone) {
     if (name == theirs)
       return checker.error(
           name, "Halley does not have COMET's format {0}; use {1}", name, ours);
+  // As TACO names them.
+  if (!isAlone && is_contained({"Dense", "Sparse", "Compressed"}, name))
+    return checker.error(name, "'{0}' is not a kind of level; write {1}", name,
+                         name == "Dense" ? "D" : "CU");
   SmallVector<StringRef> names;
   if (isAlone)
     for (const NamedFormat &format : namedFormats)

@@ -66,6 +66,11 @@ static void checkBuiltIn(Checker &checker, BuiltIn::Kind kind,
   if (kind == BuiltIn::PrintElapsed)
     return checker.append(PrintElapsed{checkScalar(checker, arguments[0]),
                                        checkScalar(checker, arguments[1])});
+  if (kind == BuiltIn::Write && arguments[0].kind == ast::Expression::String) {
+    checker.error(arguments[0].text, "write takes the tensor first, as in "
+                                     "write(A, \"c.mtx\")");
+    return;
+  }
   const Variable *tensor =
       checkTensorArgument(checker, arguments[0], call.token);
   if (tensor && kind == BuiltIn::Show)

@@ -1,11 +1,7 @@
-// Syntax errors. ANTLR's own strategy guesses at missing tokens and lists all
-// that might have come. This one names what the rule was waiting for, and
-// resumes at the next statement, so that one slip gives one error.
+// Recovery from syntax errors. ANTLR's own strategy guesses at missing tokens.
+// This one resumes at the next statement, so that one slip gives one error.
 
-#include "frontend/syntax/Hints.h"
-#include "frontend/syntax/ParseTree.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "frontend/syntax/SyntaxErrors.h"
 
 using namespace antlr4;
 
@@ -22,47 +18,6 @@ bool isBlock(size_t rule) {
 
 bool endsFunction(size_t type) {
   return type == Grammar::DEF || type == Token::EOF;
-}
-
-/// For a rule that found none of its alternatives.
-llvm::StringRef describeRule(size_t rule) {
-  switch (rule) {
-  case Grammar::RuleName:
-    return "a name";
-  case Grammar::RuleParameter:
-    return "a parameter, such as 'long n'";
-  case Grammar::RuleNumberType:
-    return "'int', 'long', 'float' or 'double'";
-  case Grammar::RuleFormat:
-    return "a format, such as CSR or {D, CU}";
-  case Grammar::RuleBound:
-    return "a size or '?'";
-  case Grammar::RuleLabelDeclaration:
-    return "labels, as in 'IndexLabel [i, j]'";
-  case Grammar::RuleOperatorName:
-    return "an operator, such as + or min";
-  case Grammar::RuleForLoop:
-    return "'{' or ':'";
-  case Grammar::RuleConditional:
-    return "'{' or 'if' after 'else'";
-  case Grammar::RuleCallOrAssignment:
-  case Grammar::RuleAssigner:
-    return "'=', '+=' or '-='";
-  case Grammar::RuleAssignment:
-    return "'=', '+=', '-=' or a mask such as <M>";
-  case Grammar::RuleMaskEnd:
-    return "'>' to close the mask";
-  case Grammar::RuleColonBlock:
-    return "'end'";
-  default:
-    return "a value";
-  }
-}
-
-std::string describeToken(Parser *parser, size_t type) {
-  if (type == Grammar::WHOLE)
-    return "a dimension's number";
-  return parser->getVocabulary().getLiteralName(type);
 }
 
 /// Follows the blocks that a broken statement opens, to find where it ends.
@@ -140,12 +95,10 @@ public:
 
   /// Called when one particular token, or one of a set, is missing.
   Token *recoverInline(Parser *parser) override {
-    misc::IntervalSet expected = parser->getExpectedTokens();
-    report(parser, expected.size() == 1
-                       ? describeToken(parser, expected.getMinElement())
-                       : describeRule(ruleOf(parser)).str());
+    report(parser, describeMissingToken(parser));
     // A line that only lacks its ';' leaves the next one intact.
-    if (expected.contains(size_t(Grammar::SEMICOLON)) && isAtNewLine(parser))
+    if (parser->getExpectedTokens().contains(size_t(Grammar::SEMICOLON)) &&
+        isAtNewLine(parser))
       return parser->getCurrentToken();
     throw InputMismatchException(parser);
   }
@@ -153,7 +106,7 @@ public:
   void reportError(Parser *parser, const RecognitionException &error) override {
     // A choice that needed lookahead has been rewound.
     parser->getTokenStream()->seek(error.getOffendingToken()->getTokenIndex());
-    report(parser, describeRule(ruleOf(parser)));
+    report(parser, describeRule(parser));
   }
 
   void recover(Parser *parser, std::exception_ptr error) override {
@@ -190,12 +143,6 @@ private:
     }
   }
 
-  static bool isAtNewLine(Parser *parser) {
-    const Token *previous = parser->getTokenStream()->LT(-1);
-    return previous &&
-           previous->getLine() < parser->getCurrentToken()->getLine();
-  }
-
   void report(Parser *parser, llvm::StringRef expected) {
     const Token *found = parser->getCurrentToken();
     // An error is seen again by each rule that it unwinds. And after one, a
@@ -206,51 +153,11 @@ private:
     functionIsBroken = true;
     if (isKnown)
       return;
-    Diagnostic &error = explain(parser, expected);
-    suggestKeyword(parser, error);
+    Diagnostic &error = reportSyntaxError(parser, expected, file, diagnostics);
     if (isBlock(ruleOf(parser)) && expected != "a statement" &&
         parser->getContext()->getStart() != found)
       error.note(spanOf(parser->getContext()->getStart(), file),
                  "the block starts here");
-  }
-
-  /// A misspelt keyword reads as a name, followed by what no name allows.
-  void suggestKeyword(Parser *parser, Diagnostic &error) const {
-    ParserRuleContext *rule = parser->getContext();
-    while (rule && rule->getRuleIndex() != Grammar::RuleStatement)
-      rule = static_cast<ParserRuleContext *>(rule->parent);
-    if (!rule || rule->getStart()->getType() != Grammar::NAME)
-      return;
-    size_t second = parser->getTokenStream()
-                        ->get(rule->getStart()->getTokenIndex() + 1)
-                        ->getType();
-    if (second == Grammar::NAME || second == Grammar::LESS ||
-        nextType(parser) == Grammar::OPEN_BRACE)
-      error.suggest(spanOf(rule->getStart(), file),
-                    {"for", "while", "if", "else", "return", "var", "int",
-                     "long", "float", "double", "IndexLabel", "Tensor"});
-  }
-
-  Diagnostic &explain(Parser *parser, llvm::StringRef expected) {
-    const Token *found = parser->getCurrentToken();
-    Span text = spanOf(found, file);
-    if (found->getType() == Grammar::FOREIGN)
-      return diagnostics.error(text, "{0}",
-                               explainForeignText(spanning(text, file.text())));
-    bool isMissingEnd = expected == "';'" && isAtNewLine(parser);
-    if (isMissingEnd || found->getType() == Token::EOF) {
-      Span last = spanOf(parser->getTokenStream()->LT(-1), file);
-      return diagnostics.error(last.take_back(0), "expected {0} {1}", expected,
-                               isMissingEnd ? "at the end of the statement"
-                                            : "before the end of the file");
-    }
-    if (expected == "a name" && llvm::isAlpha(text.front()))
-      return diagnostics.error(
-          text, "'{0}' is a reserved word; choose another name", text);
-    if (expected == "')'" && text == "=")
-      return diagnostics.error(text, "expected ')', found '='; to compare, "
-                                     "write '=='");
-    return diagnostics.error(text, "expected {0}, found '{1}'", expected, text);
   }
 
   const SourceFile &file;

@@ -12,17 +12,16 @@ namespace halley::frontend {
 namespace {
 
 LogicalResult checkEncoding(Span text, Diagnostics &diagnostics) {
-  if (hasUTF16ByteOrderMark({text.data(), text.size()}))
-    return diagnostics.error(text, "this file is UTF-16; save it as UTF-8");
+  const UTF8 *next = text.bytes_begin();
+  if (!isLegalUTF8String(&next, text.bytes_end()))
+    return diagnostics.error(text.substr(next - text.bytes_begin()),
+                             "byte {0:X2} is not valid UTF-8; save this file "
+                             "as UTF-8, not as UTF-16 or in a code page",
+                             *next);
   if (size_t zero = text.find('\0'); zero != Span::npos)
     return diagnostics.error(text.substr(zero),
                              "a NUL byte cannot be part of a program; save "
                              "this file as UTF-8 text");
-  const UTF8 *next = text.bytes_begin();
-  if (!isLegalUTF8String(&next, text.bytes_end()))
-    return diagnostics.error(
-        text.substr(next - text.bytes_begin()),
-        "byte {0:X2} is not valid UTF-8; save this file as UTF-8", *next);
   return success();
 }
 

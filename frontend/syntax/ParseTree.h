@@ -16,8 +16,7 @@ inline Span spanOf(const antlr4::Token *token, const SourceFile &file) {
   return file.text().slice(token->getStartIndex(), token->getStopIndex() + 1);
 }
 
-/// Reports syntax errors in the user's words, and resumes at the next
-/// statement.
+/// Reports a syntax error, and resumes at the next statement.
 std::shared_ptr<antlr4::ANTLRErrorStrategy>
 createErrorStrategy(const SourceFile &file, Diagnostics &diagnostics);
 

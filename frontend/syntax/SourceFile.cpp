@@ -4,22 +4,9 @@ using namespace llvm;
 
 namespace halley::frontend {
 
-static std::string withLineFeeds(StringRef contents) {
-  std::string text;
-  text.reserve(contents.size());
-  char previous = 0;
-  for (char next : contents) {
-    if (next != '\n' || previous != '\r')
-      text += next == '\r' ? '\n' : next;
-    previous = next;
-  }
-  return text;
-}
-
-SourceFile::SourceFile(StringRef name, StringRef contents) {
-  contents.consume_front("\xEF\xBB\xBF");
+SourceFile::SourceFile(const Source &source) {
   manager.AddNewSourceBuffer(
-      MemoryBuffer::getMemBufferCopy(withLineFeeds(contents), name), SMLoc());
+      MemoryBuffer::getMemBufferCopy(source.text, source.name), SMLoc());
 }
 
 Position SourceFile::positionOf(Span place) const {

@@ -1,10 +1,10 @@
-// A program's text, and places in it.
+// Places in a program's text.
 #pragma once
+
+#include "frontend/syntax/Source.h"
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/SourceMgr.h"
-
-#include <string>
 
 namespace halley::frontend {
 
@@ -19,8 +19,7 @@ struct Position {
 
 class SourceFile {
 public:
-  /// Drops a byte order mark, and makes every line end in a line feed.
-  SourceFile(llvm::StringRef name, llvm::StringRef contents);
+  explicit SourceFile(const Source &source);
 
   llvm::StringRef name() const { return buffer().getBufferIdentifier(); }
   Span text() const { return buffer().getBuffer(); }

@@ -118,4 +118,4 @@ def loads(text: str, /, *, name: str = "<string>") -> Module:
 
 def load(path: str | os.PathLike[str], /) -> Module:
     """Check a .ta file, and return its functions."""
-    return Module(os.fspath(path), Path(path).read_text(encoding="utf-8"))
+    return Module(os.fspath(path), Path(path).read_text(encoding="utf-8-sig"))
