@@ -19,9 +19,9 @@ SmallVector<LevelOp> levelsOf(Value domain) {
   return llvm::to_vector(levels);
 }
 
-bool isWithin(Value domain, Value part) {
-  auto within = [&](Value inner) { return isWithin(inner, part); };
-  return domain == part ||
+bool isWithin(Value domain, Value other) {
+  auto within = [&](Value inner) { return isWithin(inner, other); };
+  return domain == other ||
          llvm::TypeSwitch<Operation *, bool>(domain.getDefiningOp())
              .Case([&](UnionOp op) {
                return llvm::all_of(op->getOperands(), within);

@@ -8,8 +8,8 @@ namespace halley::it {
 /// From left to right, each once: one for each cursor of an it.for.
 llvm::SmallVector<LevelOp> levelsOf(mlir::Value domain);
 
-/// Whether every coordinate of `domain` is one of `part`.
-bool isWithin(mlir::Value domain, mlir::Value part);
+/// Whether every coordinate of `domain` is one of `other`.
+bool isWithin(mlir::Value domain, mlir::Value other);
 
 /// Whether an it.range is anywhere in the formula.
 bool hasRange(mlir::Value domain);

@@ -43,10 +43,22 @@ def IT_Cursor : TypeDef<IT_Dialect, "Cursor"> {
 def IT_Domain : TypeDef<IT_Dialect, "Domain"> {
   let mnemonic = "domain";
   let summary = "a set of coordinates";
+  let description = [{
+    A formula that a loop reads when it is lowered, never a value at run time.
+    So a domain is always the result of an op.
+  }];
 }
 
 class IT_Op<string mnemonic, list<Trait> traits = []>
     : Op<IT_Dialect, mnemonic, traits>;
+
+def IT_TakesFormulas : PredOpTrait<"each domain is the result of an op", CPred<[{
+  ::llvm::none_of($_op.getOperands(), [](::mlir::Value operand) {
+    return ::llvm::isa<DomainType>(operand.getType()) && !operand.getDefiningOp();
+  })}]>>;
+
+def IT_Descends : TypesMatchWith<"descends one level", "parent", "result",
+    "::llvm::cast<::halley::it::CursorType>($_self).child()">;
 
 //===-- Structure ---------------------------------------------------------===//
 
@@ -63,6 +75,17 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
     A `partitioned` kernel may run as several parts of its outer loop, which
     are balanced by the entries of `weights`. Its work is about those entries
     times the sizes in `work` times `workFactor`.
+
+    ```mlir
+    %y = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+      %all = it.range
+      it.for %i < %n in %all {
+        it.write insert %scale : f64 at[%i]
+        it.yield
+      }
+      it.yield
+    }
+    ```
   }];
   let arguments = (ins StrAttr:$label, Variadic<Index>:$sizes,
                        TypedAttrInterface:$fill,
@@ -97,6 +120,10 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
     bool knowsPositions() {
       return getFormat() &&
              getSharedLevels() == getFormat().getNumSparseLevels();
+    }
+    /// The combiner, where any of the entries that meet will do without one.
+    ::halley::ta::Operator getCombinerOrAny() {
+      return getCombiner().value_or(::halley::ta::Operator::Any);
     }
     /// The one op that writes the result's entries; null for a scalar.
     WriteOp getWrite();
@@ -154,6 +181,10 @@ def IT_YieldOp : IT_Op<"yield", [Pure, Terminator, AttrSizedOperandSegments,
   let description = [{
     Where the term is not `present`, its value must be the reduction's identity,
     if that has one.
+
+    ```mlir
+    it.yield %x : f64 if %has
+    ```
   }];
   let arguments = (ins Optional<TA_Number>:$value, Optional<I1>:$present);
   let assemblyFormat =
@@ -168,14 +199,28 @@ def IT_RootOp : IT_Op<"root", [Pure, TypesMatchWith<"starts above all levels",
                                     ::llvm::cast<::halley::ta::TensorType>($_self), 0)
     }]>]> {
   let summary = "A cursor above a tensor's first level";
+  let description = [{
+    It has one position, and is always present.
+
+    ```mlir
+    %top = it.root %A : <f64, [D, CU]>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor);
   let results = (outs IT_Cursor:$result);
   let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
 }
 
-def IT_LocateOp : IT_Op<"locate", [Pure, TypesMatchWith<"descends one level",
-    "parent", "result", "::llvm::cast<::halley::it::CursorType>($_self).child()">]> {
+def IT_LocateOp : IT_Op<"locate", [Pure, IT_Descends]> {
   let summary = "Finds one coordinate, below `size`, in a cursor's next level";
+  let description = [{
+    A dense level's position is computed, and any other level is searched. The
+    result is absent if the coordinate, or the parent, is.
+
+    ```mlir
+    %at = it.locate %top[%i < %m] : <<f64, [D, CU]>, 0>
+    ```
+  }];
   let arguments = (ins IT_Cursor:$parent, Index:$coordinate, Index:$size);
   let results = (outs IT_Cursor:$result);
   let assemblyFormat =
@@ -183,12 +228,15 @@ def IT_LocateOp : IT_Op<"locate", [Pure, TypesMatchWith<"descends one level",
   let hasVerifier = 1;
 }
 
-def IT_SpanOp : IT_Op<"span", [Pure, TypesMatchWith<"descends one level",
-    "parent", "result", "::llvm::cast<::halley::it::CursorType>($_self).child()">]> {
+def IT_SpanOp : IT_Op<"span", [Pure, IT_Descends]> {
   let summary = "All the coordinates, below `size`, of a cursor's next level";
   let description = [{
     A loop over the level beneath a span visits its fibres one after another, as
     if they were one.
+
+    ```mlir
+    %rows = it.span %top[< %m] : <<f64, [D, CU]>, 0>
+    ```
   }];
   let arguments = (ins IT_Cursor:$parent, Index:$size);
   let results = (outs IT_Cursor:$result);
@@ -198,6 +246,14 @@ def IT_SpanOp : IT_Op<"span", [Pure, TypesMatchWith<"descends one level",
 
 def IT_CoordinateOp : IT_Op<"coordinate", [Pure]> {
   let summary = "The coordinate of a level above a cursor, with the same positions";
+  let description = [{
+    Where coordinates repeat, as in COO, each entry has its own copy of the
+    outer ones. A flattened loop reads them this way.
+
+    ```mlir
+    %r = it.coordinate %entry level 0 : <<f64, [CN, S]>, 2>
+    ```
+  }];
   let arguments = (ins IT_Cursor:$cursor, I64Attr:$level);
   let results = (outs Index:$result);
   let assemblyFormat = "$cursor `level` $level attr-dict `:` type($cursor)";
@@ -206,17 +262,27 @@ def IT_CoordinateOp : IT_Op<"coordinate", [Pure]> {
 
 def IT_PresentOp : IT_Op<"present", [Pure]> {
   let summary = "Whether a cursor has any position";
+  let description = [{
+    Beneath a dense level a cursor is present even if the next level is empty
+    there.
+
+    ```mlir
+    %has = it.present %a : <<f64, [D, CU]>, 2>
+    ```
+  }];
   let arguments = (ins IT_Cursor:$cursor);
   let results = (outs I1:$result);
   let assemblyFormat = "$cursor attr-dict `:` type($cursor)";
 }
 
-def IT_LoadOp : IT_Op<"load", [Pure, TypesMatchWith<"has the element type",
-    "tensor", "result",
-    "::llvm::cast<::halley::ta::TensorType>($_self).getElementType()">]> {
+def IT_LoadOp : IT_Op<"load", [Pure, TA_ElementOf<"tensor", "result">]> {
   let summary = "A tensor's value at a cursor, or any number if that is absent";
   let description = [{
     The cursor may be that of another tensor with the same pos and crd arrays.
+
+    ```mlir
+    %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
+    ```
   }];
   let arguments = (ins TA_Tensor:$tensor, IT_Cursor:$cursor);
   let results = (outs TA_Number:$result);
@@ -227,12 +293,19 @@ def IT_LoadOp : IT_Op<"load", [Pure, TypesMatchWith<"has the element type",
 
 //===-- Domains -----------------------------------------------------------===//
 
-class IT_DomainOp<string mnemonic> : IT_Op<mnemonic, [Pure]> {
+class IT_DomainOp<string mnemonic> : IT_Op<mnemonic, [Pure, IT_TakesFormulas]> {
   let results = (outs IT_Domain:$result);
 }
 
 def IT_RangeOp : IT_DomainOp<"range"> {
   let summary = "Every coordinate";
+  let description = [{
+    The loop that visits it gives the size.
+
+    ```mlir
+    %all = it.range
+    ```
+  }];
   let assemblyFormat = "attr-dict";
 }
 
@@ -241,24 +314,63 @@ def IT_LevelOp : IT_DomainOp<"level"> {
   let description = [{
     If `tabulated`, they may be entered here into a table, in which the loops
     that intersect them again and again look them up.
+
+    ```mlir
+    %row = it.level %at : <<f64, [D, CU]>, 1>
+    ```
   }];
   let arguments = (ins IT_Cursor:$parent, UnitAttr:$tabulated);
   let assemblyFormat =
       "$parent (`tabulated` $tabulated^)? attr-dict `:` type($parent)";
+  let extraClassDeclaration = [{
+    /// The type of the cursor that a loop over this level binds.
+    CursorType getCursorType() { return getParent().getType().child(); }
+    /// Whether a coordinate is stored at most once beneath the parent.
+    bool isUnique() {
+      CursorType parent = getParent().getType();
+      return parent.getFormat().isUnique(parent.getDepth());
+    }
+  }];
   let hasVerifier = 1;
 }
 
-class IT_SetOp<string mnemonic, string what> : IT_DomainOp<mnemonic> {
-  let summary = what;
+class IT_SetOp<string mnemonic> : IT_DomainOp<mnemonic> {
   let arguments = (ins IT_Domain:$lhs, IT_Domain:$rhs);
   let assemblyFormat = "$lhs `,` $rhs attr-dict";
 }
 
-def IT_UnionOp : IT_SetOp<"union", "The coordinates in either domain">;
-def IT_IntersectOp : IT_SetOp<"intersect", "The coordinates in both domains">;
+def IT_UnionOp : IT_SetOp<"union"> {
+  let summary = "The coordinates in either domain";
+  let description = [{
+    A loop over it merges both sides. A side's cursors are absent where it lacks
+    the coordinate.
+
+    ```mlir
+    %either = it.union %row, %other
+    ```
+  }];
+}
+
+def IT_IntersectOp : IT_SetOp<"intersect"> {
+  let summary = "The coordinates in both domains";
+  let description = [{
+    In a loop over it, the side that lags gallops to the other.
+
+    ```mlir
+    %both = it.intersect %row, %other
+    ```
+  }];
+}
 
 def IT_WhenOp : IT_DomainOp<"when"> {
   let summary = "A domain if a condition holds, and otherwise nothing";
+  let description = [{
+    In `b[i] + c[j]`, `j` covers its range only where `b` has an entry.
+
+    ```mlir
+    %guarded = it.when %has, %all
+    ```
+  }];
   let arguments = (ins I1:$condition, IT_Domain:$domain);
   let assemblyFormat = "$condition `,` $domain attr-dict";
 }
@@ -279,6 +391,10 @@ def IT_WriteOp : IT_Op<"write", [AttrSizedOperandSegments]> {
     | `append` | Entries come in storage order. |
     | `scatter` | The entry is folded into a workspace, which `it.drain` empties. |
     | `collect` | Any order: the runtime sorts, folds and builds. |
+
+    ```mlir
+    it.write scatter %x : f64 at[%i, %j] if %has
+    ```
   }];
   let arguments = (ins IT_WriteKind:$kind, TA_Number:$value,
                        Variadic<Index>:$coordinates, Optional<IT_Cursor>:$near,
@@ -296,12 +412,20 @@ def IT_WriteOp : IT_Op<"write", [AttrSizedOperandSegments]> {
     bool divides(ForOp loop);
     /// The loops around this, from the outermost.
     ::llvm::SmallVector<ForOp> getLoops();
+    ::llvm::SmallVector<::mlir::Value> getLoopCoordinates();
   }];
   let hasVerifier = 1;
 }
 
 def IT_DrainOp : IT_Op<"drain"> {
   let summary = "Empties the workspace into the fibre beneath some coordinates";
+  let description = [{
+    The coordinates are those of every level of the result but the last.
+
+    ```mlir
+    it.drain[%i]
+    ```
+  }];
   let arguments = (ins Variadic<Index>:$coordinates);
   let assemblyFormat = "`[` $coordinates `]` attr-dict";
   let hasVerifier = 1;

@@ -22,8 +22,13 @@ ForOp KernelOp::getOuterLoop() {
   return cast<YieldOp>(getBody()->back()).getValue().getDefiningOp<ForOp>();
 }
 
+/// Null if the block, which is not verified yet, ends otherwise.
+static YieldOp yieldOf(Block &body) {
+  return body.empty() ? YieldOp() : dyn_cast<YieldOp>(body.back());
+}
+
 static LogicalResult verifyYield(Operation *owner, Block &body, Type wanted) {
-  auto yield = body.empty() ? YieldOp() : dyn_cast<YieldOp>(body.back());
+  YieldOp yield = yieldOf(body);
   if (!yield ||
       (yield.getValue() ? yield.getValue().getType() : Type()) != wanted)
     return wanted ? owner->emitOpError("must yield ") << wanted
@@ -42,6 +47,10 @@ LogicalResult KernelOp::verifyRegions() {
         "needs one it.write for a tensor, and none for a scalar");
   if (getSizes().size() != (format ? format.getRank() : 0))
     return emitOpError("needs a size for each dimension");
+  if (getFill().getType() != ta::elementTypeOf(getType()))
+    return emitOpError("needs a fill of its result's element type");
+  if (getInto() && (getInto().getType() != format || !format.isDense()))
+    return emitOpError("can only update a dense tensor of its result's type");
   if ((getSharedLevels() > 0) != static_cast<bool>(getShares()))
     return emitOpError("needs a tensor to share levels with, and their number");
   if (getPartitioned() && !getOuterLoop())
@@ -65,7 +74,7 @@ void ForOp::build(OpBuilder &builder, OperationState &state, Value size,
   Block &body = state.addRegion()->emplaceBlock();
   body.addArgument(builder.getIndexType(), state.location);
   for (LevelOp level : levelsOf(domain))
-    body.addArgument(level.getParent().getType().child(), state.location);
+    body.addArgument(level.getCursorType(), state.location);
 }
 
 YieldOp ForOp::getYield() { return cast<YieldOp>(getBody()->back()); }
@@ -75,7 +84,7 @@ LogicalResult ForOp::verifyRegions() {
     return emitOpError("must be inside a kernel, with its domain");
   SmallVector<Type> expected = {IndexType::get(getContext())};
   for (LevelOp level : levelsOf(getDomain()))
-    expected.push_back(level.getParent().getType().child());
+    expected.push_back(level.getCursorType());
   if (!llvm::equal(getBody()->getArgumentTypes(), expected))
     return emitOpError("needs a cursor for each level of its domain");
   std::optional<ta::Operator> reduction = getReduction();
@@ -85,7 +94,9 @@ LogicalResult ForOp::verifyRegions() {
   if (!reduction || !ta::traitsOf(*reduction).givesCoordinate)
     return verifyYield(*this, *getBody(),
                        reduction ? getTotal().getType() : Type());
-  return getYield().getValue() ? success() : emitOpError("must yield a number");
+  YieldOp yield = yieldOf(*getBody());
+  return yield && yield.getValue() ? success()
+                                   : emitOpError("must yield a number");
 }
 
 /// An absent term is the identity, so its presence matters only to `found`.
@@ -97,12 +108,21 @@ LogicalResult ForOp::canonicalize(ForOp loop, PatternRewriter &rewriter) {
     return failure();
   Operation *presence = yield.getPresent().getDefiningOp();
   rewriter.modifyOpInPlace(yield, [&] { yield.getPresentMutable().clear(); });
+  // The driver does not see that an op in place has lost a use, and may be
+  // dead.
   if (presence)
     rewriter.modifyOpInPlace(presence, [] {});
   return success();
 }
 
 //===-- Cursors -----------------------------------------------------------===//
+
+LogicalResult CursorType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 ta::TensorType format, unsigned depth) {
+  if (depth > format.getRank())
+    return emitError() << "a cursor cannot be deeper than its tensor's rank";
+  return success();
+}
 
 bool CursorType::hasPositionsOf(unsigned level) const {
   return level < getDepth() && ta::traitsOf(getFormat(), level).hasCrd &&
@@ -164,6 +184,11 @@ SmallVector<ForOp> WriteOp::getLoops() {
   return loops;
 }
 
+SmallVector<Value> WriteOp::getLoopCoordinates() {
+  return llvm::map_to_vector(getLoops(),
+                             [](ForOp loop) { return loop.getCoordinate(); });
+}
+
 static LogicalResult verifyCoordinates(Operation *op, size_t count) {
   auto kernel = op->getParentOfType<KernelOp>();
   if (!kernel || !kernel.getFormat() || kernel.getFormat().getRank() != count)
@@ -191,10 +216,8 @@ LogicalResult WriteOp::verify() {
       getKind() == WriteKind::Accumulate || getKind() == WriteKind::Scatter;
   if (folds && !kernel.getCombiner())
     return emitOpError("needs its kernel to have a combiner");
-  auto loopCoordinates = llvm::map_to_vector(
-      getLoops(), [](ForOp l) { return l.getCoordinate(); });
   if (getKind() == WriteKind::Append &&
-      !llvm::equal(loopCoordinates, getCoordinates()))
+      !llvm::equal(getLoopCoordinates(), getCoordinates()))
     return emitOpError("appends out of order");
   return success();
 }

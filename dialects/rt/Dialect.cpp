@@ -1,5 +1,6 @@
 #include "dialects/rt/RT.h"
 #include "dialects/ta/Levels.h"
+#include "dialects/ta/Operators.h"
 
 using namespace mlir;
 
@@ -27,8 +28,8 @@ static LogicalResult verifyKernel(Operation *op, FlatSymbolRefAttr name,
 }
 
 LogicalResult AllocateOp::verify() {
-  if (getSizes().size() != getType().getRank())
-    return emitOpError("needs a size for each dimension");
+  if (getFill() && getFill().getType() != getType().getElementType())
+    return emitOpError("needs a fill of its result's element type");
   if (getType().isDense() == static_cast<bool>(getShares()))
     return emitOpError("shares its levels if, and only if, it is sparse");
   return success();
@@ -46,6 +47,19 @@ LogicalResult ArrayOp::verify() {
                                    : ta::traitsOf(format, *level).hasCrd))
     return success();
   return emitOpError("names an array that the format lacks");
+}
+
+LogicalResult ReduceOp::verify() {
+  if (getExtent() && !ta::foldsFromIdentity(getCombiner()))
+    return emitOpError("cannot fold the results of parts by its combiner");
+  return success();
+}
+
+LogicalResult ScatterOp::verify() {
+  if (!ta::foldsFromIdentity(getCombiner()))
+    return emitOpError(
+        "needs a combiner with an identity for its accumulators");
+  return success();
 }
 
 void ArrayOp::getAsmResultNames(OpAsmSetValueNameFn setName) {

@@ -29,23 +29,45 @@ class RT_Op<string mnemonic, list<Trait> traits = []>
 defvar RT_Indices = MemRefRankOf<[I32, I64], [1]>;
 defvar RT_Values = MemRefRankOf<[TA_Number], [1]>;
 
-
 //===-- Tensors -----------------------------------------------------------===//
 
-class RT_CountOp<string mnemonic, string what> : RT_Op<mnemonic> {
-  let summary = what;
+class RT_CountOp<string mnemonic> : RT_Op<mnemonic> {
   let arguments = (ins TA_Tensor:$tensor);
   let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
 }
 
-def RT_RetainOp : RT_CountOp<"retain", "Takes one more reference">;
-def RT_ReleaseOp : RT_CountOp<"release", "Gives up one reference">;
+def RT_RetainOp : RT_CountOp<"retain"> {
+  let summary = "Takes one more reference";
+  let description = [{
+    For an op that takes a tensor which is used again later.
 
-def RT_AllocateOp : RT_Op<"allocate", [AttrSizedOperandSegments]> {
+    ```mlir
+    rt.retain %A : <f64, [D, CU]>
+    ```
+  }];
+}
+
+def RT_ReleaseOp : RT_CountOp<"release"> {
+  let summary = "Gives up one reference";
+  let description = [{
+    The last one frees the arrays that no other tensor shares.
+
+    ```mlir
+    rt.release %A : <f64, [D, CU]>
+    ```
+  }];
+}
+
+def RT_AllocateOp : RT_Op<"allocate", [AttrSizedOperandSegments,
+    TA_PerDimension<"a size", "getSizes()">]> {
   let summary = "A result whose levels are all shared or dense";
   let description = [{
     Only its values are new, and not even those if it `reuses` a tensor that
     nobody else can see. Without a `fill` they are uninitialised.
+
+    ```mlir
+    %C = rt.allocate[%m, %n] shares(%A : !ta.tensor<f64, [D, CU]>) : <f64, [D, CU]>
+    ```
   }];
   let arguments = (ins Variadic<Index>:$sizes, Optional<TA_Tensor>:$shares,
                        Optional<TA_Number>:$fill, Optional<TA_Tensor>:$reuses);
@@ -61,6 +83,14 @@ def RT_AllocateOp : RT_Op<"allocate", [AttrSizedOperandSegments]> {
 
 def RT_WritableOp : RT_Op<"writable", [AllTypesMatch<["tensor", "result"]>]> {
   let summary = "The tensor itself if nobody will see it change, else a copy";
+  let description = [{
+    Without `last_use` it is always a copy. The result is a reference of its
+    own.
+
+    ```mlir
+    %w = rt.writable %y last_use : <f64, [D]>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor, UnitAttr:$lastUse);
   let results = (outs TA_Tensor:$result);
   let assemblyFormat =
@@ -70,6 +100,14 @@ def RT_WritableOp : RT_Op<"writable", [AllTypesMatch<["tensor", "result"]>]> {
 def RT_ArrayOp : RT_Op<"array", [Pure,
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let summary = "A level's pos or crd array, or a tensor's values";
+  let description = [{
+    The view lasts as long as the tensor. Its first element can be loaded even
+    if it is empty.
+
+    ```mlir
+    %crd = rt.array %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor, RT_ArrayKind:$kind,
                        OptionalAttr<I64Attr>:$level);
   let results = (outs RT_Values:$result);
@@ -84,6 +122,10 @@ def RT_SeekOp : RT_Op<"seek", [MemoryEffects<[MemRead]>]> {
   let description = [{
     Gives `end` if there is none. It gallops, so it costs the logarithm of the
     distance.
+
+    ```mlir
+    %p = rt.seek %j in %crd[%begin to %end] : memref<?xi32>
+    ```
   }];
   let arguments = (ins RT_Indices:$crd, Index:$begin, Index:$end, Index:$target);
   let results = (outs Index:$result);
@@ -93,11 +135,12 @@ def RT_SeekOp : RT_Op<"seek", [MemoryEffects<[MemRead]>]> {
 
 //===-- Running kernels ---------------------------------------------------===//
 
-// Runs `kernel(begin, end, arguments...)` on parts of [0, extent). See it.kernel
-// for the rest of the operands.
-class RT_LaunchingOp<string mnemonic, dag own, string ownFormat>
-    : RT_Op<mnemonic, [AttrSizedOperandSegments,
-                       DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+class RT_LaunchingOp<string mnemonic, dag own, string ownFormat,
+                     list<Trait> traits = []>
+    : RT_Op<mnemonic, !listconcat(traits, [
+        AttrSizedOperandSegments, DeclareOpInterfaceMethods<SymbolUserOpInterface>,
+        PredOpTrait<"it has parts for its weights to balance",
+                    CPred<"getExtent() || !getWeights()">>])> {
   let arguments = !con(
       (ins FlatSymbolRefAttr:$kernel, Variadic<AnyType>:$arguments,
            Optional<Index>:$extent, Optional<TA_Tensor>:$weights,
@@ -118,18 +161,44 @@ class RT_LaunchingOp<string mnemonic, dag own, string ownFormat>
 
 def RT_LaunchOp : RT_LaunchingOp<"launch", (ins), "attr-dict"> {
   let summary = "Runs a kernel whose parts store to places of their own";
+  let description = [{
+    Calls `kernel(begin, end, arguments...)` on parts of the coordinates below
+    `extent`, or once if there is none. `weights`, `work` and `workFactor` are
+    as for `it.kernel`.
+
+    ```mlir
+    rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n)
+    ```
+  }];
 }
 
 def RT_ReduceOp : RT_LaunchingOp<"reduce", (ins TA_Operator:$combiner),
     "`combiner` $combiner attr-dict `:` type($result)"> {
   let summary = "Runs a kernel, and folds what its parts return, in order";
+  let description = [{
+    The parts are as for `rt.launch`.
+
+    ```mlir
+    %sum = rt.reduce @summing(%n : index) in_parts_of %m combiner add : f64
+    ```
+  }];
   let results = (outs TA_Number:$result);
+  let hasVerifier = 1;
 }
 
 def RT_ScatterOp : RT_LaunchingOp<"scatter",
     (ins TA_Tensor:$target, TA_Operator:$combiner),
     "`into` $target `combiner` $combiner attr-dict `:` type($target)"> {
   let summary = "Runs a kernel whose parts fold into `rt.accumulators`";
+  let description = [{
+    The parts are as for `rt.launch`. Their accumulators are folded into
+    `target` in order.
+
+    ```mlir
+    rt.scatter @kernel(%n : index) in_parts_of %m into %w combiner add : <f64, [D]>
+    ```
+  }];
+  let hasVerifier = 1;
 }
 
 def RT_AssembleOp : RT_LaunchingOp<"assemble",
@@ -138,8 +207,19 @@ def RT_AssembleOp : RT_LaunchingOp<"assemble",
          DefaultValuedAttr<I64Attr, "0">:$sharedLevels), [{
     `sizes` `[` $sizes `]` `fill` `(` $fill `:` type($fill) `)` (`ordered` $ordered^)?
     `combiner` $combiner (`shares` `(` $shares^ `:` type($shares) `)`)?
-    attr-dict `:` type($result)}]> {
+    attr-dict `:` type($result)}],
+    [TA_PerDimension<"a size", "getSizes()">, TA_ElementOf<"result", "fill">]> {
   let summary = "Runs a kernel, and builds a tensor from its parts' entries";
+  let description = [{
+    The parts are as for `rt.launch`. If `ordered`, their fibres already come in
+    storage order. Otherwise the entries are sorted, and `combiner` folds those
+    that meet. The first `sharedLevels` levels are those of `shares`.
+
+    ```mlir
+    %S = rt.assemble @kernel(%n : index) in_parts_of %m sizes[%m, %n]
+        fill(%zero : f64) ordered combiner any : <f64, [D, CU]>
+    ```
+  }];
   let results = (outs TA_Tensor:$result);
 }
 
@@ -151,12 +231,27 @@ class RT_PartOp<string mnemonic> : RT_Op<mnemonic, [RT_InKernel]>;
 
 def RT_AccumulatorsOp : RT_PartOp<"accumulators"> {
   let summary = "This part's own copy of the values that `rt.scatter` folds into";
+  let description = [{
+    They are indexed as the target's values are.
+
+    ```mlir
+    %sums = rt.accumulators : memref<?xf64>
+    ```
+  }];
   let results = (outs RT_Values:$result);
   let assemblyFormat = "attr-dict `:` type($result)";
 }
 
 def RT_ReserveOp : RT_PartOp<"reserve"> {
   let summary = "Room for a fibre of `count` entries, and one more";
+  let description = [{
+    The spare place lets a loop write an entry before it knows whether to keep
+    it.
+
+    ```mlir
+    %room:2 = rt.reserve %n : memref<?xi32>, memref<?xf64>
+    ```
+  }];
   let arguments = (ins Index:$count);
   let results = (outs RT_Indices:$crd, RT_Values:$values);
   let assemblyFormat = "$count attr-dict `:` type($crd) `,` type($values)";
@@ -164,12 +259,27 @@ def RT_ReserveOp : RT_PartOp<"reserve"> {
 
 def RT_CloseFibreOp : RT_PartOp<"close_fibre"> {
   let summary = "Keeps the first `count` entries of that room, beneath `prefix`";
+  let description = [{
+    `prefix` has a coordinate for every level of the result but the last.
+
+    ```mlir
+    rt.close_fibre %n beneath[%i]
+    ```
+  }];
   let arguments = (ins Variadic<Index>:$prefix, Index:$count);
   let assemblyFormat = "$count `beneath` `[` $prefix `]` attr-dict";
 }
 
 def RT_WorkspaceOp : RT_PartOp<"workspace"> {
   let summary = "The dense workspace with its marks, if there is one yet";
+  let description = [{
+    `touched` has a bit for each coordinate, and `marks` a byte for each 4,096.
+    Whoever folds into `values` sets both.
+
+    ```mlir
+    %dense:4 = rt.workspace : i1, memref<?xf64>, memref<?xi64>, memref<?xi8>
+    ```
+  }];
   let results = (outs I1:$exists, RT_Values:$values, MemRefRankOf<[I64], [1]>:$touched,
                       MemRefRankOf<[I8], [1]>:$marks);
   let assemblyFormat = "attr-dict `:` type(results)";
@@ -177,18 +287,39 @@ def RT_WorkspaceOp : RT_PartOp<"workspace"> {
 
 def RT_WorkspaceAddOp : RT_PartOp<"workspace_add"> {
   let summary = "Folds a value into the workspace, dense or not";
+  let description = [{
+    The combiner is that of `rt.assemble`.
+
+    ```mlir
+    rt.workspace_add %x at %j : f64
+    ```
+  }];
   let arguments = (ins Index:$coordinate, TA_Number:$value);
   let assemblyFormat = "$value `at` $coordinate attr-dict `:` type($value)";
 }
 
 def RT_DrainOp : RT_PartOp<"drain"> {
   let summary = "Empties the workspace into the fibre beneath `prefix`";
+  let description = [{
+    The entries come out in the order of their coordinates.
+
+    ```mlir
+    rt.drain beneath[%i]
+    ```
+  }];
   let arguments = (ins Variadic<Index>:$prefix);
   let assemblyFormat = "`beneath` `[` $prefix `]` attr-dict";
 }
 
 def RT_CollectOp : RT_PartOp<"collect"> {
   let summary = "Adds one entry, in any order";
+  let description = [{
+    The coordinates are by level.
+
+    ```mlir
+    rt.collect %x at[%i, %j] : f64
+    ```
+  }];
   let arguments = (ins Variadic<Index>:$coordinates, TA_Number:$value);
   let assemblyFormat =
       "$value `at` `[` $coordinates `]` attr-dict `:` type($value)";
@@ -196,6 +327,14 @@ def RT_CollectOp : RT_PartOp<"collect"> {
 
 def RT_TableOp : RT_PartOp<"table"> {
   let summary = "This thread's table of zeros, if the work pays for one";
+  let description = [{
+    `which` tells a kernel's tables apart. A table keeps its contents from one
+    part of a launch to the next on the same thread.
+
+    ```mlir
+    %exists, %table = rt.table 0[%n] : memref<?xi8>
+    ```
+  }];
   let arguments = (ins I64Attr:$which, Index:$length);
   let results = (outs I1:$exists, MemRefRankOf<[I8, I32, I64], [1]>:$table);
   let assemblyFormat = "$which `[` $length `]` attr-dict `:` type($table)";

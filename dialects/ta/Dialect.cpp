@@ -59,6 +59,7 @@ static void printElementsOf(OpAsmPrinter &printer, Operation *, OperandRange,
   printer << tensorType;
 }
 
+#include "dialects/ta/Binder.cpp.inc"
 #include "dialects/ta/TADialect.cpp.inc"
 #include "dialects/ta/TAEnums.cpp.inc"
 #define GET_TYPEDEF_CLASSES

@@ -27,12 +27,16 @@ def TA_CheckOp : TA_Op<"check"> {
   let hasCanonicalizeMethod = 1;
 }
 
-def TA_ReadOp : TA_Op<"read"> {
+def TA_ReadOp : TA_Op<"read", [TA_PerDimension<"a size", "getSizes()">]> {
   let summary = "A tensor from a file";
   let description = [{
     The file is `path`, or else input number `input`, where -1 is `read()`.
     `triangle` is `read`'s second argument. `sizes`, with -1 for unknown, serve
     only a file that does not state its own.
+
+    ```mlir
+    %R = ta.read path "graph.mtx" input %input triangle 1[%m, %n] : <f64, [D, CU]>
+    ```
   }];
   let arguments = (ins OptionalAttr<StrAttr>:$path, I64:$input,
                        ConfinedAttr<I64Attr, [IntMinValue<1>, IntMaxValue<5>]>:$triangle,
@@ -42,29 +46,56 @@ def TA_ReadOp : TA_Op<"read"> {
     (`path` $path^)? `input` $input `triangle` $triangle `[` $sizes `]` attr-dict
     `:` type($result)
   }];
-  let hasVerifier = 1;
 }
 
 def TA_WriteOp : TA_Op<"write"> {
   let summary = "Writes a tensor to a file";
+  let description = [{
+    The path's ending chooses the kind of file.
+
+    ```mlir
+    ta.write %A, "out.mtx" : <f64, [D, CU]>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor, StrAttr:$path);
   let assemblyFormat = "$tensor `,` $path attr-dict `:` type($tensor)";
 }
 
 def TA_PrintOp : TA_Op<"print"> {
   let summary = "Prints a tensor's arrays";
+  let description = [{
+    Each level's pos and crd, and then the values.
+
+    ```mlir
+    ta.print %A : <f64, [D, CU]>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor);
   let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
 }
 
 def TA_ShowOp : TA_Op<"show"> {
   let summary = "Prints a tensor for people";
+  let description = [{
+    Its shape and format, and then a grid of values or a spy plot.
+
+    ```mlir
+    ta.show "A" %A : <f64, [D, CU]>
+    ```
+  }];
   let arguments = (ins StrAttr:$label, TA_Tensor:$tensor);
   let assemblyFormat = "$label $tensor attr-dict `:` type($tensor)";
 }
 
 def TA_PrintLineOp : TA_Op<"print_line"> {
   let summary = "Prints a line, formatted as `ta.check`'s message is";
+  let description = [{
+    Each `{n}` must name an argument.
+
+    ```mlir
+    ta.print_line "entries: {0}"(%count : i64)
+    ```
+  }];
   let arguments = (ins StrAttr:$format, Variadic<TA_Number>:$arguments);
   let assemblyFormat =
       "$format (`(` $arguments^ `:` type($arguments) `)`)? attr-dict";
@@ -73,29 +104,65 @@ def TA_PrintLineOp : TA_Op<"print_line"> {
 
 def TA_TimeOp : TA_Op<"time"> {
   let summary = "Reads the clock, in seconds";
+  let description = [{
+    `ta-mark-timed` pins the statements between two of these.
+
+    ```mlir
+    %now = ta.time
+    ```
+  }];
   let results = (outs F64:$result);
   let assemblyFormat = "attr-dict";
 }
 
 def TA_PrintElapsedOp : TA_Op<"print_elapsed"> {
   let summary = "Prints a duration";
+  let description = [{
+    The line starts with `ELAPSED_TIME =`.
+
+    ```mlir
+    ta.print_elapsed %seconds
+    ```
+  }];
   let arguments = (ins F64:$seconds);
   let assemblyFormat = "$seconds attr-dict";
 }
 
 def TA_RandomKeyOp : TA_Op<"random_key"> {
   let summary = "A new key for `ta.random` each time it runs";
+  let description = [{
+    The keys follow from the run's seed.
+
+    ```mlir
+    %key = ta.random_key
+    ```
+  }];
   let results = (outs I64:$result);
   let assemblyFormat = "attr-dict";
 }
 
 def TA_StatementOp : TA_Op<"statement"> {
   let summary = "Marks the start of a source statement, for `--stats`";
+  let description = [{
+    Time and memory are charged to its location until the next one. No statement
+    is fused across it.
+
+    ```mlir
+    ta.statement
+    ```
+  }];
   let assemblyFormat = "attr-dict";
 }
 
 def TA_PollOp : TA_Op<"poll"> {
   let summary = "Lets the host stop a loop";
+  let description = [{
+    Raises a fault if the host has asked for the run to stop.
+
+    ```mlir
+    ta.poll
+    ```
+  }];
   let assemblyFormat = "attr-dict";
 }
 

@@ -6,8 +6,7 @@ namespace halley::ta {
 
 bool isBoundIndex(Value value) {
   auto argument = dyn_cast<BlockArgument>(value);
-  return argument &&
-         isa<ComputeOp, ReduceOp>(argument.getOwner()->getParentOp());
+  return argument && isa<Binder>(argument.getOwner()->getParentOp());
 }
 
 static void addIndices(Region &body, size_t count, Location loc) {
@@ -25,8 +24,8 @@ static void nameIndices(Region &body, ArrayAttr names,
 
 /// Checks what ta.compute and ta.reduce have in common, and gives the element
 /// type of the entry that the region yields.
-template <typename Binder> static FailureOr<Type> verifyBinder(Binder op) {
-  Block &block = op.getBodyRegion().front();
+static FailureOr<Type> verifyBinder(Binder op) {
+  Block &block = *op.getBody();
   if (block.getNumArguments() != op.getSizes().size() ||
       op.getIndexNames().size() != op.getSizes().size() ||
       !llvm::all_of(block.getArgumentTypes(), llvm::IsaPred<IndexType>))
@@ -151,12 +150,6 @@ LogicalResult ReduceOp::verifyRegions() {
 }
 
 //===-- Entries -----------------------------------------------------------===//
-
-LogicalResult AccessOp::verify() {
-  if (getSubscripts().size() != getTensor().getType().getRank())
-    return emitOpError("needs a subscript for each dimension");
-  return success();
-}
 
 LogicalResult CoordinateOp::verify() {
   if (!isBoundIndex(getIndex()) || !getType().getElementType().isInteger(64))

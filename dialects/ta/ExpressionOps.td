@@ -3,13 +3,14 @@
 #ifndef HALLEY_TA_EXPRESSION_OPS
 #define HALLEY_TA_EXPRESSION_OPS
 
+include "dialects/ta/Binder.td"
 include "dialects/ta/TABase.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 include "mlir/IR/OpAsmInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 defvar TA_BindsIndices = [
-  SingleBlock,
+  SingleBlock, TA_Binder,
   DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>];
 
 def TA_ComputeOp : TA_Op<"compute", !listconcat(TA_BindsIndices, [
@@ -80,17 +81,21 @@ class TA_EntryOp<string mnemonic, list<Trait> traits = []>
   let results = (outs TA_Entry:$result);
 }
 
-class TA_EntryOf<string source, string element>
+class TA_EntryOf<string source>
     : TypesMatchWith<"the entry has the type of its " # source, source, "result",
-                     "::halley::ta::EntryType::get(" # element # ")">;
+        "::halley::ta::EntryType::get(::halley::ta::elementTypeOf($_self))">;
 
-def TA_AccessOp : TA_EntryOp<"access", [TA_EntryOf<"tensor",
-    "::llvm::cast<::halley::ta::TensorType>($_self).getElementType()">]> {
+def TA_AccessOp : TA_EntryOp<"access", [TA_EntryOf<"tensor">,
+    TA_PerDimension<"a subscript", "getSubscripts()", "getTensor().getType()">]> {
   let summary = "A tensor's entry";
   let description = [{
     A subscript is an index of an enclosing op, or a value from outside the
     statement that is known to be in range. Tensors with the same `pattern`
     number have equal pos and crd arrays.
+
+    ```mlir
+    %a = ta.access "A" %A[%i, %j] : <f64, [D, CU]>
+    ```
   }];
   let arguments = (ins StrAttr:$label, TA_Tensor:$tensor,
                        Variadic<Index>:$subscripts,
@@ -102,17 +107,30 @@ def TA_AccessOp : TA_EntryOp<"access", [TA_EntryOf<"tensor",
     build($_builder, $_state, $_builder.getStringAttr(label), tensor,
           subscripts, ::mlir::IntegerAttr());
   }]>];
-  let hasVerifier = 1;
 }
 
-def TA_ScalarOp : TA_EntryOp<"scalar", [TA_EntryOf<"value", "$_self">]> {
+def TA_ScalarOp : TA_EntryOp<"scalar", [TA_EntryOf<"value">]> {
   let summary = "A number from outside the statement, present everywhere";
+  let description = [{
+    Literals and variables enter an expression this way.
+
+    ```mlir
+    %s = ta.scalar %scale : f64
+    ```
+  }];
   let arguments = (ins TA_Number:$value);
   let assemblyFormat = "$value attr-dict `:` type($value)";
 }
 
 def TA_CoordinateOp : TA_EntryOp<"coordinate"> {
   let summary = "An index's coordinate, as a long, present everywhere";
+  let description = [{
+    An index name that is used as a number.
+
+    ```mlir
+    %row = ta.coordinate %i : <i64>
+    ```
+  }];
   let arguments = (ins Index:$index);
   let assemblyFormat = "$index attr-dict `:` type($result)";
   let hasVerifier = 1;
@@ -123,6 +141,10 @@ def TA_RandomOp : TA_EntryOp<"random"> {
   let description = [{
     A function of a `ta.random_key` and the coordinates of some indices, so it
     depends on neither the loop order nor the threads.
+
+    ```mlir
+    %r = ta.random %key[%i, %j] : <f64>
+    ```
   }];
   let arguments = (ins I64:$key, Variadic<Index>:$indices);
   let assemblyFormat = "$key `[` $indices `]` attr-dict `:` type($result)";
@@ -134,6 +156,10 @@ def TA_MapOp : TA_EntryOp<"map"> {
   let description = [{
     Only `cast` changes the type. It wraps integers, and truncates and
     saturates reals.
+
+    ```mlir
+    %e = ta.map exp %a : <f64> -> <f64>
+    ```
   }];
   let arguments = (ins TA_Operator:$op, TA_Entry:$operand);
   let assemblyFormat =
@@ -147,6 +173,10 @@ def TA_MeetOp : TA_EntryOp<"meet"> {
     All three types are the same, except that an operand whose value is ignored
     (by `first`, `second` or `pair`) may have any, and so may a result that is
     0 or 1.
+
+    ```mlir
+    %product = ta.meet mul %a, %b : <f64>, <f64> -> <f64>
+    ```
   }];
   let arguments = (ins TA_Operator:$op, TA_Entry:$lhs, TA_Entry:$rhs);
   let assemblyFormat = [{
@@ -159,6 +189,10 @@ def TA_JoinOp : TA_EntryOp<"join", [AllTypesMatch<["lhs", "rhs", "result"]>]> {
   let summary = "Has an entry where either side has one";
   let description = [{
     A lone side passes as it is or, if `zero_filled`, meets a 0.
+
+    ```mlir
+    %difference = ta.join sub %a, %b zero_filled : <f64>
+    ```
   }];
   let arguments = (ins TA_Operator:$op, TA_Entry:$lhs, TA_Entry:$rhs,
                        UnitAttr:$zeroFilled);
@@ -170,8 +204,16 @@ def TA_JoinOp : TA_EntryOp<"join", [AllTypesMatch<["lhs", "rhs", "result"]>]> {
 
 def TA_FullOp : TA_EntryOp<"full", [AllTypesMatch<["operand", "result"]>,
     TypesMatchWith<"the default has the entry's type", "operand", "otherwise",
-      "::llvm::cast<::halley::ta::EntryType>($_self).getElementType()">]> {
+                   "::halley::ta::elementTypeOf($_self)">]> {
   let summary = "The entry or, where it is absent, a scalar";
+  let description = [{
+    The result is present everywhere. A comparison reads each side through one
+    of these.
+
+    ```mlir
+    %f = ta.full %a, %zero : <f64>
+    ```
+  }];
   let arguments = (ins TA_Entry:$operand, TA_Number:$otherwise);
   let assemblyFormat = "$operand `,` $otherwise attr-dict `:` type($operand)";
 }
@@ -180,6 +222,10 @@ def TA_NonzeroOp : TA_EntryOp<"nonzero", [AllTypesMatch<["operand", "result"]>]>
   let summary = "The entry, unless it is 0";
   let description = [{
     `select(a, c)` is `ta.meet first %a, (ta.nonzero %c)`, and so are masks.
+
+    ```mlir
+    %kept = ta.nonzero %a : <f64>
+    ```
   }];
   let arguments = (ins TA_Entry:$operand);
   let assemblyFormat = "$operand attr-dict `:` type($operand)";
@@ -190,6 +236,13 @@ def TA_ReduceOp : TA_EntryOp<"reduce", TA_BindsIndices> {
   let description = [{
     The result is absent where there was nothing to fold. `argmin` and `argmax`
     have one index and give a long; the others keep the entries' type.
+
+    ```mlir
+    %total = ta.reduce add -> <f64> for (%k < %n) {
+      %term = ta.access "A" %A[%i, %k] : <f64, [D, CU]>
+      ta.yield %term : <f64>
+    }
+    ```
   }];
   let arguments = (ins TA_Operator:$op, Variadic<Index>:$sizes,
                        StrArrayAttr:$indexNames);
@@ -209,6 +262,13 @@ def TA_ReduceOp : TA_EntryOp<"reduce", TA_BindsIndices> {
 def TA_YieldOp : TA_Op<"yield", [Pure, Terminator,
                                  ParentOneOf<["ComputeOp", "ReduceOp"]>]> {
   let summary = "The value of a statement's or a reduction's expression";
+  let description = [{
+    It is evaluated at each point of the enclosing indices.
+
+    ```mlir
+    ta.yield %c : <f64>
+    ```
+  }];
   let arguments = (ins TA_Entry:$entry);
   let assemblyFormat = "$entry attr-dict `:` type($entry)";
 }

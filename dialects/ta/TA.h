@@ -11,6 +11,12 @@
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
+namespace halley::ta {
+/// The number type of a tensor, an entry or a number.
+mlir::Type elementTypeOf(mlir::Type type);
+} // namespace halley::ta
+
+#include "dialects/ta/Binder.h.inc"
 #include "dialects/ta/TADialect.h.inc"
 #include "dialects/ta/TAEnums.h.inc"
 #define GET_TYPEDEF_CLASSES
@@ -19,9 +25,6 @@
 #include "dialects/ta/TAOps.h.inc"
 
 namespace halley::ta {
-
-/// The number type of a tensor, an entry or a number.
-mlir::Type elementTypeOf(mlir::Type type);
 
 /// Whether `value` is an index that a ta.compute or ta.reduce binds.
 bool isBoundIndex(mlir::Value value);

@@ -16,6 +16,11 @@ def TA_Dialect : Dialect {
     Tensors are SSA values whose type names their format. One `ta.compute`
     holds a statement's expression, in terms of *entries*: numbers that may be
     absent. Control flow is `scf` and `func`, and scalars are `arith`.
+
+    Four words are kept apart. A *dimension* is an axis as the program names
+    it, and a *level* is an axis as a format stores it. A *coordinate* is a
+    place along either, and a *position* is a place in a level's arrays.
+    Sizes and subscripts are listed by dimension.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect"];
@@ -70,7 +75,6 @@ def TA_Tensor : TypeDef<TA_Dialect, "Tensor"> {
     bool isUnique(unsigned level) const;
     /// The number of pos and crd arrays.
     unsigned getNumIndexArrays() const;
-    TensorType withElementType(::mlir::Type elementType) const;
 
     /// Puts what is listed by dimension into the order of the levels.
     template <typename Range> auto byLevel(const Range &byDimension) const {
@@ -84,11 +88,23 @@ def TA_Tensor : TypeDef<TA_Dialect, "Tensor"> {
 def TA_Entry : TypeDef<TA_Dialect, "Entry"> {
   let mnemonic = "entry";
   let summary = "a number that may be absent";
+  let description = [{
+    An expression's value at one point. Absent is not zero: `min`, `div` and
+    `exp` tell them apart.
+  }];
   let parameters = (ins TA_Number:$elementType);
   let assemblyFormat = "`<` $elementType `>`";
   let builders = [TypeBuilderWithInferredContext<
       (ins "::mlir::Type":$elementType),
       "return $_get(elementType.getContext(), elementType);">];
 }
+
+class TA_PerDimension<string what, string items, string tensor = "getType()">
+    : PredOpTrait<"it has " # what # " for each dimension",
+                  CPred<items # ".size() == " # tensor # ".getRank()">>;
+
+class TA_ElementOf<string tensor, string number>
+    : TypesMatchWith<"the " # number # " has the element type", tensor, number,
+                     "::halley::ta::elementTypeOf($_self)">;
 
 #endif

@@ -6,28 +6,9 @@ using namespace mlir;
 
 namespace halley::ta {
 
-static LogicalResult verifyCount(Operation *op, size_t count, TensorType type,
-                                 StringRef what) {
-  if (count != type.getRank())
-    return op->emitOpError("needs ") << what << " for each dimension";
-  return success();
-}
-
 static bool isDenseVector(Type type) {
   auto tensor = cast<TensorType>(type);
   return tensor.isDense() && tensor.getRank() == 1;
-}
-
-LogicalResult EmptyOp::verify() {
-  return verifyCount(*this, getSizes().size(), getType(), "a size");
-}
-
-LogicalResult ReadOp::verify() {
-  return verifyCount(*this, getSizes().size(), getType(), "a size");
-}
-
-LogicalResult SetOp::verify() {
-  return verifyCount(*this, getCoordinates().size(), getType(), "a coordinate");
 }
 
 LogicalResult LiteralOp::verify() {
@@ -39,7 +20,7 @@ LogicalResult LiteralOp::verify() {
         return type != getType().getElementType();
       }))
     return emitOpError("needs values of its element type");
-  return verifyCount(*this, getShape().size(), getType(), "a size");
+  return success();
 }
 
 LogicalResult DimOp::verify() {
@@ -49,9 +30,11 @@ LogicalResult DimOp::verify() {
 }
 
 OpFoldResult DimOp::fold(FoldAdaptor) {
+  Operation *maker = getTensor().getDefiningOp();
+  if (!maker)
+    return {};
   uint64_t dimension = getDimension();
-  return llvm::TypeSwitch<Operation *, OpFoldResult>(
-             getTensor().getDefiningOp() ? getTensor().getDefiningOp() : *this)
+  return llvm::TypeSwitch<Operation *, OpFoldResult>(maker)
       .Case<EmptyOp, PackOp>([&](auto op) { return op.getSizes()[dimension]; })
       .Case([&](ComputeOp op) { return op.getSizes()[op.getAt()[dimension]]; })
       .Case([&](LiteralOp op) {
@@ -64,7 +47,7 @@ LogicalResult PackOp::verify() {
   if (getArrays().size() != 1 + getType().getNumIndexArrays() ||
       !llvm::all_of(getArrays().getTypes(), isDenseVector))
     return emitOpError("needs a dense vector for each array of its format");
-  return verifyCount(*this, getSizes().size(), getType(), "a size");
+  return success();
 }
 
 LogicalResult UnpackOp::verify() {
@@ -83,7 +66,7 @@ LogicalResult ConvertOp::verify() {
   auto dimensions = llvm::to_vector(llvm::seq<int64_t>(source.getRank()));
   if (!std::ranges::is_permutation(getFrom(), dimensions))
     return emitOpError("must take each dimension of its source once");
-  return verifyCount(*this, getFrom().size(), getType(), "a source");
+  return success();
 }
 
 LogicalResult ContractOp::verify() {
@@ -96,6 +79,10 @@ LogicalResult ContractOp::verify() {
   }
   if (getIndices().size() != dimensions)
     return emitOpError("needs an index for each dimension");
+  if (llvm::any_of(getIndices(), [&](int64_t index) {
+        return llvm::count(getIndices(), index) < 2;
+      }))
+    return emitOpError("needs each index in two of its three tensors");
   return success();
 }
 

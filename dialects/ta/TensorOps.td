@@ -9,16 +9,30 @@ include "mlir/Interfaces/SideEffectInterfaces.td"
 // Allocation keeps CSE from merging two tensors that are released separately.
 defvar TA_NewTensor = Res<TA_Tensor, "", [MemAlloc]>;
 
-def TA_EmptyOp : TA_Op<"empty"> {
+def TA_EmptyOp : TA_Op<"empty", [TA_PerDimension<"a size", "getSizes()">]> {
   let summary = "A tensor with no entries, or zeros if it is dense";
+  let description = [{
+    What a declared tensor holds before its first assignment.
+
+    ```mlir
+    %E = ta.empty[%m, %n] : <f64, [D, CU]>
+    ```
+  }];
   let arguments = (ins Variadic<Index>:$sizes);
   let results = (outs TA_NewTensor:$result);
   let assemblyFormat = "`[` $sizes `]` attr-dict `:` type($result)";
-  let hasVerifier = 1;
 }
 
-def TA_LiteralOp : TA_Op<"literal"> {
+def TA_LiteralOp : TA_Op<"literal", [TA_PerDimension<"a size", "getShape()">]> {
   let summary = "A dense tensor from its values, in storage order";
+  let description = [{
+    A literal for a sparse target is one of these, and then a statement that
+    keeps its non-zeros.
+
+    ```mlir
+    %v = ta.literal [2](%zero, %scale) : !ta.tensor<f64, [D]>
+    ```
+  }];
   let arguments = (ins DenseI64ArrayAttr:$shape, Variadic<TA_Number>:$values);
   let results = (outs TA_NewTensor:$result);
   let assemblyFormat = [{
@@ -29,19 +43,33 @@ def TA_LiteralOp : TA_Op<"literal"> {
 }
 
 def TA_SetOp : TA_Op<"set", [AllTypesMatch<["tensor", "result"]>,
-    TypesMatchWith<"the value has the element type", "tensor", "value",
-      "::llvm::cast<::halley::ta::TensorType>($_self).getElementType()">]> {
+    TA_ElementOf<"tensor", "value">,
+    TA_PerDimension<"a coordinate", "getCoordinates()">]> {
   let summary = "The tensor with one entry set, at coordinates that are in range";
+  let description = [{
+    The operand keeps its value. Its storage is reused if this is its last use
+    and nothing else shares it.
+
+    ```mlir
+    %changed = ta.set %A[%i, %j] = %scale : <f64, [D, CU]>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor, Variadic<Index>:$coordinates,
                        TA_Number:$value);
   let results = (outs TA_NewTensor:$result);
   let assemblyFormat =
       "$tensor `[` $coordinates `]` `=` $value attr-dict `:` type($tensor)";
-  let hasVerifier = 1;
 }
 
 def TA_DimOp : TA_Op<"dim", [Pure]> {
   let summary = "The size of one dimension";
+  let description = [{
+    Folds to the size that the tensor was made with, where that is in sight.
+
+    ```mlir
+    %columns = ta.dim %A, 1 : <f64, [D, CU]>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor, I64Attr:$dimension);
   let results = (outs Index:$result);
   let assemblyFormat = "$tensor `,` $dimension attr-dict `:` type($tensor)";
@@ -51,16 +79,29 @@ def TA_DimOp : TA_Op<"dim", [Pure]> {
 
 def TA_NnzOp : TA_Op<"nnz", [Pure]> {
   let summary = "The number of entries";
+  let description = [{
+    Stored zeros count, and so does every value of a dense level.
+
+    ```mlir
+    %count = ta.nnz %A : <f64, [D, CU]>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor);
   let results = (outs I64:$result);
   let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
 }
 
-def TA_PackOp : TA_Op<"pack", [AttrSizedOperandSegments]> {
+def TA_PackOp : TA_Op<"pack", [AttrSizedOperandSegments,
+    TA_PerDimension<"a size", "getSizes()">]> {
   let summary = "A tensor from its arrays, which are checked";
   let description = [{
     The arrays are dense vectors of any element type: the values, then each
     level's pos and crd where it has them.
+
+    ```mlir
+    %P = ta.pack(%v, %pos, %crd : !ta.tensor<f64, [D]>, !ta.tensor<i32, [D]>,
+                 !ta.tensor<i32, [D]>)[%m, %n] : <f64, [D, CU]>
+    ```
   }];
   let arguments = (ins Variadic<TA_Tensor>:$arrays, Variadic<Index>:$sizes);
   let results = (outs TA_Tensor:$result);
@@ -72,6 +113,14 @@ def TA_PackOp : TA_Op<"pack", [AttrSizedOperandSegments]> {
 
 def TA_UnpackOp : TA_Op<"unpack"> {
   let summary = "One of the arrays that `ta.pack` takes, as a dense vector";
+  let description = [{
+    `which` counts from the values, at 0. The vector has the length that is in
+    use.
+
+    ```mlir
+    %crd = ta.unpack %A, 2 : <f64, [D, CU]> -> <i32, [D]>
+    ```
+  }];
   let arguments = (ins TA_Tensor:$tensor, I64Attr:$which);
   let results = (outs TA_NewTensor:$result);
   let assemblyFormat =
@@ -79,11 +128,15 @@ def TA_UnpackOp : TA_Op<"unpack"> {
   let hasVerifier = 1;
 }
 
-def TA_ConvertOp : TA_Op<"convert"> {
+def TA_ConvertOp : TA_Op<"convert", [TA_PerDimension<"a source", "getFrom()">]> {
   let summary = "The same entries in another format, by the runtime's sorting";
   let description = [{
     Dimension `d` of the result is dimension `from[d]` of the source. Planning
     makes this of a statement that only copies. `timed` is as for `ta.compute`.
+
+    ```mlir
+    %T = ta.convert "T" = "A" %A [1, 0] : <f64, [D, CU]> -> <f64, [D, CU]>
+    ```
   }];
   let arguments = (ins StrAttr:$label, StrAttr:$sourceLabel, TA_Tensor:$source,
                        DenseI64ArrayAttr:$from, UnitAttr:$timed);
@@ -101,6 +154,11 @@ def TA_ContractOp : TA_Op<"contract"> {
     `indices` numbers each dimension of `lhs`, then of `rhs`, then of the
     result. Planning makes this of a statement that is a matrix product once
     its dimensions are grouped.
+
+    ```mlir
+    %G = ta.contract "G" %B, %B [0, 1, 1, 2, 0, 2]
+        : <f64, [D, D]>, <f64, [D, D]> -> <f64, [D, D]>
+    ```
   }];
   let arguments = (ins StrAttr:$label, TA_Tensor:$lhs, TA_Tensor:$rhs,
                        DenseI64ArrayAttr:$indices);

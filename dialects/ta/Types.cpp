@@ -20,10 +20,6 @@ TensorType TensorType::dense(Type elementType, unsigned rank) {
   return inOrder(elementType, SmallVector<LevelKind>(rank, LevelKind::D));
 }
 
-TensorType TensorType::withElementType(Type elementType) const {
-  return get(getContext(), elementType, getLevels(), getDimensions());
-}
-
 unsigned TensorType::getNumSparseLevels() const {
   unsigned count = getRank();
   while (count > 0 && traitsOf(*this, count - 1).isFull)

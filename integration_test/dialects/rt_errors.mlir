@@ -1,7 +1,7 @@
 // RUN: halley-opt %s -split-input-file -verify-diagnostics
 
 func.func @f(%n: index) {
-  // expected-error @+1 {{needs a size for each dimension}}
+  // expected-error @+1 {{it has a size for each dimension}}
   %0 = rt.allocate[%n] : !ta.tensor<f64, [D, D]>
   return
 }

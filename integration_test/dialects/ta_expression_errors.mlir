@@ -185,7 +185,7 @@ func.func @f(%n: index, %x: f64) {
 func.func @f(%n: index, %x: f64, %A: !ta.tensor<f64, [D, CU]>) {
   %0 = ta.compute "y" at [0] fill(0.0 : f64) -> !ta.tensor<f64, [D]> for (%i < %n) {
     %a = ta.scalar %x : f64
-    // expected-error @+1 {{needs a subscript for each dimension}}
+    // expected-error @+1 {{it has a subscript for each dimension}}
     %b = ta.access "A" %A[%i] : !ta.tensor<f64, [D, CU]>
     ta.yield %a : <f64>
   }

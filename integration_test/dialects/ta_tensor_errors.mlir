@@ -21,7 +21,7 @@ func.func private @f(!ta.tensor<f64, [CU, S]>)
 // -----
 
 func.func @f(%n: index) {
-  // expected-error @+1 {{needs a size for each dimension}}
+  // expected-error @+1 {{it has a size for each dimension}}
   %0 = ta.empty[%n] : !ta.tensor<f64, [D, CU]>
   return
 }
@@ -29,7 +29,7 @@ func.func @f(%n: index) {
 // -----
 
 func.func @f(%n: index, %w: i64) {
-  // expected-error @+1 {{needs a size for each dimension}}
+  // expected-error @+1 {{it has a size for each dimension}}
   %0 = ta.read input %w triangle 1[%n] : !ta.tensor<f64, [D, CU]>
   return
 }
@@ -37,7 +37,7 @@ func.func @f(%n: index, %w: i64) {
 // -----
 
 func.func @f(%n: index, %x: f64, %A: !ta.tensor<f64, [D, CU]>) {
-  // expected-error @+1 {{needs a coordinate for each dimension}}
+  // expected-error @+1 {{it has a coordinate for each dimension}}
   %0 = ta.set %A[%n] = %x : !ta.tensor<f64, [D, CU]>
   return
 }
@@ -61,7 +61,7 @@ func.func @f(%x: f64) {
 // -----
 
 func.func @f(%x: f64) {
-  // expected-error @+1 {{needs a size for each dimension}}
+  // expected-error @+1 {{it has a size for each dimension}}
   %0 = ta.literal [1, 1](%x) : !ta.tensor<f64, [D]>
   return
 }
@@ -93,7 +93,7 @@ func.func @f(%n: index, %v: !ta.tensor<f64, [D]>) {
 // -----
 
 func.func @f(%n: index, %v: !ta.tensor<f64, [D]>) {
-  // expected-error @+1 {{needs a size for each dimension}}
+  // expected-error @+1 {{it has a size for each dimension}}
   %0 = ta.pack(%v : !ta.tensor<f64, [D]>)[%n] : !ta.tensor<f64, [D, D]>
   return
 }
@@ -133,7 +133,7 @@ func.func @f(%A: !ta.tensor<f64, [D, CU]>) {
 // -----
 
 func.func @f(%A: !ta.tensor<f64, [D, CU]>) {
-  // expected-error @+1 {{needs a source for each dimension}}
+  // expected-error @+1 {{it has a source for each dimension}}
   %0 = ta.convert "y" = "A" %A [0, 1] : !ta.tensor<f64, [D, CU]> -> !ta.tensor<f64, [CU]>
   return
 }

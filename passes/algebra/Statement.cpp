@@ -17,7 +17,7 @@ bool Statement::knowsPositions() const {
 
 TypedAttr Statement::valueOfAbsence() const {
   if (!combiner)
-    return !format() || format().isDense() ? fill : TypedAttr();
+    return storesEveryPoint() ? fill : TypedAttr();
   TypedAttr neutral = ta::neutralOf(*combiner, root->type);
   bool isSameType = root->type == fill.getType();
   return knowsPositions() && (into ? isSameType : fill == neutral)
@@ -102,6 +102,12 @@ Statement readStatement(ta::ComputeOp op, TermPool &pool) {
 
 //===-- Emitting ----------------------------------------------------------===//
 
+Value emitScalar(OpBuilder &builder, Location loc, Term scalar) {
+  if (scalar->constant)
+    return arith::ConstantOp::create(builder, loc, scalar->constant);
+  return ta::emitCast(builder, loc, scalar->value, scalar->type);
+}
+
 namespace {
 
 class TermEmitter {
@@ -120,12 +126,6 @@ private:
   Value emit(Term term);
   Value emitAccess(Term access);
   Value emitReduce(Term reduce);
-
-  Value numberOf(Term scalar) {
-    if (scalar->constant)
-      return arith::ConstantOp::create(outside, loc, scalar->constant);
-    return ta::emitCast(outside, loc, scalar->value, scalar->type);
-  }
 
   SmallVector<Value> indicesOf(Term term) {
     return llvm::map_to_vector(term->indices, [&](Value index) {
@@ -165,7 +165,8 @@ Value TermEmitter::emit(Term term) {
   case Access:
     return emitAccess(term);
   case Scalar:
-    return ta::ScalarOp::create(inside, loc, type, numberOf(term));
+    return ta::ScalarOp::create(inside, loc, type,
+                                emitScalar(outside, loc, term));
   case Coordinate:
     return ta::CoordinateOp::create(inside, loc, type, indicesOf(term).front());
   case Random:
@@ -180,7 +181,8 @@ Value TermEmitter::emit(Term term) {
     return ta::JoinOp::create(inside, loc, type, term->op, lhs,
                               emit(term->rhs()), term->isZeroFilled);
   case Full:
-    return ta::FullOp::create(inside, loc, type, lhs, numberOf(term->rhs()));
+    return ta::FullOp::create(inside, loc, type, lhs,
+                              emitScalar(outside, loc, term->rhs()));
   case Nonzero:
     return ta::NonzeroOp::create(inside, loc, type, lhs);
   case Reduce:
@@ -215,15 +217,20 @@ ta::ComputeOp emitStatement(OpBuilder &builder, const Statement &statement) {
   return op;
 }
 
-void replaceStatement(ta::ComputeOp op, const Statement &statement) {
-  IRRewriter rewriter(op);
-  rewriter.replaceOp(op, emitStatement(rewriter, statement));
-}
-
 SmallVector<ta::ComputeOp> statementsIn(Operation *root) {
   SmallVector<ta::ComputeOp> statements;
   root->walk([&](ta::ComputeOp op) { statements.push_back(op); });
   return statements;
+}
+
+void rewriteStatements(Operation *root, StatementRewrite rewrite) {
+  for (ta::ComputeOp op : statementsIn(root)) {
+    TermPool pool;
+    Statement statement = readStatement(op, pool);
+    IRRewriter rewriter(op);
+    if (Value replacement = rewrite(rewriter, statement, pool))
+      rewriter.replaceOp(op, replacement);
+  }
 }
 
 } // namespace halley

@@ -37,6 +37,9 @@ struct Statement {
 
   /// Null if the result is a scalar.
   ta::TensorType format() const { return mlir::dyn_cast<ta::TensorType>(type); }
+  bool isDense() const { return format() && format().isDense(); }
+  /// Whether the result has a value at every point, as a scalar does too.
+  bool storesEveryPoint() const { return !format() || format().isDense(); }
   /// Whether some loop is over an index that the combiner folds.
   bool foldsLoops() const;
   /// Whether each entry's position is known before any is computed.
@@ -50,11 +53,18 @@ Statement readStatement(ta::ComputeOp op, TermPool &pool);
 ta::ComputeOp emitStatement(mlir::OpBuilder &builder,
                             const Statement &statement);
 
-/// Puts `statement`, whose indices are `op`'s, in the place of `op`.
-void replaceStatement(ta::ComputeOp op, const Statement &statement);
+/// A Scalar term's number, as a value of the term's type.
+mlir::Value emitScalar(mlir::OpBuilder &builder, mlir::Location loc,
+                       Term scalar);
 
 /// The statements in `root`, in order, so that a pass may replace them.
 llvm::SmallVector<ta::ComputeOp> statementsIn(mlir::Operation *root);
+
+/// Gives what is to replace a statement, or null to keep it. The builder stands
+/// just before the statement.
+using StatementRewrite =
+    llvm::function_ref<mlir::Value(mlir::OpBuilder &, Statement &, TermPool &)>;
+void rewriteStatements(mlir::Operation *root, StatementRewrite rewrite);
 
 /// Puts what is listed by level into the order of the dimensions.
 template <typename Item>

@@ -9,18 +9,13 @@ namespace halley {
 
 using enum TermKind;
 
-template <typename Result, typename Getter>
-static Result askBinder(Index index, Getter get) {
-  auto argument = cast<BlockArgument>(index);
-  return llvm::TypeSwitch<Operation *, Result>(
-             argument.getOwner()->getParentOp())
-      .template Case<ta::ComputeOp, ta::ReduceOp>(
-          [&](auto binder) { return get(binder, argument.getArgNumber()); });
+static ta::Binder binderOf(BlockArgument index) {
+  return cast<ta::Binder>(index.getOwner()->getParentOp());
 }
 
 Value sizeOf(Index index) {
-  return askBinder<Value>(
-      index, [](auto binder, unsigned n) { return binder.getSizes()[n]; });
+  auto argument = cast<BlockArgument>(index);
+  return binderOf(argument).getSizes()[argument.getArgNumber()];
 }
 
 std::optional<int64_t> knownSizeOf(Index index) {
@@ -28,9 +23,9 @@ std::optional<int64_t> knownSizeOf(Index index) {
 }
 
 StringRef nameOf(Index index) {
-  return askBinder<StringRef>(index, [](auto binder, unsigned n) {
-    return cast<StringAttr>(binder.getIndexNames()[n]).getValue();
-  });
+  auto argument = cast<BlockArgument>(index);
+  return cast<StringAttr>(
+      binderOf(argument).getIndexNames()[argument.getArgNumber()]);
 }
 
 bool TermNode::isZero() const {
@@ -156,7 +151,7 @@ Term TermPool::full(Term term, Term otherwise) {
 }
 
 Term TermPool::nonzero(Term term) {
-  if (term->is(Full) && term->rhs()->isZero())
+  if (term->defaultsToZero())
     term = term->lhs();
   return make({.kind = Nonzero, .type = term->type, .operands = {term}});
 }
@@ -218,6 +213,10 @@ Term withoutFilters(Term term) {
   return term;
 }
 
+Term withoutCast(Term term) {
+  return term->is(Map, ta::Operator::Cast) ? term->operand() : term;
+}
+
 void walk(Term term, function_ref<void(Term)> visit) {
   visit(term);
   for (Term operand : term->operands)
@@ -231,14 +230,6 @@ SmallVector<Term> accessesIn(Term term) {
       accesses.insert(inner);
   });
   return accesses.takeVector();
-}
-
-void addLimitingAccesses(Term term, SmallVectorImpl<Term> &accesses) {
-  if (term->isSparseAccess() && !llvm::is_contained(accesses, term))
-    accesses.push_back(term);
-  if (!term->is(Join) && !term->is(Full))
-    for (Term operand : term->operands)
-      addLimitingAccesses(operand, accesses);
 }
 
 } // namespace halley

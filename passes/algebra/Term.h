@@ -70,6 +70,7 @@ struct TermNode {
   }
   bool isSparseAccess() const { return is(TermKind::Access) && !isEverywhere; }
   bool isZero() const;
+  bool defaultsToZero() const { return is(TermKind::Full) && rhs()->isZero(); }
   Term operand() const { return operands.front(); }
   Term lhs() const { return operands.front(); }
   Term rhs() const { return operands.back(); }
@@ -117,13 +118,12 @@ std::optional<unsigned> passedOperand(Term term);
 /// The term that gives `term` its values, beneath any that only limit it.
 Term withoutFilters(Term term);
 
+Term withoutCast(Term term);
+
 /// Visits `term` and all beneath it, parents first.
 void walk(Term term, llvm::function_ref<void(Term)> visit);
 
 /// The accesses in `term`, from left to right, each once.
 llvm::SmallVector<Term> accessesIn(Term term);
-
-/// Adds the sparse accesses that must have an entry for `term` to have one.
-void addLimitingAccesses(Term term, llvm::SmallVectorImpl<Term> &accesses);
 
 } // namespace halley

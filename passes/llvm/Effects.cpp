@@ -29,10 +29,8 @@ static std::string withNotes(ta::CheckOp op) {
 }
 
 namespace {
-class CheckLowering : public ConvertOpToLLVMPattern<ta::CheckOp> {
-public:
-  CheckLowering(const LLVMTypeConverter &converter, ModuleState &state)
-      : ConvertOpToLLVMPattern(converter), state(state) {}
+struct CheckLowering : EmittingPattern<ta::CheckOp> {
+  using EmittingPattern::EmittingPattern;
 
   LogicalResult
   matchAndRewrite(ta::CheckOp op, OpAdaptor operands,
@@ -40,7 +38,7 @@ public:
     Block *before = op->getBlock();
     Block *after = rewriter.splitBlock(before, op->getIterator());
     Block *failing = rewriter.createBlock(after);
-    Emitter emitter(rewriter, op.getLoc(), state, *getTypeConverter());
+    Emitter emitter = emitterFor(op, rewriter);
     callFormatter(emitter, "halley_fail", withNotes(op),
                   operands.getArguments());
     LLVM::UnreachableOp::create(emitter);
@@ -49,9 +47,6 @@ public:
     rewriter.eraseOp(op);
     return success();
   }
-
-private:
-  ModuleState &state;
 };
 } // namespace
 

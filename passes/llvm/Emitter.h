@@ -69,30 +69,46 @@ private:
   const mlir::LLVMTypeConverter &converter;
 };
 
-/// Replaces each `Op` by the values that `lower` emits for it.
+/// A pattern that emits through an Emitter.
 template <typename Op>
-class Lowering : public mlir::ConvertOpToLLVMPattern<Op> {
+class EmittingPattern : public mlir::ConvertOpToLLVMPattern<Op> {
+public:
+  EmittingPattern(const mlir::LLVMTypeConverter &converter, ModuleState &state)
+      : mlir::ConvertOpToLLVMPattern<Op>(converter), state(state) {}
+
+protected:
+  Emitter emitterFor(Op op, mlir::OpBuilder &rewriter) const {
+    return {rewriter, op.getLoc(), state, *this->getTypeConverter()};
+  }
+
+private:
+  ModuleState &state;
+};
+
+using Results = llvm::SmallVector<mlir::Value>;
+
+/// Replaces each `Op` by the values that `lower` emits for it. An op without
+/// results may give the null of a call that returns nothing.
+template <typename Op> class Lowering : public EmittingPattern<Op> {
 public:
   using Adaptor = Op::Adaptor;
-  using Function = llvm::SmallVector<mlir::Value> (*)(Emitter &, Op, Adaptor);
+  using Function = Results (*)(Emitter &, Op, Adaptor);
 
   Lowering(const mlir::LLVMTypeConverter &converter, ModuleState &state,
            Function lower)
-      : mlir::ConvertOpToLLVMPattern<Op>(converter), state(state),
-        lower(lower) {}
+      : EmittingPattern<Op>(converter, state), lower(lower) {}
 
   llvm::LogicalResult
   matchAndRewrite(Op op, Adaptor operands,
                   mlir::ConversionPatternRewriter &rewriter) const override {
-    Emitter emitter(rewriter, op.getLoc(), state, *this->getTypeConverter());
-    llvm::SmallVector<mlir::Value> results = lower(emitter, op, operands);
+    Emitter emitter = this->emitterFor(op, rewriter);
+    Results results = lower(emitter, op, operands);
     results.truncate(op->getNumResults());
     rewriter.replaceOp(op, results);
     return llvm::success();
   }
 
 private:
-  ModuleState &state;
   Function lower;
 };
 
@@ -106,8 +122,6 @@ struct Lowerings {
     patterns.add<Lowering<Op>>(converter, state, lower);
   }
 };
-
-using Results = llvm::SmallVector<mlir::Value>;
 
 void addFunctionLowerings(Lowerings &lowerings);
 void addTensorLowerings(Lowerings &lowerings);

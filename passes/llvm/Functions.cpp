@@ -7,12 +7,28 @@
 using namespace mlir;
 
 namespace halley {
+
+/// A kernel's bounds are in its part, and everything else is in slots.
+static SmallVector<Value> loadArguments(Emitter &emitter, func::FuncOp op,
+                                        Block &entry, bool isKernel) {
+  SmallVector<Value> arguments;
+  if (isKernel)
+    for (size_t bound :
+         {offsetof(HalleyPart, begin), offsetof(HalleyPart, end)})
+      arguments.push_back(
+          emitter.load(entry.getArgument(0), bound, emitter.getI64Type()));
+  for (auto [slot, type] :
+       llvm::enumerate(op.getArgumentTypes().drop_front(arguments.size())))
+    arguments.push_back(emitter.load(entry.getArgument(1),
+                                     slot * sizeof(HalleySlot),
+                                     emitter.convert(type)));
+  return arguments;
+}
+
 namespace {
 
-class FuncLowering : public ConvertOpToLLVMPattern<func::FuncOp> {
-public:
-  FuncLowering(const LLVMTypeConverter &converter, ModuleState &state)
-      : ConvertOpToLLVMPattern(converter), state(state) {}
+struct FuncLowering : EmittingPattern<func::FuncOp> {
+  using EmittingPattern::EmittingPattern;
 
   LogicalResult
   matchAndRewrite(func::FuncOp op, OpAdaptor,
@@ -26,19 +42,9 @@ public:
         isKernel ? LLVM::Linkage::Internal : LLVM::Linkage::External);
     Block *entry = function.addEntryBlock(rewriter);
     rewriter.setInsertionPointToEnd(entry);
-    Emitter emitter(rewriter, op.getLoc(), state, *getTypeConverter());
+    Emitter emitter = emitterFor(op, rewriter);
 
-    SmallVector<Value> arguments;
-    if (isKernel)
-      for (size_t bound :
-           {offsetof(HalleyPart, begin), offsetof(HalleyPart, end)})
-        arguments.push_back(
-            emitter.load(entry->getArgument(0), bound, getIndexType()));
-    for (auto [slot, type] :
-         llvm::enumerate(op.getArgumentTypes().drop_front(arguments.size())))
-      arguments.push_back(emitter.load(entry->getArgument(1),
-                                       slot * sizeof(HalleySlot),
-                                       emitter.convert(type)));
+    SmallVector<Value> arguments = loadArguments(emitter, op, *entry, isKernel);
 
     FailureOr<Block *> body =
         rewriter.convertRegionTypes(&op.getBody(), *getTypeConverter());
@@ -50,9 +56,6 @@ public:
     rewriter.eraseOp(op);
     return success();
   }
-
-private:
-  ModuleState &state;
 };
 
 } // namespace

@@ -136,10 +136,10 @@ Value KernelLowering::lowerAssembled(it::KernelOp kernel, it::WriteOp write) {
        (!kernel.getPartitioned() || write.divides(kernel.getOuterLoop())));
   Value fill =
       arith::ConstantOp::create(builder, kernel.getLoc(), kernel.getFill());
-  return launch<rt::AssembleOp>(
-      kernel, kernel.getType(), outline(kernel, {}), kernel.getSizes(), fill,
-      isOrdered, kernel.getCombiner().value_or(ta::Operator::Any),
-      kernel.getShares(), kernel.getSharedLevels());
+  return launch<rt::AssembleOp>(kernel, kernel.getType(), outline(kernel, {}),
+                                kernel.getSizes(), fill, isOrdered,
+                                kernel.getCombinerOrAny(), kernel.getShares(),
+                                kernel.getSharedLevels());
 }
 
 void KernelLowering::lower(it::KernelOp kernel) {

@@ -27,9 +27,9 @@ Iteration::Iteration(Frame &frame, it::ForOp loop, SmallVector<Driver> given,
     driver.positions = guarded(driver.level.positions(part));
 }
 
-Value Iteration::maxPassesOf(Value part) {
+Value Iteration::maxPassesOf(Value formula) {
   auto length = [&](Span span) { return frame.sub(span.end, span.begin); };
-  return llvm::TypeSwitch<Operation *, Value>(part.getDefiningOp())
+  return llvm::TypeSwitch<Operation *, Value>(formula.getDefiningOp())
       .Case([&](it::RangeOp) { return length(range); })
       .Case([&](it::LevelOp op) {
         return length(std::ranges::find(drivers, op, &Driver::op)->positions);
@@ -63,8 +63,7 @@ bool Iteration::hasTwoUniqueLevels() {
          });
 }
 
-Values Iteration::count(Span span, ValueRange initial,
-                        function_ref<Values(Value, ValueRange)> body) {
+Values Iteration::count(Span span, ValueRange initial, Frame::LoopBody body) {
   if (!goesOn)
     return frame.countedLoop(span.begin, span.end, initial, body,
                              loop.getIndependent() && drivers.size() < 2);

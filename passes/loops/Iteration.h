@@ -42,11 +42,10 @@ public:
   Values run(mlir::ValueRange initial, Body body, Condition condition = {});
 
 private:
-  mlir::Value maxPassesOf(mlir::Value part);
+  mlir::Value maxPassesOf(mlir::Value formula);
   bool hasTwoUniqueLevels();
   bool isInnermost() { return loop.getOps<it::ForOp>().empty(); }
-  Values count(Span span, mlir::ValueRange initial,
-               llvm::function_ref<Values(mlir::Value, mlir::ValueRange)> body);
+  Values count(Span span, mlir::ValueRange initial, Frame::LoopBody body);
   Values countAlong(size_t which, mlir::Value begin, mlir::ValueRange initial,
                     Body body);
   Values unite(mlir::ValueRange initial, Body body);

@@ -42,10 +42,10 @@ size_t Merge::numberOf(it::LevelOp level) const {
   return std::ranges::find(drivers, level, &Driver::op) - drivers.begin();
 }
 
-Value Merge::hasMore(Value part, const State &state) {
-  if (it::isWholeRange(part))
+Value Merge::hasMore(Value formula, const State &state) {
+  if (it::isWholeRange(formula))
     return frame.less(state.floor, range.end);
-  Operation *op = part.getDefiningOp();
+  Operation *op = formula.getDefiningOp();
   if (auto level = dyn_cast<it::LevelOp>(op))
     return frame.less(state.positions[numberOf(level)],
                       drivers[numberOf(level)].positions.end);
@@ -68,11 +68,12 @@ Value Merge::nextCoordinate(size_t which, const State &state) {
   return frame.select(isLive, stored, frame.index(pastEveryCoordinate));
 }
 
-Value Merge::candidate(Value part, const State &state, ArrayRef<Value> next) {
+Value Merge::candidate(Value formula, const State &state,
+                       ArrayRef<Value> next) {
   // The loop has ended before the floor passes the last coordinate of anything.
-  if (it::isWholeRange(part))
+  if (it::isWholeRange(formula))
     return state.floor;
-  Operation *op = part.getDefiningOp();
+  Operation *op = formula.getDefiningOp();
   if (auto level = dyn_cast<it::LevelOp>(op))
     return next[numberOf(level)];
   Value rhs = candidate(op->getOperand(1), state, next);

@@ -30,9 +30,9 @@ private:
   State unflatten(mlir::ValueRange values) const;
   size_t numberOf(it::LevelOp level) const;
 
-  mlir::Value hasMore(mlir::Value part, const State &state);
+  mlir::Value hasMore(mlir::Value formula, const State &state);
   mlir::Value nextCoordinate(size_t which, const State &state);
-  mlir::Value candidate(mlir::Value part, const State &state,
+  mlir::Value candidate(mlir::Value formula, const State &state,
                         llvm::ArrayRef<mlir::Value> next);
   mlir::Value catchUp(size_t which, mlir::Value position, mlir::Value lags,
                       mlir::Value target);

@@ -64,7 +64,7 @@ Value Writer::position(const Cursor *near) {
 }
 
 Value Writer::combine(Value old, Value value, bool mayFuse) {
-  ta::Operator op = kernel.getCombiner().value_or(ta::Operator::Any);
+  ta::Operator op = kernel.getCombinerOrAny();
   Location loc = frame.getLoc();
   Value widened = ta::emitCast(frame, loc, old, value.getType());
   Value combined =
@@ -98,8 +98,8 @@ void Writer::scatter(Value value) {
   Value word = shifted(wordShift);
   Value bit = arith::ShLIOp::create(
       frame, frame.index(1),
-      frame.both(coordinate, frame.index((1 << wordShift) - 1)));
-  frame.store(frame.either(frame.loadIndex(workspace.getTouched(), word), bit),
+      frame.bitAnd(coordinate, frame.index((1 << wordShift) - 1)));
+  frame.store(frame.bitOr(frame.loadIndex(workspace.getTouched(), word), bit),
               workspace.getTouched(), word);
   frame.store(frame.index(1), workspace.getMarks(), shifted(markShift));
 }

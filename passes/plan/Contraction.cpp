@@ -55,9 +55,8 @@ Term Contraction::absorbFilters(Term term) {
 
 void Contraction::absorb(Term term) {
   term = absorbFilters(term);
-  if (term->is(Full) && isAbsenceZero && op == Operator::Add &&
-      term->rhs()->isZero() && canAbsorb(term->lhs()) &&
-      term->lhs()->operand()->isEverywhere)
+  if (term->defaultsToZero() && isAbsenceZero && op == Operator::Add &&
+      canAbsorb(term->lhs()) && term->lhs()->operand()->isEverywhere)
     term = term->lhs();
   if (canAbsorb(term)) {
     llvm::append_range(reduced, term->indices);

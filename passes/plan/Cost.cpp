@@ -2,6 +2,7 @@
 
 #include "dialects/ta/Levels.h"
 #include "passes/algebra/Assembly.h"
+#include "passes/plan/Services.h"
 
 using namespace mlir;
 

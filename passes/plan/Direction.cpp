@@ -1,6 +1,7 @@
 #include "passes/plan/Direction.h"
 
 #include "dialects/ta/Levels.h"
+#include "passes/algebra/Presence.h"
 #include "passes/plan/Cost.h"
 
 using namespace mlir;
@@ -19,9 +20,7 @@ static constexpr double earlyExitShare = 1.0 / 14;
 static constexpr double costPerPass = 4;
 
 bool hasDirection(const Statement &statement) {
-  Term root = statement.root;
-  if (root->is(Map, Operator::Cast))
-    root = root->operand();
+  Term root = withoutCast(statement.root);
   Term core = withoutFilters(root);
   return !statement.direction && statement.format() && core != root &&
          core->is(Reduce) && core->hasSparseAccess;

@@ -1,6 +1,6 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
-#include "passes/plan/Plan.h"
+#include "passes/plan/Hoisting.h"
 
 using namespace mlir;
 
@@ -25,7 +25,8 @@ struct HoistCopies : impl::HoistCopiesBase<HoistCopies> {
     getOperation().walk([&](ta::ConvertOp copy) {
       if (ta::ConvertOp twin = twinBefore(copy))
         return IRRewriter(copy).replaceOp(copy, twin);
-      Operation *loop = outermostLoopWithout(copy.getSource(), copy);
+      Operation *loop =
+          outermostLoopWithout(copy.getSource(), copy->getBlock());
       if (!loop || copy.getTimed())
         return;
       explain(copy.getLoc(), "{0}: made once, before the loop in line {1}",

@@ -90,18 +90,16 @@ struct PlanStatements : impl::PlanStatementsBase<PlanStatements> {
   using PlanStatementsBase::PlanStatementsBase;
 
   void runOnOperation() override {
-    for (ta::ComputeOp op : statementsIn(getOperation())) {
-      TermPool pool;
-      Statement statement = readStatement(op, pool);
-      IRRewriter rewriter(op);
-      if (!statement.foldsLoops())
-        rewriter.replaceOp(op, plan(rewriter, op, statement, pool));
-    }
+    rewriteStatements(getOperation(), [&](OpBuilder &builder,
+                                          Statement &statement,
+                                          TermPool &pool) {
+      // Only planning leaves a loop for the combiner to fold.
+      return statement.foldsLoops() ? Value() : plan(builder, statement, pool);
+    });
   }
 
-  Value plan(OpBuilder &builder, ta::ComputeOp op, const Statement &statement,
-             TermPool &pool) {
-    Search search(op, statement, pool, optimize);
+  Value plan(OpBuilder &builder, const Statement &statement, TermPool &pool) {
+    Search search(builder.getBlock(), statement, pool, optimize);
     Plan best = search.plan(statement);
     if (optimize && hasDirection(statement)) {
       Statement turned = statement;

@@ -1,10 +1,12 @@
 #include "passes/plan/Search.h"
 
 #include "passes/plan/Cost.h"
+#include "passes/plan/Hoisting.h"
+#include "passes/plan/Orders.h"
+#include "passes/plan/Services.h"
 #include "passes/sharing/OutputDomain.h"
 
 #include <limits>
-#include <set>
 
 using namespace mlir;
 
@@ -12,8 +14,6 @@ namespace halley {
 
 using enum TermKind;
 
-/// Up to here all orders are tried; beyond, first guesses are improved.
-static constexpr size_t maxExhaustive = 4;
 /// What a copy costs, relatively, once it is hoisted out of a loop.
 static constexpr double hoistedShare = 1.0 / 50;
 /// A hint is obeyed unless that would walk all the points of a sparse matrix.
@@ -52,7 +52,7 @@ const Temporary *Search::planTemporary(Statement statement, bool isWholeRoot) {
     found.cost += shape.volume(statement.levels);
   bool isHoistable = optimizes && isConversion(statement) &&
                      !statement.isTimed &&
-                     outermostLoopWithout(source->value, op);
+                     outermostLoopWithout(source->value, block);
   if (isHoistable)
     found.cost *= hoistedShare;
   return &temporaries.emplace(key, Temporary{source, found, isHoistable})
@@ -123,10 +123,7 @@ bool Search::tryOrder(const Problem &problem, ArrayRef<Index> order,
   if (pushes)
     nest.combiner = contraction.reduction();
 
-  Depths depths;
-  for (Index index : order)
-    depths.try_emplace(index, depths.size() + 1);
-  nest.root = contraction.nest(order.drop_front(loops.size()), depths);
+  nest.root = contraction.nest(order.drop_front(loops.size()), depthsOf(order));
   Plan found = chooseTemporaries(nest, problem.mayStageRoot);
   if (nest.direction && !contraction.indices().empty() &&
       pushes != (nest.direction == ta::Direction::Push))
@@ -134,89 +131,12 @@ bool Search::tryOrder(const Problem &problem, ArrayRef<Index> order,
   return improve(best, std::move(found));
 }
 
-/// The result's order, and the order in which the operands join their indices.
-static SmallVector<SmallVector<Index>> firstGuesses(const Statement &statement,
-                                                    ArrayRef<Index> reduced,
-                                                    ArrayRef<Index> fixed) {
-  Indices all(llvm::from_range, statement.levels);
-  all.insert_range(reduced);
-  SmallVector<Term> accesses = accessesIn(statement.root);
-  std::ranges::stable_partition(accesses, &TermNode::isSparseAccess);
-  SmallVector<SmallVector<Index>> guesses;
-  for (ArrayRef<Index> start : {ArrayRef(statement.levels), fixed}) {
-    Indices order(llvm::from_range, start);
-    for (Term access : accesses)
-      for (Index index : access->free)
-        if (all.contains(index))
-          order.insert(index);
-    order.insert_range(all);
-    guesses.emplace_back(order.getArrayRef());
-  }
-  return guesses;
-}
-
-/// Whether every operand lies in the result's order, which no other can beat.
-static bool isPlainWalk(const Statement &statement) {
-  Depths depths;
-  for (Index index : statement.levels)
-    depths.try_emplace(index, depths.size() + 1);
-  return !statement.root->hasReduction &&
-         llvm::all_of(accessesIn(statement.root), [&](Term access) {
-           return llvm::equal(inLoopOrder(access->free, depths), access->free);
-         });
-}
-
-void Search::tryEveryOrder(SmallVector<Index> start, size_t fixed,
-                           Attempt attempt) const {
-  auto places = llvm::to_vector(llvm::seq(start.size()));
-  while (hasBudget() &&
-         std::next_permutation(places.begin() + fixed, places.end()))
-    attempt(llvm::map_to_vector(places, [&](size_t n) { return start[n]; }));
-}
-
-/// Moves one index at a time for as long as that helps.
-void Search::climb(SmallVector<Index> leader, size_t fixed,
-                   Attempt attempt) const {
-  for (bool improved = true; std::exchange(improved, false);)
-    for (size_t from : llvm::seq(fixed, leader.size()))
-      for (size_t to : llvm::seq(fixed, leader.size())) {
-        SmallVector<Index> order = leader;
-        order.erase(order.begin() + from);
-        order.insert(order.begin() + to, leader[from]);
-        if (hasBudget() && attempt(order)) {
-          leader = order;
-          improved = true;
-        }
-      }
-}
-
 void Search::searchOrders(const Problem &problem, Plan &best) {
-  const Statement &statement = problem.statement;
-  ArrayRef<Index> fixed = ArrayRef(statement.levels)
-                              .take_front(statement.sharing.levelsFollowed(
-                                  statement.levels.size()));
-  Plan local = noPlan(statement);
-  SmallVector<Index> leader;
-  std::set<SmallVector<const void *>> tried;
-  auto attempt = [&](const SmallVector<Index> &order) {
-    auto key = llvm::map_to_vector(order, [](Index index) -> const void * {
-      return index.getAsOpaquePointer();
-    });
-    if (!tried.insert(key).second || !tryOrder(problem, order, local))
-      return false;
-    leader = order;
-    return true;
-  };
-  for (const SmallVector<Index> &guess :
-       firstGuesses(statement, problem.contraction.indices(), fixed))
-    attempt(guess);
-
-  if (!isPlainWalk(statement)) {
-    if (leader.size() - fixed.size() <= maxExhaustive)
-      tryEveryOrder(leader, fixed.size(), attempt);
-    else
-      climb(leader, fixed.size(), attempt);
-  }
+  Plan local = noPlan(problem.statement);
+  exploreOrders(
+      problem.statement, problem.contraction.indices(),
+      [&](ArrayRef<Index> order) { return tryOrder(problem, order, local); },
+      [&] { return hasBudget(); });
   improve(best, std::move(local));
 }
 
@@ -225,9 +145,8 @@ void Search::searchOrders(const Problem &problem, Plan &best) {
 /// A default for missing entries is the fill of a result that stores them all.
 static void absorbDefault(Statement &statement) {
   Term root = statement.root;
-  bool storesAll = !statement.format() || statement.format().isDense();
-  if (root->is(Full) && root->rhs()->constant && storesAll && !statement.into &&
-      statement.levels.size() == statement.loops.size()) {
+  if (root->is(Full) && root->rhs()->constant && statement.storesEveryPoint() &&
+      !statement.into && statement.levels.size() == statement.loops.size()) {
     statement.fill = root->rhs()->constant;
     statement.root = root->lhs();
   }

@@ -14,9 +14,9 @@ namespace halley {
 class Search {
 public:
   /// Unless it `optimizes`, it keeps the written grouping and uses only loops.
-  Search(ta::ComputeOp op, const Statement &statement, TermPool &pool,
+  Search(mlir::Block *block, const Statement &statement, TermPool &pool,
          bool optimizes)
-      : op(op), pool(pool), shape(statement), optimizes(optimizes) {}
+      : block(block), pool(pool), shape(statement), optimizes(optimizes) {}
 
   Plan plan(Statement statement) { return plan(std::move(statement), true); }
 
@@ -29,12 +29,6 @@ private:
   };
 
   Plan plan(Statement statement, bool mayStageRoot);
-  /// Says whether an order is the best so far.
-  using Attempt = llvm::function_ref<bool(const llvm::SmallVector<Index> &)>;
-  void tryEveryOrder(llvm::SmallVector<Index> start, size_t fixed,
-                     Attempt attempt) const;
-  void climb(llvm::SmallVector<Index> leader, size_t fixed,
-             Attempt attempt) const;
   void searchOrders(const Problem &problem, Plan &best);
   bool tryOrder(const Problem &problem, llvm::ArrayRef<Index> order,
                 Plan &best);
@@ -45,7 +39,8 @@ private:
   const Temporary *planTemporary(Statement statement, bool isWholeRoot);
   bool hasBudget() const { return budget > 0; }
 
-  ta::ComputeOp op;
+  /// Where the statement stands.
+  mlir::Block *block;
   TermPool &pool;
   Shape shape;
   bool optimizes;

@@ -1,5 +1,7 @@
 #include "passes/plan/Staging.h"
 
+#include "passes/algebra/Presence.h"
+#include "passes/plan/Absence.h"
 #include "passes/sharing/OutputDomain.h"
 
 #include "llvm/ADT/SetOperations.h"
@@ -10,63 +12,9 @@ namespace halley {
 
 using enum TermKind;
 using ta::LevelKind;
-using ta::Operator;
 
 /// A dense temporary may be this much larger than its entries.
 static constexpr double maxPadding = 16;
-
-//===-- When a value can stand for a missing entry ------------------------===//
-
-static bool keepsZero(Term term, Term other) {
-  if (term->is(Map))
-    return term->op != Operator::Exp && term->op != Operator::Log;
-  if (!term->is(Meet, Operator::Mul))
-    return false;
-  auto real = dyn_cast_or_null<FloatAttr>(other->constant);
-  return !isa<FloatType>(term->type) || (real && real.getValue().isFinite());
-}
-
-/// What `term` cannot tell from no entry in one of its operands, if its own
-/// user cannot tell `absence`.
-static TypedAttr absenceIn(Term term, unsigned which, TypedAttr absence) {
-  Term other = which == 0 ? term->rhs() : term->lhs();
-  TypedAttr zero = ta::numberAttr(term->operands[which]->type, 0);
-  if (term->is(Full))
-    return term->rhs()->constant;
-  if (term->is(Nonzero))
-    return zero;
-  if (term->is(Join) || term->is(Reduce)) {
-    bool isDifference = term->isZeroFilled && term->op == Operator::Sub;
-    if (term->is(Join) && other->isEverywhere)
-      return term->isZeroFilled ? zero : ta::neutralOf(term->op, term->type);
-    TypedAttr neutral =
-        isDifference ? zero : ta::neutralOf(term->op, term->type);
-    return absence == neutral && (isDifference || !term->isZeroFilled)
-               ? neutral
-               : TypedAttr();
-  }
-  if (passedOperand(term) == which)
-    return absence;
-  return absence == ta::numberAttr(term->type, 0) && keepsZero(term, other)
-             ? zero
-             : TypedAttr();
-}
-
-//===-- Formats -----------------------------------------------------------===//
-
-/// The indices that decide whether `term` has an entry.
-static Indices decidingIndices(Term term) {
-  Indices deciding;
-  walk(term, [&](Term inner) {
-    if (inner->is(Nonzero))
-      deciding.insert_range(inner->free);
-    if (inner->is(Access))
-      deciding.insert_range(
-          ArrayRef(inner->indices)
-              .take_front(inner->format.getNumSparseLevels()));
-  });
-  return deciding;
-}
 
 /// A format that stores exactly the entries of `source`.
 ta::TensorType Stager::sparseFormatFor(Term source, ArrayRef<Index> levels) {
@@ -75,19 +23,13 @@ ta::TensorType Stager::sparseFormatFor(Term source, ArrayRef<Index> levels) {
     if (ArrayRef(access->indices) == levels &&
         access->format.getNumSparseLevels() == levels.size())
       return ta::TensorType::inOrder(source->type, access->format.getLevels());
-  Indices deciding = decidingIndices(source);
-  SmallVector<LevelKind> kinds(levels.size(), LevelKind::CU);
-  size_t sparseLevels = levels.size();
-  while (sparseLevels > 1 && !deciding.contains(levels[sparseLevels - 1]))
-    kinds[--sparseLevels] = LevelKind::D;
+  SmallVector<LevelKind> kinds = exactKindsFor(source, levels);
   Index first = levels.front();
-  if (sparseLevels > 1 && shape.isWalkable(first) &&
+  if (llvm::count(kinds, LevelKind::CU) > 1 && shape.isWalkable(first) &&
       shape.size(first) <= maxPadding * shape.entries(source, first))
     kinds.front() = LevelKind::D;
   return ta::TensorType::inOrder(source->type, kinds);
 }
-
-//===-- Staging -----------------------------------------------------------===//
 
 /// The masks and sparse operands around `term` that have no other indices.
 /// Entries that they will pass over need not be computed.
@@ -134,38 +76,42 @@ Term Stager::smallerPresenceOf(Term term) {
                                                                : nullptr;
 }
 
+/// Whether a dense temporary would be about as large as the entries.
+bool Stager::fitsDense(Term term, Term source, ArrayRef<Index> levels) {
+  return !term->is(Access) && !Shape::isRare(term) &&
+         llvm::all_of(levels, [&](Index i) { return shape.isWalkable(i); }) &&
+         shape.volume(levels) <= maxPadding * shape.entries(source, levels);
+}
+
+/// An access to a temporary that holds `term`. A dense one loses track of which
+/// entries are present, so that must not matter or be cheap to find again.
 Term Stager::store(Term term, TypedAttr absence) {
   SmallVector<Index> levels = inLoopOrder(term->free, depths);
   Term source = term;
   for (Term filter : filtersFor(term))
     source = pool.filtered(source, filter);
-  TypedAttr zero = ta::numberAttr(term->type, 0);
-  bool fitsDense =
-      !term->is(Access) && !Shape::isRare(term) &&
-      llvm::all_of(levels, [&](Index i) { return shape.isWalkable(i); }) &&
-      shape.volume(levels) <= maxPadding * shape.entries(source, levels);
-  bool needsPresence =
-      !term->isEverywhere && !absence && !isAlwaysPresent(term);
-  Term presence =
-      fitsDense && needsPresence ? smallerPresenceOf(term) : nullptr;
-  bool isDense =
-      term->isEverywhere || (fitsDense && (!needsPresence || presence));
+  bool isDense = term->isEverywhere || fitsDense(term, source, levels);
+  Term presence = nullptr;
+  if (isDense && !term->isEverywhere && !absence && !isAlwaysPresent(term)) {
+    presence = smallerPresenceOf(term);
+    isDense = presence != nullptr;
+  }
   // Where any fill will do, this one lets a reduction fold straight into it.
   if (!absence && term->is(Reduce))
     absence = ta::identityOf(term->op, term->type);
   ta::TensorType format = isDense
                               ? ta::TensorType::dense(term->type, levels.size())
                               : sparseFormatFor(source, levels);
-  const Temporary *temporary =
-      plan({.loc = user->loc,
-            .type = format,
-            .fill = isDense && absence ? absence : zero,
-            .loops = levels,
-            .levels = levels,
-            .root = source,
-            .direction = user->direction,
-            .isTimed = user->isTimed},
-           term == user->root);
+  const Temporary *temporary = plan(
+      {.loc = user->loc,
+       .type = format,
+       .fill = isDense && absence ? absence : ta::numberAttr(term->type, 0),
+       .loops = levels,
+       .levels = levels,
+       .root = source,
+       .direction = user->direction,
+       .isTimed = user->isTimed},
+      term == user->root);
   Term stored = pool.make({.kind = Access,
                            .type = term->type,
                            .indices = llvm::to_vector<4>(levels),
@@ -204,19 +150,21 @@ bool Stager::isWholeStatement(Term term) const {
          term->free.size() == user->loops.size();
 }
 
+bool Stager::isStaged(Term term) {
+  if (term->is(Access))
+    return isAgainstLoops(term, depths) && isChosen(term, true);
+  if (isWholeStatement(term))
+    return false;
+  if (term->is(Reduce))
+    return isChosen(term, choices.stagesReductions && term->hasSparseAccess);
+  if (Shape::isRare(term))
+    return isChosen(term, true);
+  return isRepeatedWork(term) && isChosen(term, false);
+}
+
 Term Stager::visit(Term term, TypedAttr absence) {
   ++termsVisited;
-  bool isStaged = false;
-  if (term->is(Access))
-    isStaged = isAgainstLoops(term, depths) && isChosen(term, true);
-  else if (isWholeStatement(term))
-    isStaged = false;
-  else if (term->is(Reduce))
-    isStaged =
-        isChosen(term, choices.stagesReductions && term->hasSparseAccess);
-  else if (Shape::isRare(term) || isRepeatedWork(term))
-    isStaged = isChosen(term, Shape::isRare(term));
-  return isStaged ? store(term, absence) : visitOperands(term, absence);
+  return isStaged(term) ? store(term, absence) : visitOperands(term, absence);
 }
 
 Term Stager::visitOperands(Term term, TypedAttr absence) {
@@ -239,8 +187,7 @@ Term Stager::visitOperands(Term term, TypedAttr absence) {
 
 Term Stager::stage(const Statement &statement, bool mayStageRoot) {
   user = &statement;
-  for (Index index : statement.loops)
-    depths.try_emplace(index, depths.size() + 1);
+  depths = depthsOf(statement.loops);
   Term root = statement.root;
   TypedAttr absence = statement.valueOfAbsence();
   // A root that is broadcast or folded is a part like any other.

@@ -32,12 +32,14 @@ public:
 private:
   Term visit(Term term, mlir::TypedAttr absence);
   Term visitOperands(Term term, mlir::TypedAttr absence);
+  bool isStaged(Term term);
   bool isChosen(Term term, bool byDefault);
   bool isRepeatedWork(Term term) const;
   bool isWholeStatement(Term term) const;
   llvm::SmallVector<Term> filtersFor(Term term) const;
   bool isAlwaysPresent(Term term) const;
   Term smallerPresenceOf(Term term);
+  bool fitsDense(Term term, Term source, llvm::ArrayRef<Index> levels);
   Term store(Term term, mlir::TypedAttr absence);
   ta::TensorType sparseFormatFor(Term source, llvm::ArrayRef<Index> levels);
 

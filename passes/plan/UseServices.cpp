@@ -1,6 +1,6 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
-#include "passes/plan/Plan.h"
+#include "passes/plan/Services.h"
 
 using namespace mlir;
 
@@ -8,6 +8,7 @@ namespace halley {
 #define GEN_PASS_DEF_USESERVICES
 #include "passes/Passes.h.inc"
 
+/// For each dimension of `format`, the place of its index in `all`.
 static SmallVector<int64_t> placesIn(ArrayRef<Index> all, ta::TensorType format,
                                      ArrayRef<Index> levels) {
   return llvm::map_to_vector(byDimension(format, levels), [&](Index index) {
@@ -68,20 +69,19 @@ static Value emitMatrixProduct(OpBuilder &builder, const Statement &statement) {
       product->lhs()->value, product->rhs()->value, indices);
 }
 
+static Value useService(OpBuilder &builder, Statement &statement, TermPool &) {
+  if (isConversion(statement))
+    return emitCopy(builder, statement);
+  if (statement.sharing.sharesLeaves)
+    return emitWithSourceLevels(builder, statement);
+  return isMatrixProduct(statement) ? emitMatrixProduct(builder, statement)
+                                    : Value();
+}
+
 namespace {
 struct UseServices : impl::UseServicesBase<UseServices> {
   void runOnOperation() override {
-    for (ta::ComputeOp op : statementsIn(getOperation())) {
-      TermPool pool;
-      Statement statement = readStatement(op, pool);
-      IRRewriter rewriter(op);
-      if (isConversion(statement))
-        rewriter.replaceOp(op, emitCopy(rewriter, statement));
-      else if (statement.sharing.sharesLeaves)
-        rewriter.replaceOp(op, emitWithSourceLevels(rewriter, statement));
-      else if (isMatrixProduct(statement))
-        rewriter.replaceOp(op, emitMatrixProduct(rewriter, statement));
-    }
+    rewriteStatements(getOperation(), useService);
   }
 };
 } // namespace

@@ -58,14 +58,18 @@ struct InferOutputDomain : impl::InferOutputDomainBase<InferOutputDomain> {
   using InferOutputDomainBase::InferOutputDomainBase;
 
   void runOnOperation() override {
-    for (ta::ComputeOp op : statementsIn(getOperation()))
-      if (isa<ta::TensorType>(op.getType()) && !op.getShares())
-        infer(op);
+    rewriteStatements(
+        getOperation(),
+        [&](OpBuilder &builder, Statement &statement, TermPool &) -> Value {
+          if (!statement.format() || statement.sharing.source ||
+              !infer(statement))
+            return {};
+          return emitStatement(builder, statement);
+        });
   }
 
-  void infer(ta::ComputeOp op) {
-    TermPool pool;
-    Statement statement = readStatement(op, pool);
+  /// Returns whether the statement now shares anything.
+  bool infer(Statement &statement) const {
     OutputDomain domain = share ? inferOutputDomain(statement) : OutputDomain();
     size_t followed = domain.sharing.levelsFollowed(statement.levels.size());
     if (planned && ArrayRef(statement.loops).take_front(followed) !=
@@ -74,8 +78,7 @@ struct InferOutputDomain : impl::InferOutputDomainBase<InferOutputDomain> {
     if (domain.access || planned)
       explainArrays(statement, domain);
     statement.sharing = domain.sharing;
-    if (domain.access)
-      replaceStatement(op, statement);
+    return domain.access != nullptr;
   }
 };
 

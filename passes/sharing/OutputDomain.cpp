@@ -173,7 +173,7 @@ static std::optional<Sharing> shareWith(const Statement &statement,
 
 OutputDomain inferOutputDomain(const Statement &statement) {
   OutputDomain best;
-  if (!statement.format() || statement.format().isDense())
+  if (statement.storesEveryPoint())
     return best;
   auto worth = [&](const Sharing &sharing) {
     return std::tuple(sharing.levels == statement.format().getNumSparseLevels(),

@@ -23,9 +23,9 @@ static size_t countOps(Operation *root) {
 /// pass of the loops around it, so that fusing repeats no work.
 static bool visitsEachPointOnce(ta::AccessOp access) {
   Indices inScope;
-  for (Operation *op = access->getParentOp();
-       isa<ta::ComputeOp, ta::ReduceOp>(op); op = op->getParentOp())
-    inScope.insert_range(op->getRegion(0).getArguments());
+  for (auto binder = access->getParentOfType<ta::Binder>(); binder;
+       binder = binder->getParentOfType<ta::Binder>())
+    inScope.insert_range(binder.getBody()->getArguments());
   return std::ranges::is_permutation(llvm::to_vector(access.getSubscripts()),
                                      inScope);
 }

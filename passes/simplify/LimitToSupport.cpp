@@ -1,5 +1,6 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
+#include "passes/algebra/Presence.h"
 #include "passes/algebra/Statement.h"
 
 #include "llvm/ADT/SetOperations.h"
@@ -25,8 +26,9 @@ struct Background {
 
 class Limiter {
 public:
-  Limiter(ta::ComputeOp op, TermPool &pool)
-      : builder(op), loc(op.getLoc()), label(op.getLabel()), pool(pool) {}
+  Limiter(OpBuilder &builder, const Statement &statement, TermPool &pool)
+      : builder(builder), loc(statement.loc), label(statement.label),
+        pool(pool) {}
 
   /// `term` without most of its zeros, for a user that ignores them.
   Term withoutZeros(Term term);
@@ -40,13 +42,9 @@ private:
                                       Term other);
 
   Term either(Term a, Term b) { return a && b ? pool.either(a, b) : a ? a : b; }
-  Value valueOf(Term scalar) {
-    return scalar->constant
-               ? arith::ConstantOp::create(builder, loc, scalar->constant)
-               : scalar->value;
-  }
+  Value valueOf(Term scalar) { return emitScalar(builder, loc, scalar); }
 
-  OpBuilder builder;
+  OpBuilder &builder;
   Location loc;
   StringRef label;
   TermPool &pool;
@@ -142,44 +140,40 @@ Term Limiter::limitSum(Term reduce) {
     return reduce;
   // A sum of sums, each present everywhere, is one sum.
   Term body = reduce->operand();
-  if (body->is(Full) && body->rhs()->isZero())
+  if (body->defaultsToZero())
     body = body->lhs();
   return pool.withOperands(reduce, withoutZeros(body));
+}
+
+static Value limitStatement(OpBuilder &builder, Statement &statement,
+                            TermPool &pool) {
+  Limiter limiter(builder, statement, pool);
+  SmallVector<Term> limits;
+  addLimitingAccesses(statement.root, limits);
+  auto isLimited = [&](Term term) {
+    return llvm::any_of(limits, [&](Term access) {
+      return llvm::set_is_subset(term->free, access->free);
+    });
+  };
+  Term root = pool.rewrite(statement.root, [&](Term term) {
+    if (term->is(Nonzero) && !isLimited(term))
+      return pool.nonzero(
+          limiter.withoutZeros(limiter.limitSum(term->operand())));
+    if (term->defaultsToZero())
+      return pool.full(limiter.limitSum(term->lhs()), term->rhs());
+    return term;
+  });
+  if (statement.storesEveryPoint() && pool.constant(statement.fill)->isZero())
+    root = limiter.limitSum(root);
+  if (std::exchange(statement.root, root) == root)
+    return {};
+  return emitStatement(builder, statement);
 }
 
 namespace {
 struct LimitToSupport : impl::LimitToSupportBase<LimitToSupport> {
   void runOnOperation() override {
-    for (ta::ComputeOp op : statementsIn(getOperation())) {
-      TermPool pool;
-      Statement statement = readStatement(op, pool);
-      Term root = limit(statement, Limiter(op, pool), pool);
-      if (std::exchange(statement.root, root) != root)
-        replaceStatement(op, statement);
-    }
-  }
-
-  static Term limit(const Statement &statement, Limiter limiter,
-                    TermPool &pool) {
-    SmallVector<Term> limits;
-    addLimitingAccesses(statement.root, limits);
-    auto isLimited = [&](Term term) {
-      return llvm::any_of(limits, [&](Term access) {
-        return llvm::set_is_subset(term->free, access->free);
-      });
-    };
-    Term root = pool.rewrite(statement.root, [&](Term term) {
-      if (term->is(Nonzero) && !isLimited(term))
-        return pool.nonzero(
-            limiter.withoutZeros(limiter.limitSum(term->operand())));
-      if (term->is(Full) && term->rhs()->isZero())
-        return pool.full(limiter.limitSum(term->lhs()), term->rhs());
-      return term;
-    });
-    bool isAbsenceZero =
-        (!statement.format() || statement.format().isDense()) &&
-        pool.constant(statement.fill)->isZero();
-    return isAbsenceZero ? limiter.limitSum(root) : root;
+    rewriteStatements(getOperation(), limitStatement);
   }
 };
 } // namespace

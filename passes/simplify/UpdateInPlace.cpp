@@ -10,10 +10,6 @@ namespace halley {
 using enum TermKind;
 using ta::Operator;
 
-static Term withoutCast(Term term) {
-  return term->is(Map, Operator::Cast) ? term->operand() : term;
-}
-
 /// Whether `term` is a tensor that lies in memory as the result does.
 static bool isOldValue(Term term, const Statement &statement) {
   term = withoutCast(term);
@@ -24,7 +20,7 @@ static bool isOldValue(Term term, const Statement &statement) {
 /// `dense op e` changes `dense` only at the entries of `e`.
 static bool makeUpdate(Statement &statement, TermPool &pool) {
   Term join = withoutCast(statement.root);
-  if (!statement.format() || !statement.format().isDense() ||
+  if (!statement.isDense() ||
       statement.loops.size() != statement.levels.size() || !join->is(Join))
     return false;
   bool subtracts = join->op == Operator::Sub;
@@ -46,12 +42,13 @@ static bool makeUpdate(Statement &statement, TermPool &pool) {
 namespace {
 struct UpdateInPlace : impl::UpdateInPlaceBase<UpdateInPlace> {
   void runOnOperation() override {
-    for (ta::ComputeOp op : statementsIn(getOperation())) {
-      TermPool pool;
-      Statement statement = readStatement(op, pool);
-      if (!statement.combiner && makeUpdate(statement, pool))
-        replaceStatement(op, statement);
-    }
+    rewriteStatements(
+        getOperation(),
+        [](OpBuilder &builder, Statement &statement, TermPool &pool) -> Value {
+          if (statement.combiner || !makeUpdate(statement, pool))
+            return {};
+          return emitStatement(builder, statement);
+        });
   }
 };
 } // namespace

@@ -9,7 +9,7 @@ namespace halley {
 #define GEN_PASS_DEF_FLATTEN
 #include "passes/Passes.h.inc"
 
-/// Whether the write finds its position without `coordinate`.
+/// Whether the write finds its position without the coordinate that is used.
 static bool isOnlyNamed(OpOperand &use) {
   auto write = dyn_cast<it::WriteOp>(use.getOwner());
   return write && write.getKind() == it::WriteKind::Store && write.getNear() &&
@@ -20,24 +20,27 @@ static bool isOnlyNamed(OpOperand &use) {
 
 /// Neighbouring fibres must lie side by side, and need no telling apart.
 static bool canSpan(it::LevelOp level) {
-  if (!level)
-    return false;
-  it::CursorType parent = level.getParent().getType();
-  return parent.getFormat().isUnique(parent.getDepth()) &&
-         llvm::all_of(parent.getFormat().getLevels(), [](ta::LevelKind kind) {
-           return ta::traitsOf(kind).posStride <= 1;
-         });
+  return level && level.isUnique() &&
+         llvm::all_of(level.getCursorType().getFormat().getLevels(),
+                      [](ta::LevelKind kind) {
+                        return ta::traitsOf(kind).posStride <= 1;
+                      });
 }
 
-/// The inner loop, if `outer` ends by running it over a fibre, and passes on
-/// its result.
+static bool passesOnResults(it::ForOp outer, it::ForOp inner) {
+  if (inner.getReduction() != outer.getReduction())
+    return false;
+  it::YieldOp yield = outer.getYield();
+  return !outer.getReduction() || (yield.getValue() == inner.getTotal() &&
+                                   (outer.getFound().use_empty() ||
+                                    yield.getPresent() == inner.getFound()));
+}
+
+/// The inner loop, if `outer` ends by running it over a fibre.
 static it::ForOp findFibreLoop(it::ForOp outer) {
   auto inner = dyn_cast_or_null<it::ForOp>(outer.getYield()->getPrevNode());
   bool isFibreLoop = inner && inner.getIndependent() &&
-                     outer.getIndependent() &&
-                     inner.getReduction() == outer.getReduction() &&
-                     (!outer.getReduction() ||
-                      outer.getYield().getValue() == inner.getTotal()) &&
+                     outer.getIndependent() && passesOnResults(outer, inner) &&
                      canSpan(inner.getDomain().getDefiningOp<it::LevelOp>());
   return isFibreLoop ? inner : it::ForOp();
 }
@@ -82,10 +85,12 @@ static bool isCheap(Operation *op) {
 /// Where coordinates repeat, as in COO, each entry has its own copy of the
 /// outer one, and repeating cheap ops costs less than finding where each run
 /// ends.
-static bool sinkIntoRun(it::ForOp outer, it::ForOp inner, unsigned level) {
+static bool sinkIntoRun(it::ForOp outer, it::ForOp inner, Value walked) {
+  unsigned level = cast<it::CursorType>(walked.getType()).getDepth() - 1;
   Value cursor = inner.getCursors().front();
   SmallVector<Operation *> between = opsBetween(outer, inner);
-  if (!cast<it::CursorType>(cursor.getType()).hasPositionsOf(level) ||
+  if (!isa<BlockArgument>(walked) ||
+      !cast<it::CursorType>(cursor.getType()).hasPositionsOf(level) ||
       !llvm::all_of(between, isCheap))
     return false;
   for (Operation *op : llvm::reverse(between))
@@ -96,23 +101,15 @@ static bool sinkIntoRun(it::ForOp outer, it::ForOp inner, unsigned level) {
   return true;
 }
 
-static void flatten(it::ForOp outer) {
-  it::ForOp inner = findFibreLoop(outer);
-  Value walked = inner ? findWalkedCursor(outer, inner) : Value();
-  if (!walked)
-    return;
-  bool needsCoordinate =
-      llvm::any_of(outer.getCoordinate().getUses(), [&](OpOperand &use) {
-        return use.getOwner() != walked.getDefiningOp() && !isOnlyNamed(use);
-      });
-  if ((needsCoordinate || !opsBetween(outer, inner).empty()) &&
-      (walked.getDefiningOp() ||
-       !sinkIntoRun(outer, inner,
-                    cast<it::CursorType>(walked.getType()).getDepth() - 1)))
-    return;
-  explain(outer.getLoc(), "{0}: one loop runs over the entries of all {1}",
-          outer->getParentOfType<it::KernelOp>().getResultName(),
-          outer.getIndexName());
+static bool isBare(it::ForOp outer, it::ForOp inner, Value walked) {
+  return opsBetween(outer, inner).empty() &&
+         llvm::all_of(outer.getCoordinate().getUses(), [&](OpOperand &use) {
+           return use.getOwner() == walked.getDefiningOp() || isOnlyNamed(use);
+         });
+}
+
+/// Runs `outer`'s body once, with `walked` on all of its level.
+static void replaceBySpan(it::ForOp outer, it::ForOp inner, Value walked) {
   IRRewriter rewriter(outer);
   Value span = it::SpanOp::create(rewriter, outer.getLoc(),
                                   it::parentOf(walked), outer.getSize());
@@ -125,6 +122,18 @@ static void flatten(it::ForOp outer) {
   rewriter.eraseOp(outer.getYield());
   rewriter.inlineBlockBefore(outer.getBody(), outer, arguments);
   rewriter.replaceOp(outer, inner.getResults());
+}
+
+static void flatten(it::ForOp outer) {
+  it::ForOp inner = findFibreLoop(outer);
+  Value walked = inner ? findWalkedCursor(outer, inner) : Value();
+  if (!walked ||
+      !(isBare(outer, inner, walked) || sinkIntoRun(outer, inner, walked)))
+    return;
+  explain(outer.getLoc(), "{0}: one loop runs over the entries of all {1}",
+          outer->getParentOfType<it::KernelOp>().getResultName(),
+          outer.getIndexName());
+  replaceBySpan(outer, inner, walked);
 }
 
 namespace {

@@ -20,8 +20,7 @@ static bool canRunInParts(it::KernelOp kernel, it::ForOp outer) {
     return ta::foldsFromIdentity(*reduction);
   it::WriteOp write = kernel.getWrite();
   return !write.isPositional() || write.divides(outer) ||
-         ta::foldsFromIdentity(
-             kernel.getCombiner().value_or(ta::Operator::Any));
+         ta::foldsFromIdentity(kernel.getCombinerOrAny());
 }
 
 static SmallVector<it::ForOp> deepestNest(it::ForOp loop) {

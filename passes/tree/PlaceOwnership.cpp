@@ -15,19 +15,30 @@ static bool isTensor(Value value) {
   return isa<ta::TensorType>(value.getType());
 }
 
+static bool takesOperands(Operation *op) {
+  return op->hasTrait<OpTrait::IsTerminator>() ||
+         isa<scf::ForOp, scf::WhileOp, ta::SetOp>(op);
+}
+
 /// The tensors that `op` only looks at, itself or in its regions.
-static Tensors borrowedBy(Operation *op, bool takesOperands) {
+static Tensors borrowedBy(Operation *op) {
   Tensors tensors;
-  if (!takesOperands)
+  if (!takesOperands(op))
     tensors.insert_range(op->getOperands());
   getUsedValuesDefinedAbove(op->getRegions(), tensors);
   tensors.remove_if(std::not_fn(isTensor));
   return tensors;
 }
 
-static bool takesOperands(Operation *op) {
-  return op->hasTrait<OpTrait::IsTerminator>() ||
-         isa<scf::ForOp, scf::WhileOp, ta::SetOp>(op);
+/// An operand can become the result only at its last use.
+static void keepDyingOverwrite(it::KernelOp kernel, const Tensors &dying) {
+  auto reusable = llvm::filter_to_vector(
+      kernel.getOverwrites(), [&](Value v) { return dying.contains(v); });
+  kernel.getOverwritesMutable().assign(ArrayRef(reusable).take_front());
+  if (!reusable.empty() && !kernel.getInto())
+    explain(kernel.getLoc(),
+            "{0}: overwrites an operand's values, unless they are shared",
+            kernel.getResultName());
 }
 
 namespace {
@@ -60,7 +71,7 @@ void BlockOwnership::visit(Operation *op) {
       rt::ReleaseOp::create(after, op->getLoc(), result);
   }
 
-  Tensors borrowed = borrowedBy(op, takesOperands(op));
+  Tensors borrowed = borrowedBy(op);
   Tensors dying(llvm::from_range,
                 llvm::make_filter_range(
                     borrowed, [&](Value tensor) { return dies(tensor); }));
@@ -73,13 +84,7 @@ void BlockOwnership::visit(Operation *op) {
     }
 
   if (auto kernel = dyn_cast<it::KernelOp>(op)) {
-    auto reusable = llvm::filter_to_vector(
-        kernel.getOverwrites(), [&](Value v) { return dying.contains(v); });
-    kernel.getOverwritesMutable().assign(ArrayRef(reusable).take_front());
-    if (!reusable.empty() && !kernel.getInto())
-      explain(op->getLoc(),
-              "{0}: overwrites an operand's values, unless they are shared",
-              kernel.getResultName());
+    keepDyingOverwrite(kernel, dying);
   } else if (auto branch = dyn_cast<scf::IfOp>(op);
              branch && branch.elseBlock()) {
     // Each branch owns what dies in it, and so can update it in place.

@@ -2,6 +2,7 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
 #include "passes/algebra/Assembly.h"
+#include "passes/tree/ExplainLoops.h"
 
 using namespace mlir;
 
@@ -38,36 +39,6 @@ static bool storesEveryValue(it::KernelOp kernel, it::WriteOp write) {
              [](it::ForOp l) { return it::isWholeRange(l.getDomain()); });
 }
 
-/// `i, j` for a loop in a loop, and `i, (k; j)` for two in turn.
-static std::string describeLoops(Block &block) {
-  SmallVector<std::string> nests;
-  for (it::ForOp loop : block.getOps<it::ForOp>()) {
-    std::string inner = describeLoops(*loop.getBody());
-    nests.push_back(loop.getIndexName().str() + (inner.empty() ? "" : ", ") +
-                    inner);
-  }
-  std::string all = llvm::join(nests, "; ");
-  return nests.size() > 1 ? "(" + all + ")" : all;
-}
-
-static void explainLoops(it::KernelOp kernel) {
-  StringRef name = kernel.getResultName();
-  if (std::string loops = describeLoops(*kernel.getBody()); !loops.empty())
-    explain(kernel.getLoc(), "{0}: loop order {1}", name, loops);
-  kernel.walk([&](it::ForOp loop) {
-    SmallVector<it::LevelOp> levels = it::levelsOf(loop.getDomain());
-    if (levels.size() > 1)
-      explain(kernel.getLoc(), "{0}: {1} {2} {3} fibres", name,
-              loop.getIndexName(),
-              it::isWithin(loop.getDomain(), levels.front()) ? "gallops through"
-                                                             : "merges",
-              levels.size());
-    if (loop.getReduction() == ta::Operator::Any)
-      explain(kernel.getLoc(), "{0}: {1} stops at the first entry", name,
-              loop.getIndexName());
-  });
-}
-
 namespace {
 struct PlanAssembly : impl::PlanAssemblyBase<PlanAssembly> {
   using PlanAssemblyBase::PlanAssemblyBase;
@@ -81,13 +52,11 @@ struct PlanAssembly : impl::PlanAssemblyBase<PlanAssembly> {
   }
 
   void plan(it::KernelOp kernel, it::WriteOp write) {
-    SmallVector<it::ForOp> loops = write.getLoops();
     SmallVector<Value> levels = write.getCoordinates();
-    WriteKind kind = chooseAssembly(
-        llvm::map_to_vector(loops,
-                            [](it::ForOp l) { return l.getCoordinate(); }),
-        {levels, kernel.knowsPositions(), static_cast<bool>(kernel.getInto()),
-         kernel.getFill(), kernel.getCombiner()});
+    WriteKind kind = chooseAssembly(write.getLoopCoordinates(),
+                                    {levels, kernel.knowsPositions(),
+                                     static_cast<bool>(kernel.getInto()),
+                                     kernel.getFill(), kernel.getCombiner()});
     write.setKind(optimize || kernel.knowsPositions() ? kind
                                                       : WriteKind::Collect);
     explain(kernel.getLoc(), "{0}: {1}", kernel.getResultName(),
@@ -95,7 +64,7 @@ struct PlanAssembly : impl::PlanAssemblyBase<PlanAssembly> {
 
     if (write.getKind() == WriteKind::Scatter) {
       OpBuilder builder(kernel.getContext());
-      builder.setInsertionPointAfter(loops[levels.size() - 1]);
+      builder.setInsertionPointAfter(write.getLoops()[levels.size() - 1]);
       it::DrainOp::create(builder, kernel.getLoc(),
                           ArrayRef(levels).drop_back());
     }

@@ -16,11 +16,6 @@ static bool isWorthTabulating(it::LevelOp level, it::ForOp loop) {
          (isa<it::KernelOp>(home) || isa<it::KernelOp>(home->getParentOp()));
 }
 
-static bool isUnique(it::LevelOp level) {
-  it::CursorType parent = level.getParent().getType();
-  return parent.getFormat().isUnique(parent.getDepth());
-}
-
 static void tabulate(it::ForOp loop) {
   SmallVector<Value> conditions;
   auto both = it::withoutConditions(loop.getDomain(), conditions)
@@ -28,7 +23,7 @@ static void tabulate(it::ForOp loop) {
   if (!both || !both->hasOneUse() ||
       !llvm::all_of(both->getOperands(), [](Value side) {
         auto level = side.getDefiningOp<it::LevelOp>();
-        return level && isUnique(level);
+        return level && level.isUnique();
       }))
     return;
   SmallVector<it::LevelOp> invariant =

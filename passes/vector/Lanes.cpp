@@ -33,19 +33,27 @@ SmallVector<Value, 2> successorsOf(OpOperand &operand) {
       .Default(Successors());
 }
 
-Operation *combinerOf(scf::ForOp loop, BlockArgument carried) {
+/// Empty unless all that the loop does with `carried` is to fold a term into
+/// it.
+static std::optional<vector::CombiningKind> foldOf(scf::ForOp loop,
+                                                   BlockArgument carried) {
+  using enum vector::CombiningKind;
   Operation *op = loop.getTiedLoopYieldedValue(carried)->get().getDefiningOp();
-  bool folds =
-      isa_and_present<arith::AddFOp, arith::AddIOp, arith::MulFOp,
-                      arith::MulIOp, arith::MinimumFOp, arith::MaximumFOp,
-                      arith::MinSIOp, arith::MaxSIOp, arith::OrIOp>(op);
-  return folds && op->hasOneUse() && carried.hasOneUse() &&
-                 *carried.user_begin() == op && op->getBlock() == loop.getBody()
-             ? op
-             : nullptr;
+  if (!carried.hasOneUse() || *carried.user_begin() != op || !op->hasOneUse() ||
+      op->getBlock() != loop.getBody())
+    return std::nullopt;
+  return llvm::TypeSwitch<Operation *, std::optional<vector::CombiningKind>>(op)
+      .Case<arith::AddFOp, arith::AddIOp>([](auto) { return ADD; })
+      .Case<arith::MulFOp, arith::MulIOp>([](auto) { return MUL; })
+      .Case([](arith::MinimumFOp) { return MINIMUMF; })
+      .Case([](arith::MaximumFOp) { return MAXIMUMF; })
+      .Case([](arith::MinSIOp) { return MINSI; })
+      .Case([](arith::MaxSIOp) { return MAXSI; })
+      .Case([](arith::OrIOp) { return OR; })
+      .Default([](Operation *) { return std::nullopt; });
 }
 
-static bool isControl(Operation *op) {
+bool isControl(Operation *op) {
   return isa<scf::ForOp, scf::WhileOp, scf::IfOp, scf::YieldOp,
              scf::ConditionOp>(op);
 }
@@ -78,9 +86,8 @@ static void propagate(Lanes &lanes, scf::ForOp loop) {
     }
 }
 
-static bool admit(Lanes &lanes, Operation *op) {
+static bool canWiden(const Lanes &lanes, Operation *op) {
   auto isUniform = [&](Value value) { return lanes.isUniform(value); };
-  lanes.hasInnerLoop |= isa<LoopLikeOpInterface>(op);
   if (isControl(op))
     return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
       return isUniform(operand.get()) || !successorsOf(operand).empty();
@@ -89,32 +96,40 @@ static bool admit(Lanes &lanes, Operation *op) {
     return lanes.of(store.getIndices().front()) == Variation::Consecutive;
   if (llvm::all_of(op->getOperands(), isUniform))
     return wouldOpBeTriviallyDead(op);
-  Value result = op->getNumResults() == 1 ? op->getResult(0) : Value();
-  if (result && lanes.of(result) == Variation::Varying)
-    lanes.widestBytes = std::max(
-        lanes.widestBytes, result.getType().isIndex()
-                               ? 8
-                               : result.getType().getIntOrFloatBitWidth() / 8);
+  // These would be taken apart again, lane by lane.
+  if (isa<arith::RemSIOp, arith::RemFOp, math::PowFOp>(op))
+    return false;
+  return isa<memref::LoadOp>(op) || op->hasTrait<OpTrait::Vectorizable>();
+}
+
+static void noteCosts(Lanes &lanes, Operation *op) {
+  lanes.hasInnerLoop |= isa<LoopLikeOpInterface>(op);
+  if (isControl(op) || op->getNumResults() != 1 ||
+      lanes.of(op->getResult(0)) != Variation::Varying)
+    return;
+  Type type = op->getResult(0).getType();
+  lanes.widestBytes = std::max(
+      lanes.widestBytes, type.isIndex() ? 8 : type.getIntOrFloatBitWidth() / 8);
   lanes.hasCall |= isa<math::ExpOp, math::LogOp, math::TanhOp>(op);
-  if (auto load = dyn_cast<memref::LoadOp>(op)) {
+  if (auto load = dyn_cast<memref::LoadOp>(op))
     lanes.hasGather |=
         lanes.of(load.getIndices().front()) == Variation::Varying;
-    return true;
-  }
-  // These would be taken apart again, lane by lane.
-  return op->hasTrait<OpTrait::Vectorizable>() &&
-         !isa<arith::RemSIOp, arith::RemFOp, math::PowFOp>(op);
 }
 
 std::optional<Lanes> Lanes::analyze(scf::ForOp loop) {
-  if (!llvm::all_of(loop.getRegionIterArgs(), [&](BlockArgument carried) {
-        return combinerOf(loop, carried);
-      }))
-    return std::nullopt;
   Lanes lanes;
+  for (BlockArgument carried : loop.getRegionIterArgs()) {
+    std::optional<vector::CombiningKind> fold = foldOf(loop, carried);
+    if (!fold)
+      return std::nullopt;
+    lanes.folds[carried] = *fold;
+  }
   propagate(lanes, loop);
   WalkResult walked = loop.getBody()->walk([&](Operation *op) {
-    return admit(lanes, op) ? WalkResult::advance() : WalkResult::interrupt();
+    if (!canWiden(lanes, op))
+      return WalkResult::interrupt();
+    noteCosts(lanes, op);
+    return WalkResult::advance();
   });
   return walked.wasInterrupted() ? std::nullopt : std::optional(lanes);
 }

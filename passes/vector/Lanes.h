@@ -2,6 +2,7 @@
 #pragma once
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace halley {
 
@@ -13,12 +14,11 @@ enum class Variation : uint8_t {
   Varying
 };
 
-/// The values that a control-flow op or its terminator passes `operand` on to.
-llvm::SmallVector<mlir::Value, 2> successorsOf(mlir::OpOperand &operand);
+/// Whether `op` is a loop, a branch, or the terminator of one.
+bool isControl(mlir::Operation *op);
 
-/// The op that folds a term into one of a loop's carried values, if that is all
-/// the loop does with the value.
-mlir::Operation *combinerOf(mlir::scf::ForOp loop, mlir::BlockArgument carried);
+/// The values that such an op passes `operand` on to.
+llvm::SmallVector<mlir::Value, 2> successorsOf(mlir::OpOperand &operand);
 
 struct Lanes {
   /// Fails if several passes of `loop` cannot run as the lanes of vectors: all
@@ -31,6 +31,8 @@ struct Lanes {
   }
 
   llvm::DenseMap<mlir::Value, Variation> variations;
+  /// How each value that the loop carries is folded.
+  llvm::DenseMap<mlir::Value, mlir::vector::CombiningKind> folds;
   bool hasInnerLoop = false;
   bool hasGather = false;
   /// Has an op that has no vector instruction, and so is a call.

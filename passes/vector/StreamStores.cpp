@@ -1,4 +1,5 @@
 #include "passes/Passes.h"
+#include "passes/loops/IndexBuilder.h"
 #include "passes/vector/Memory.h"
 
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -30,22 +31,16 @@ static bool isOnlyWritten(Value array) {
 /// The runtime starts a large buffer at a line, and its threads end each part
 /// with an atomic operation, which orders these stores too.
 static void streamIfLarge(vector::StoreOp store) {
-  ImplicitLocOpBuilder builder(store.getLoc(), store);
-  auto index = [&](int64_t number) {
-    return arith::ConstantIndexOp::create(builder, number);
-  };
+  IndexBuilder builder(store);
   int64_t perLine = elementsPerLine(store.getVectorType());
-  Value length = memref::DimOp::create(builder, store.getBase(), 0);
-  Value isLarge =
-      arith::CmpIOp::create(builder, arith::CmpIPredicate::sge, length,
-                            index(leastStreamedBytes / lineBytes * perLine));
-  Value offset = arith::AndIOp::create(builder, store.getIndices().front(),
-                                       index(perLine - 1));
-  Value isAligned = arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
-                                          offset, index(0));
-  auto branch = scf::IfOp::create(
-      builder, arith::AndIOp::create(builder, isLarge, isAligned),
-      /*withElseRegion=*/true);
+  Value length = builder.lengthOf(store.getBase());
+  Value isLarge = builder.atMost(
+      builder.index(leastStreamedBytes / lineBytes * perLine), length);
+  Value offset =
+      builder.bitAnd(store.getIndices().front(), builder.index(perLine - 1));
+  Value isAligned = builder.equal(offset, builder.index(0));
+  auto branch = scf::IfOp::create(builder, builder.both(isLarge, isAligned),
+                                  /*withElseRegion=*/true);
   auto streamed =
       cast<vector::StoreOp>(branch.getThenBodyBuilder().clone(*store));
   streamed.setNontemporal(true);

@@ -1,7 +1,6 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
-#include "passes/vector/Memory.h"
-#include "passes/vector/Widen.h"
+#include "passes/vector/Tiler.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -16,116 +15,6 @@ namespace halley {
 /// has. Fewer hide the latency of a reduction's adds.
 static constexpr int64_t registersPerTile = 8, registersPerSum = 4,
                          registersPerLine = 2;
-
-namespace {
-
-/// Replaces a loop by a sequence of loops, each narrower, that share out its
-/// passes.
-class Tiler {
-public:
-  Tiler(scf::ForOp loop, const Lanes &lanes)
-      : rewriter(loop), loc(loop.getLoc()), loop(loop), lanes(lanes),
-        next(loop.getLowerBound()), carried(loop.getInitArgs()) {}
-
-  /// Runs single passes until the counter is a multiple of `width`.
-  void alignTo(int64_t width);
-  /// Runs as many whole tiles of this width as fit.
-  void runTiles(int64_t width);
-  /// Runs all that is left, which is this many passes, as one vector.
-  void finishExactly(int64_t count);
-  /// Runs all that is left under a mask, at the first width that holds it.
-  void finishMasked(ArrayRef<int64_t> widths);
-  void finishOneByOne();
-
-private:
-  SmallVector<Value> emitOnce(int64_t width, Value count);
-  SmallVector<Value> emitMasked(ArrayRef<int64_t> widths, Value count);
-  Value index(int64_t number) {
-    return arith::ConstantIndexOp::create(rewriter, loc, number);
-  }
-  Value remaining() {
-    return rewriter.createOrFold<arith::SubIOp>(loc, loop.getUpperBound(),
-                                                next);
-  }
-
-  IRRewriter rewriter;
-  Location loc;
-  scf::ForOp loop;
-  const Lanes &lanes;
-  Value next;
-  SmallVector<Value> carried;
-};
-
-} // namespace
-
-void Tiler::alignTo(int64_t width) {
-  Value raised = arith::AddIOp::create(rewriter, loc, next, index(width - 1));
-  next = arith::MinSIOp::create(
-      rewriter, loc,
-      arith::AndIOp::create(rewriter, loc, raised, index(-width)),
-      loop.getUpperBound());
-  auto first = cast<scf::ForOp>(rewriter.clone(*loop));
-  first.setUpperBound(next);
-  carried = first.getResults();
-}
-
-void Tiler::runTiles(int64_t width) {
-  Value end = rewriter.createOrFold<arith::AddIOp>(
-      loc, next,
-      rewriter.createOrFold<arith::AndIOp>(loc, remaining(), index(-width)));
-  Widener widener(rewriter, loop, lanes, width);
-  auto tiles = scf::ForOp::create(
-      rewriter, loc, next, end, index(width), widener.start(carried),
-      [&](OpBuilder &, Location, Value first, ValueRange vectors) {
-        scf::YieldOp::create(rewriter, loc, widener.emit(first, {}, vectors));
-      });
-  carried = widener.finish(carried, tiles.getResults());
-  next = end;
-}
-
-SmallVector<Value> Tiler::emitOnce(int64_t width, Value count) {
-  Widener widener(rewriter, loop, lanes, width);
-  return widener.finish(carried,
-                        widener.emit(next, count, widener.start(carried)));
-}
-
-/// LLVM takes a vector of any other width apart at each branch, whereas a
-/// constant mask costs nothing in the registers that it covers.
-void Tiler::finishExactly(int64_t count) {
-  auto width = static_cast<int64_t>(llvm::PowerOf2Ceil(count));
-  rewriter.replaceOp(
-      loop, count > 0 ? emitOnce(width, width == count ? Value() : index(count))
-                      : carried);
-}
-
-SmallVector<Value> Tiler::emitMasked(ArrayRef<int64_t> widths, Value count) {
-  auto emitAt = [&](int64_t width) {
-    return width > 0 ? emitOnce(width, count) : carried;
-  };
-  if (widths.size() == 1)
-    return emitAt(widths.front());
-  Value fits = arith::CmpIOp::create(rewriter, loc, arith::CmpIPredicate::sle,
-                                     count, index(widths.front()));
-  return scf::IfOp::create(
-             rewriter, loc, fits,
-             [&](OpBuilder &, Location) {
-               scf::YieldOp::create(rewriter, loc, emitAt(widths.front()));
-             },
-             [&](OpBuilder &, Location) {
-               scf::YieldOp::create(rewriter, loc,
-                                    emitMasked(widths.drop_front(), count));
-             })
-      .getResults();
-}
-
-void Tiler::finishMasked(ArrayRef<int64_t> widths) {
-  rewriter.replaceOp(loop, emitMasked(widths, remaining()));
-}
-
-void Tiler::finishOneByOne() {
-  loop.setLowerBound(next);
-  loop.getInitArgsMutable().assign(carried);
-}
 
 /// Gathered lanes are loaded one by one, which pays only where a vector then
 /// does something slow, or shortens the chain of a sum along a fibre.

@@ -6,18 +6,6 @@ using namespace mlir;
 
 namespace halley {
 
-static vector::CombiningKind kindOf(Operation *combiner) {
-  using enum vector::CombiningKind;
-  return llvm::TypeSwitch<Operation *, vector::CombiningKind>(combiner)
-      .Case<arith::AddFOp, arith::AddIOp>([](auto) { return ADD; })
-      .Case<arith::MulFOp, arith::MulIOp>([](auto) { return MUL; })
-      .Case([](arith::MinimumFOp) { return MINIMUMF; })
-      .Case([](arith::MaximumFOp) { return MAXIMUMF; })
-      .Case([](arith::MinSIOp) { return MINSI; })
-      .Case([](arith::MaxSIOp) { return MAXSI; })
-      .Default(OR);
-}
-
 Type Widener::typeFor(Value value) const {
   return lanes.of(value) == Variation::Varying ? widen(value.getType())
                                                : value.getType();
@@ -28,7 +16,7 @@ Value Widener::laneNumbers(Type type) {
     return Attribute(builder.getIntegerAttr(type, lane));
   });
   return arith::ConstantOp::create(
-      builder, loc, DenseElementsAttr::get(widen(type), numbers));
+      builder, DenseElementsAttr::get(widen(type), numbers));
 }
 
 Value Widener::vectorOf(Value value) {
@@ -36,22 +24,18 @@ Value Widener::vectorOf(Value value) {
   if (lanes.of(value) == Variation::Varying)
     return mapped;
   Value repeated =
-      vector::BroadcastOp::create(builder, loc, widen(value.getType()), mapped);
+      vector::BroadcastOp::create(builder, widen(value.getType()), mapped);
   if (lanes.isUniform(value))
     return repeated;
-  return arith::AddIOp::create(builder, loc, repeated,
-                               laneNumbers(value.getType()));
+  return arith::AddIOp::create(builder, repeated, laneNumbers(value.getType()));
 }
 
-/// One lane of a position, by scalar ops; null if control flow has a part in
-/// it.
+/// One lane of a value, by scalar ops; null if it comes of control flow.
 Value Widener::emitLane(Value value, int64_t lane) {
   if (lanes.isUniform(value))
     return mapping.lookupOrDefault(value);
   if (lanes.of(value) == Variation::Consecutive)
-    return builder.createOrFold<arith::AddIOp>(
-        loc, mapping.lookup(value),
-        arith::ConstantIndexOp::create(builder, loc, lane));
+    return builder.add(mapping.lookup(value), lane);
   Operation *op = value.getDefiningOp();
   IRMapping operands;
   if (!op || op->getNumRegions() > 0)
@@ -71,7 +55,7 @@ Value Widener::emitLaneByLane(Value loaded) {
   for (int64_t lane : llvm::seq(width))
     if (!elements.emplace_back(emitLane(loaded, lane)))
       return {};
-  return vector::FromElementsOp::create(builder, loc, widen(loaded.getType()),
+  return vector::FromElementsOp::create(builder, widen(loaded.getType()),
                                         elements);
 }
 
@@ -81,20 +65,29 @@ Value Widener::emitLoad(memref::LoadOp load) {
   VectorType type = widen(load.getType());
   bool isConsecutive = lanes.of(position) == Variation::Consecutive;
   if (isConsecutive && !mask)
-    return vector::LoadOp::create(builder, loc, type, array,
+    return vector::LoadOp::create(builder, type, array,
                                   mapping.lookup(position));
   if (Value gathered = mask ? Value() : emitLaneByLane(load))
     return gathered;
-  Value zeros =
-      arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type));
+  Value zeros = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
   if (isConsecutive)
-    return vector::MaskedLoadOp::create(builder, loc, type, array,
+    return vector::MaskedLoadOp::create(builder, type, array,
                                         mapping.lookup(position), mask, zeros);
   Value all = arith::ConstantOp::create(
-      builder, loc, DenseElementsAttr::get(widen(builder.getI1Type()), true));
-  Value start = arith::ConstantIndexOp::create(builder, loc, 0);
-  return vector::GatherOp::create(builder, loc, type, array, start,
+      builder, DenseElementsAttr::get(widen(builder.getI1Type()), true));
+  Value start = builder.index(0);
+  return vector::GatherOp::create(builder, type, array, start,
                                   vectorOf(position), mask ? mask : all, zeros);
+}
+
+void Widener::emitStore(memref::StoreOp store) {
+  Value array = mapping.lookupOrDefault(store.getMemRef());
+  Value position = mapping.lookup(store.getIndices().front());
+  Value values = vectorOf(store.getValue());
+  if (mask)
+    vector::MaskedStoreOp::create(builder, array, position, mask, values);
+  else
+    vector::StoreOp::create(builder, values, array, position);
 }
 
 void Widener::emitControl(Operation &op) {
@@ -113,7 +106,8 @@ void Widener::emitControl(Operation &op) {
       OpBuilder::InsertionGuard guard(builder);
       Block *body = builder.createBlock(copy);
       for (Value argument : block.getArguments())
-        mapping.map(argument, body->addArgument(typeFor(argument), loc));
+        mapping.map(argument,
+                    body->addArgument(typeFor(argument), builder.getLoc()));
       for (Operation &inner : block)
         emitOp(inner);
     }
@@ -122,19 +116,10 @@ void Widener::emitControl(Operation &op) {
 }
 
 void Widener::emitOp(Operation &op) {
-  if (isa<scf::SCFDialect>(op.getDialect()))
+  if (isControl(&op))
     return emitControl(op);
-  if (auto store = dyn_cast<memref::StoreOp>(op)) {
-    Value array = mapping.lookupOrDefault(store.getMemRef());
-    Value position = mapping.lookup(store.getIndices().front());
-    Value values = vectorOf(store.getValue());
-    if (mask)
-      vector::MaskedStoreOp::create(builder, loc, array, position, mask,
-                                    values);
-    else
-      vector::StoreOp::create(builder, loc, values, array, position);
-    return;
-  }
+  if (auto store = dyn_cast<memref::StoreOp>(op))
+    return emitStore(store);
   Value result = op.getResult(0);
   if (lanes.of(result) != Variation::Varying) {
     builder.clone(op, mapping);
@@ -155,9 +140,9 @@ SmallVector<Value> Widener::emit(Value first, Value count, ValueRange vectors) {
   if (count) {
     Type narrow = builder.getI32Type();
     Value limit = vector::BroadcastOp::create(
-        builder, loc, widen(narrow),
-        arith::IndexCastOp::create(builder, loc, narrow, count));
-    mask = arith::CmpIOp::create(builder, loc, arith::CmpIPredicate::slt,
+        builder, widen(narrow),
+        arith::IndexCastOp::create(builder, narrow, count));
+    mask = arith::CmpIOp::create(builder, arith::CmpIPredicate::slt,
                                  laneNumbers(narrow), limit);
   }
   mapping.map(loop.getInductionVar(), first);
@@ -166,9 +151,9 @@ SmallVector<Value> Widener::emit(Value first, Value count, ValueRange vectors) {
     emitOp(op);
   SmallVector<Value> next;
   for (auto [yielded, before] : llvm::zip(loop.getYieldedValues(), vectors))
-    next.push_back(mask ? arith::SelectOp::create(builder, loc, mask,
-                                                  vectorOf(yielded), before)
-                        : vectorOf(yielded));
+    next.push_back(
+        mask ? arith::SelectOp::create(builder, mask, vectorOf(yielded), before)
+             : vectorOf(yielded));
   return next;
 }
 
@@ -176,17 +161,17 @@ SmallVector<Value> Widener::start(ValueRange carried) {
   SmallVector<Value> vectors;
   for (auto [argument, value] : llvm::zip(loop.getRegionIterArgs(), carried)) {
     VectorType type = widen(value.getType());
-    switch (kindOf(combinerOf(loop, argument))) {
+    switch (lanes.folds.at(argument)) {
     case vector::CombiningKind::ADD:
       vectors.push_back(
-          arith::ConstantOp::create(builder, loc, builder.getZeroAttr(type)));
+          arith::ConstantOp::create(builder, builder.getZeroAttr(type)));
       break;
     case vector::CombiningKind::MUL:
       vectors.push_back(
-          arith::ConstantOp::create(builder, loc, builder.getOneAttr(type)));
+          arith::ConstantOp::create(builder, builder.getOneAttr(type)));
       break;
     default: // Folding the same value twice changes nothing.
-      vectors.push_back(vector::BroadcastOp::create(builder, loc, type, value));
+      vectors.push_back(vector::BroadcastOp::create(builder, type, value));
     }
   }
   return vectors;
@@ -197,7 +182,7 @@ SmallVector<Value> Widener::finish(ValueRange carried, ValueRange vectors) {
   for (auto [argument, value, vector] :
        llvm::zip(loop.getRegionIterArgs(), carried, vectors))
     folded.push_back(vector::ReductionOp::create(
-        builder, loc, kindOf(combinerOf(loop, argument)), vector, value,
+        builder, lanes.folds.at(argument), vector, value,
         isa<FloatType>(value.getType())
             ? arith::FastMathFlags::reassoc | arith::FastMathFlags::nsz
             : arith::FastMathFlags::none));

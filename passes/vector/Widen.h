@@ -1,6 +1,7 @@
 // Several passes of a loop's body, as one on vectors.
 #pragma once
 
+#include "passes/loops/IndexBuilder.h"
 #include "passes/vector/Lanes.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -10,10 +11,9 @@ namespace halley {
 
 class Widener {
 public:
-  Widener(mlir::OpBuilder &builder, mlir::scf::ForOp loop, const Lanes &lanes,
+  Widener(IndexBuilder &builder, mlir::scf::ForOp loop, const Lanes &lanes,
           int64_t width)
-      : builder(builder), loc(loop.getLoc()), loop(loop), lanes(lanes),
-        width(width) {}
+      : builder(builder), loop(loop), lanes(lanes), width(width) {}
 
   /// Vectors to carry in place of the loop's values, which fold to nothing.
   llvm::SmallVector<mlir::Value> start(mlir::ValueRange carried);
@@ -33,12 +33,12 @@ private:
   mlir::Value vectorOf(mlir::Value value);
   void emitOp(mlir::Operation &op);
   void emitControl(mlir::Operation &op);
+  void emitStore(mlir::memref::StoreOp store);
   mlir::Value emitLoad(mlir::memref::LoadOp load);
   mlir::Value emitLaneByLane(mlir::Value loaded);
   mlir::Value emitLane(mlir::Value value, int64_t lane);
 
-  mlir::OpBuilder &builder;
-  mlir::Location loc;
+  IndexBuilder &builder;
   mlir::scf::ForOp loop;
   const Lanes &lanes;
   int64_t width;

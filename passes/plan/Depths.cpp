@@ -1,0 +1,39 @@
+#include "passes/plan/Depths.h"
+
+#include "dialects/ta/Levels.h"
+
+using namespace mlir;
+
+namespace halley {
+
+Depths depthsOf(ArrayRef<Index> order) {
+  Depths depths;
+  for (Index index : order)
+    depths.try_emplace(index, depths.size() + 1);
+  return depths;
+}
+
+SmallVector<Index> inLoopOrder(const Indices &indices, const Depths &depths) {
+  SmallVector<Index> ordered(indices.getArrayRef());
+  llvm::sort(ordered, [&](Index a, Index b) {
+    return depths.lookup(a) < depths.lookup(b);
+  });
+  return ordered;
+}
+
+bool isAgainstLoops(Term access, const Depths &depths) {
+  unsigned deepest = 0;
+  for (auto [level, subscript] : llvm::enumerate(access->indices)) {
+    if (!ta::isBoundIndex(subscript) ||
+        llvm::is_contained(ArrayRef(access->indices).take_front(level),
+                           subscript))
+      continue;
+    unsigned depth = depths.lookup(subscript);
+    if (depth < deepest && !ta::traitsOf(access->format, level).isFull)
+      return true;
+    deepest = std::max(deepest, depth);
+  }
+  return false;
+}
+
+} // namespace halley

@@ -1,0 +1,63 @@
+#include "passes/plan/Services.h"
+
+#include "llvm/ADT/SetOperations.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+
+static bool hasPlainSubscripts(Term access) {
+  return access->is(Access) && access->free.size() == access->indices.size();
+}
+
+static bool writesWholeTensor(const Statement &statement) {
+  return statement.format() && !statement.combiner &&
+         statement.levels.size() == statement.loops.size() &&
+         statement.fill == ta::numberAttr(statement.root->type, 0);
+}
+
+bool isConversion(const Statement &statement) {
+  Term root = statement.root;
+  if (!hasPlainSubscripts(root) || !writesWholeTensor(statement) ||
+      root->indices.size() != statement.levels.size())
+    return false;
+  return statement.format().isDense() == root->format.isDense();
+}
+
+/// A small side of the product does not fill BLAS's register tiles.
+static bool isLargeEnough(Term sum) {
+  constexpr double leastSide = 12, leastVolume = 1 << 18, unknownSize = 1e6;
+  Term product = sum->operand();
+  double rows = 1, columns = 1, terms = 1;
+  for (Index index : product->free) {
+    std::optional<int64_t> known = knownSizeOf(index);
+    double size = known ? static_cast<double>(*known) : unknownSize;
+    if (!sum->free.contains(index))
+      terms *= size;
+    else if (!product->rhs()->free.contains(index))
+      rows *= size;
+    else if (!product->lhs()->free.contains(index))
+      columns *= size;
+  }
+  return std::min({rows, columns, terms}) >= leastSide &&
+         rows * columns * terms >= leastVolume;
+}
+
+bool isMatrixProduct(const Statement &statement) {
+  Term sum = statement.root;
+  if (!sum->is(Reduce, ta::Operator::Add) || !isa<FloatType>(sum->type) ||
+      !writesWholeTensor(statement) || !statement.isDense() ||
+      sum->free.size() != statement.levels.size())
+    return false;
+  Term product = sum->operand();
+  auto isFactor = [&](Term factor) {
+    return hasPlainSubscripts(factor) &&
+           llvm::set_is_subset(sum->indices, factor->free);
+  };
+  return product->is(Meet, ta::Operator::Mul) && product->isEverywhere &&
+         llvm::all_of(product->operands, isFactor) && isLargeEnough(sum);
+}
+
+} // namespace halley

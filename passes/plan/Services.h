@@ -1,0 +1,16 @@
+// The statements that are better left to the runtime than to loops.
+#pragma once
+
+#include "passes/algebra/Statement.h"
+
+namespace halley {
+
+/// Whether the statement only rearranges one tensor's entries, which the
+/// runtime does best.
+bool isConversion(const Statement &statement);
+
+/// Whether the statement is a dense matrix product, once its indices are
+/// grouped, and not known to be too small for BLAS.
+bool isMatrixProduct(const Statement &statement);
+
+} // namespace halley

@@ -1,0 +1,166 @@
+#include "passes/tree/Nest.h"
+
+#include "passes/tree/Domains.h"
+#include "passes/tree/Entries.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+
+namespace {
+
+class NestBuilder {
+public:
+  NestBuilder(OpBuilder &builder, const Statement &statement, TermPool &pool)
+      : builder(builder), loc(statement.loc), statement(statement),
+        pattern(accessToPattern(statement, pool)) {}
+
+  void emitLoops(Scope scope, ArrayRef<Index> loops);
+
+private:
+  static Term accessToPattern(const Statement &statement, TermPool &pool);
+
+  void evaluateReady(Term body, Scope &scope);
+  void evaluate(Term term, Scope &scope, std::optional<Value> reductionGuard);
+  Value guardOf(Term body, Scope &scope);
+  Entry emitReduction(Term reduce, ArrayRef<Index> indices, Scope &scope,
+                      Value guard);
+  void emitResult(Scope &scope);
+
+  OpBuilder &builder;
+  Location loc;
+  const Statement &statement;
+  /// Walks the result's shared levels, if it has no others.
+  Term pattern;
+};
+
+} // namespace
+
+Term NestBuilder::accessToPattern(const Statement &statement, TermPool &pool) {
+  Value source = statement.sharing.source;
+  if (!source || !statement.knowsPositions())
+    return nullptr;
+  TermNode access = {
+      .kind = Access,
+      .type = ta::elementTypeOf(source.getType()),
+      .indices = llvm::to_vector<4>(
+          ArrayRef(statement.levels).take_front(statement.sharing.levels)),
+      .value = source,
+      .format = cast<ta::TensorType>(source.getType())};
+  for (Term other : accessesIn(statement.root))
+    if (other->value == source)
+      access.pattern = other->pattern;
+  return pool.make(access);
+}
+
+/// Reductions are left out unless `reductionGuard` is given, and are then
+/// skipped where it does not hold.
+void NestBuilder::evaluate(Term term, Scope &scope,
+                           std::optional<Value> reductionGuard) {
+  if (scope.entryOf(term))
+    return;
+  if (term->is(Access))
+    scope.cursorOf(term);
+  SmallVector<Entry, 2> operands;
+  for (Term operand : term->operands) {
+    evaluate(operand, scope, reductionGuard);
+    if (std::optional<Entry> entry = scope.entryOf(operand))
+      operands.push_back(*entry);
+  }
+  if (!scope.binds(term))
+    return;
+  if (term->is(Reduce)) {
+    if (reductionGuard)
+      scope.setEntry(
+          term, emitReduction(term, term->indices, scope, *reductionGuard));
+  } else if (operands.size() == term->operands.size()) {
+    scope.setEntry(term, emitEntry(builder, loc, scope, term, operands));
+  }
+}
+
+/// What must hold, by the terms evaluated so far, for `body` to have an entry.
+Value NestBuilder::guardOf(Term body, Scope &scope) {
+  if (std::optional<Entry> entry = scope.entryOf(body))
+    return entry->present;
+  Value guard;
+  if (!body->is(Join) && !body->is(Full))
+    for (Term operand : body->operands)
+      guard = scope.both(guard, guardOf(operand, scope));
+  return guard;
+}
+
+void NestBuilder::evaluateReady(Term body, Scope &scope) {
+  evaluate(body, scope, std::nullopt);
+  if (body->hasReduction)
+    evaluate(body, scope, guardOf(body, scope));
+}
+
+Entry NestBuilder::emitReduction(Term reduce, ArrayRef<Index> indices,
+                                 Scope &scope, Value guard) {
+  Index index = indices.front();
+  Term body = reduce->operand();
+  auto loop =
+      it::ForOp::create(builder, loc, sizeOf(index),
+                        emitDomain(builder, loc, scope, body, index, guard),
+                        nameOf(index), reduce->op, reduce->type);
+  OpBuilder::InsertionGuard outside(builder);
+  builder.setInsertionPointToStart(loop.getBody());
+  Scope inner = scope.enter(loop, index);
+  evaluateReady(body, inner);
+  Entry term = indices.size() > 1
+                   ? emitReduction(reduce, indices.drop_front(), inner, {})
+                   : inner.entryOf(body).value_or(Entry());
+  TypedAttr identity = ta::identityOf(reduce->op, reduce->type);
+  it::YieldOp::create(builder, loc,
+                      ta::foldsFromIdentity(reduce->op)
+                          ? valueOr(builder, loc, term, identity)
+                          : term.value,
+                      term.present);
+  return {loop.getTotal(), loop.getFound(), identity};
+}
+
+void NestBuilder::emitResult(Scope &scope) {
+  Entry entry = scope.entryOf(statement.root).value_or(Entry());
+  // Where something is stored anyway, a value is cheaper than a branch.
+  TypedAttr absence = statement.valueOfAbsence();
+  if (!absence && statement.knowsPositions() && !statement.combiner)
+    absence = statement.fill;
+  if (absence)
+    entry = {valueOr(builder, loc, entry, absence)};
+  if (statement.format())
+    it::WriteOp::create(builder, loc, it::WriteKind::Insert, entry.value,
+                        llvm::map_to_vector(statement.levels,
+                                            [&](Index index) {
+                                              return scope.coordinateOf(index);
+                                            }),
+                        pattern ? scope.cursorOf(pattern) : Value(),
+                        entry.present);
+  it::YieldOp::create(builder, loc, statement.format() ? Value() : entry.value,
+                      Value());
+}
+
+void NestBuilder::emitLoops(Scope scope, ArrayRef<Index> loops) {
+  if (pattern)
+    scope.cursorOf(pattern);
+  evaluateReady(statement.root, scope);
+  if (loops.empty())
+    return emitResult(scope);
+  Index index = loops.front();
+  Term driver =
+      pattern && pattern->free.contains(index) ? pattern : statement.root;
+  auto loop = it::ForOp::create(builder, loc, sizeOf(index),
+                                emitDomain(builder, loc, scope, driver, index),
+                                nameOf(index));
+  it::YieldOp::create(builder, loc, Value(), Value());
+  builder.setInsertionPointToStart(loop.getBody());
+  emitLoops(scope.enter(loop, index), loops.drop_front());
+}
+
+void emitNest(OpBuilder &builder, const Statement &statement, TermPool &pool) {
+  NestBuilder(builder, statement, pool)
+      .emitLoops(Scope(builder, statement.loc), statement.loops);
+}
+
+} // namespace halley
