@@ -4,8 +4,9 @@ add_library(HalleyRuntimeObjects OBJECT
   assembly/Build.cpp
   assembly/Fibres.cpp
   assembly/Sort.cpp
+  host/Borrow.cpp
+  host/Check.cpp
   host/Context.cpp
-  host/HostTensors.cpp
   host/Report.cpp
   host/Run.cpp
   host/Statistics.cpp

@@ -1,6 +1,7 @@
 #include "python/native/Arrays.h"
 
-#include "runtime/support/Fault.h"
+#include "runtime/host/Borrow.h"
+#include "runtime/host/Check.h"
 
 #include <algorithm>
 #include <numeric>
@@ -100,27 +101,21 @@ public:
            (type.wideIndices ? Element::Long : Element::Int);
   }
 
-  Value finish() const {
-    BorrowedTensor borrowed = borrowTensor(type, arrays, loan);
-    if (!borrowed.tensor)
-      throw Fault{borrowed.error};
-    return Value(TensorRef(&Tensor::of(borrowed.tensor)));
-  }
+  Value finish() const { return Value(borrowTensor(type, arrays, loan)); }
 
-  /// The order is checked last, so arrays that fail it are safe to sort.
+  /// Empty if the arrays must be sorted first.
   std::optional<Value> finishChecked(int threads) const {
     constexpr int64_t worthReleasingGil = 10'000;
     Value value = finish();
-    std::optional<nb::gil_scoped_release> release;
-    if (arrays.values.length > worthReleasingGil)
-      release.emplace();
-    auto problem = checkTensor(engine(), value.tensor.get(), threads);
-    release.reset();
-    if (!problem)
-      return value;
-    if (problem->find("out of order") != std::string::npos)
+    try {
+      std::optional<nb::gil_scoped_release> release;
+      if (arrays.values.length > worthReleasingGil)
+        release.emplace();
+      checkTensor(engine(), *value.tensor, threads);
+    } catch (const Disorder &) {
       return std::nullopt;
-    throw Fault{*problem};
+    }
+    return value;
   }
 
   TensorType type;

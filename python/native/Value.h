@@ -1,7 +1,7 @@
 // An argument or a result, as the runtime holds it.
 #pragma once
 
-#include "runtime/host/HostTensors.h"
+#include "runtime/Host.h"
 #include "runtime/tensor/Tensor.h"
 
 namespace halley::python {

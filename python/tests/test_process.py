@@ -2,7 +2,9 @@
 
 import ctypes
 import multiprocessing
+import os
 import signal
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -46,6 +48,20 @@ def test_a_forked_child_runs_and_compiles(large: Any) -> None:
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+def test_workers_leave_the_callers_core_to_it() -> None:
+    script = """if True:
+        import os, halley as hl, numpy as np
+        cores, x = os.sched_getaffinity(0), np.ones(1_000_000)
+        before = set(os.listdir("/proc/self/task"))
+        with hl.threads(2):
+            hl.einsum("i,i->i", x, x)
+        (worker,) = set(os.listdir("/proc/self/task")) - before
+        print(os.sched_getaffinity(0) == cores, len(cores - os.sched_getaffinity(int(worker))))
+    """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True 1\n"
 
 
 def test_ctrl_c_stops_a_loop() -> None:

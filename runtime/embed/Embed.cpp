@@ -1,8 +1,8 @@
 #include "runtime/embed/Embed.h"
 
 #include "runtime/embed/Layout.h"
-#include "runtime/host/HostTensors.h"
-#include "runtime/tensor/Tensor.h"
+#include "runtime/host/Borrow.h"
+#include "runtime/host/Check.h"
 
 #include <atomic>
 #include <cstring>
@@ -79,15 +79,14 @@ TensorRef borrow(const char *name, const TensorType &type, const void *address,
   TensorStruct given = TensorStruct::load(type, address);
   if (TensorRef result = state().results.find(type, given))
     return result;
-  BorrowedTensor borrowed = borrowTensor(type, given.arrays, nullptr);
-  if (!borrowed.tensor)
-    refuse(name, borrowed.error);
-  TensorRef tensor(&Tensor::of(borrowed.tensor));
-  if (checks)
-    if (auto problem =
-            checkTensor(state().engine, tensor.get(), state().threads))
-      refuse(name, *problem);
-  return tensor;
+  try {
+    TensorRef tensor = borrowTensor(type, given.arrays, nullptr);
+    if (checks)
+      checkTensor(state().engine, *tensor, state().threads);
+    return tensor;
+  } catch (const Fault &fault) {
+    refuse(name, fault.message);
+  }
 }
 
 /// A null tensor, like a zero, stands for no result.

@@ -4,7 +4,6 @@
 #include "runtime/support/Message.h"
 
 #include <algorithm>
-
 #include <cstring>
 #include <functional>
 #include <thread>
@@ -162,7 +161,6 @@ int64_t Pool::limit() {
 /// refusal has to come from here.
 void Pool::checkRoomFor(int64_t bytes) {
   int64_t inUse = live;
-
   int64_t spare = limit() - inUse - bytes;
   if (spare < 0)
     refuse(bytes, 1,

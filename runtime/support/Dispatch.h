@@ -24,13 +24,6 @@ decltype(auto) visitElement(Element element, Visitor &&visitor) {
   __builtin_unreachable();
 }
 
-template <class Visitor>
-decltype(auto) visitIndex(bool isWide, Visitor &&visitor) {
-  if (isWide)
-    return visitor.template operator()<int64_t>();
-  return visitor.template operator()<std::int32_t>();
-}
-
 /// For code that only moves items of 4 or 8 bytes, whatever they mean.
 template <class Visitor>
 decltype(auto) visitWord(int bytes, Visitor &&visitor) {
