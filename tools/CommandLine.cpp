@@ -5,6 +5,8 @@
 #include "frontend/syntax/Diagnostics.h"
 #include "tools/driver/CompileError.h"
 
+#include "llvm/Support/Path.h"
+
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
@@ -247,7 +249,9 @@ void Parser::refuseUnknownFlags() {
 
 void Parser::finish() {
   bool makesLibrary = request.action == Action::EmitLibrary;
-  if (makesLibrary && request.output.empty())
+  // The linker would overwrite a program or an input just as well.
+  if (makesLibrary &&
+      !llvm::sys::path::filename(request.output).contains(".so"))
     throw wrongCall("--emit-lib needs the library's path: -o libNAME.so");
   if (!makesLibrary && app.count("-o") > 0)
     throw wrongCall("-o names the library of --emit-lib; all else is printed, "

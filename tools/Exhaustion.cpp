@@ -4,6 +4,7 @@
 
 #include "llvm/Support/ErrorHandling.h"
 
+#include <cerrno>
 #include <csignal>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -37,12 +38,16 @@ static void handleFault(int signal, siginfo_t *fault, void *) {
   auto address = reinterpret_cast<std::uintptr_t>(fault->si_addr);
   if (stackRange.top - address < stackRange.bytes)
     exitBecause("out of stack; raise 'ulimit -s', or nest the program less");
+  // MLIR uses what malloc gives it for an operation without looking.
+  constexpr std::uintptr_t nearNull = 1 << 16;
+  if (address < nearNull && errno == ENOMEM && std::get_new_handler())
+    exitWithoutMemory();
   sigaction(signal, &formerFaultAction, nullptr);
   if (fault->si_code <= SI_USER)
     std::raise(signal);
 }
 
-static void reportStackOverflow() {
+static void reportFaults() {
   constexpr rlim_t largestFrame = 1 << 20, largestStack = 1 << 30;
   rlimit limit{};
   getrlimit(RLIMIT_STACK, &limit);
@@ -60,7 +65,7 @@ static void reportStackOverflow() {
 void reportExhaustion() {
   for (int signal : {SIGPIPE, SIGXFSZ})
     std::signal(signal, SIG_IGN);
-  reportStackOverflow();
+  reportFaults();
   std::set_new_handler(exitWithoutMemory);
   llvm::install_bad_alloc_error_handler(
       [](void *, const char *, bool) { exitWithoutMemory(); });

@@ -1,5 +1,7 @@
 #include "tools/library/Library.h"
 
+#include "runtime/io/AtomicFile.h"
+#include "runtime/io/FileError.h"
 #include "tools/driver/CompileError.h"
 #include "tools/library/Sources.h"
 
@@ -13,12 +15,12 @@ using namespace llvm;
 
 namespace halley {
 
-static void writeFile(const std::string &path, StringRef contents) {
-  if (Error error = writeToOutput(path, [&](raw_ostream &stream) {
-        stream << contents;
-        return Error::success();
-      }))
-    throw CompileError::because("cannot write " + toString(std::move(error)));
+static void writeFile(const std::string &path, StringRef contents) try {
+  runtime::AtomicFile file(path);
+  file.write(contents);
+  file.commit();
+} catch (const runtime::FileError &error) {
+  throw CompileError::because("cannot write '" + path + "': " + error.cause);
 }
 
 namespace {
