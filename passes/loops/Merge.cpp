@@ -91,11 +91,15 @@ Value Merge::catchUp(size_t which, Value position, Value lags, Value target) {
   Value end = driver.positions.end;
   Value ahead =
       frame.min(frame.add(position, gallopDistance), frame.add(end, -1));
-  Value sample = frame.loadIndex(driver.level.crd(),
-                                 frame.select(lags, ahead, frame.index(0)));
+  // Which driver lags is hard to predict, so the branch avoids asking. One that
+  // has positions left and does not lag is not behind further on, either.
+  it::LevelOp level = driver.op;
+  Value mayGallop = it::isWithin(domain, level) ? frame.truth(true) : lags;
+  Value sample = frame.loadIndex(
+      driver.level.crd(), frame.select(mayGallop, ahead, frame.index(0)));
   return frame
       .branch(
-          frame.both(lags, frame.less(sample, target)),
+          frame.both(mayGallop, frame.less(sample, target)),
           [&] {
             return Values{frame.seek(driver.level.crd(), ahead, end, target)};
           },
