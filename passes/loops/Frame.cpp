@@ -45,7 +45,7 @@ Value Frame::array(Value treeTensor, rt::ArrayKind kind,
     atTop([&] {
       array = rt::ArrayOp::create(
           *this,
-          arrayOf(level ? coordinateType()
+          arrayOf(level ? indexArrayElement()
                         : ta::elementTypeOf(tensor.getType())),
           tensor, kind, level ? getI64IntegerAttr(*level) : IntegerAttr());
     });

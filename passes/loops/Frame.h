@@ -33,7 +33,7 @@ public:
   static mlir::MemRefType arrayOf(mlir::Type element) {
     return mlir::MemRefType::get({mlir::ShapedType::kDynamic}, element);
   }
-  mlir::Type coordinateType() { return getIntegerType(indexWidth); }
+  mlir::Type indexArrayElement() { return getIntegerType(indexWidth); }
 
   Value seek(Value crd, Value begin, Value end, Value target);
 

@@ -1,16 +1,9 @@
 // The loops that visit a domain's coordinates.
 #pragma once
 
-#include "passes/loops/Levels.h"
+#include "passes/loops/Tables.h"
 
 namespace halley {
-
-/// A fibre's coordinates, entered at their own places in a table.
-struct Table {
-  mlir::Value exists;
-  /// 0 for a missing coordinate, else its position plus 1, or just 1 in bytes.
-  mlir::Value slots;
-};
 
 /// One it.level of a domain.
 struct Driver {

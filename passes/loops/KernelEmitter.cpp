@@ -22,7 +22,7 @@ Operation *partitionedOp(it::KernelOp kernel) {
 KernelEmitter::KernelEmitter(Frame &frame, it::KernelOp kernel, Span part,
                              Value result)
     : frame(frame), kernel(kernel), part(part),
-      partitioned(partitionedOp(kernel)) {
+      partitioned(partitionedOp(kernel)), tables(frame) {
   if (it::WriteOp write = kernel.getWrite())
     writer.emplace(frame, write, result);
 }
@@ -32,61 +32,6 @@ Values KernelEmitter::emit() {
   return frame.lookUp(kernel.getBody()->getTerminator()->getOperands());
 }
 
-//===-- Tables ------------------------------------------------------------===//
-
-static it::ForOp loopOver(Value domain) {
-  Operation *user = *domain.user_begin();
-  return isa<it::ForOp>(user) ? cast<it::ForOp>(user)
-                              : loopOver(user->getResult(0));
-}
-
-void KernelEmitter::fillTable(it::LevelOp op, bool clears) {
-  Level level = levelBeneath(op.getParent());
-  Value slots = tables[op].slots;
-  bool holdsPositions = !getElementTypeOrSelf(slots).isInteger(8);
-  Span positions = level.positions();
-  frame.countedLoop(
-      positions.begin, positions.end, {}, [&](Value position, ValueRange) {
-        Value slot = clears           ? frame.index(0)
-                     : holdsPositions ? frame.add(position, 1)
-                                      : frame.index(1);
-        frame.store(slot, slots, frame.loadIndex(level.crd(), position));
-        return Values();
-      });
-}
-
-/// A table that no loop changes is filled once per thread, which the slot past
-/// its last coordinate records.
-void KernelEmitter::openTable(it::LevelOp level) {
-  it::ForOp loop = loopOver(level);
-  bool isFirst = it::levelsOf(loop.getDomain()).front() == level;
-  bool needsPositions = !loop.getCursors()[isFirst ? 0 : 1].use_empty();
-  Value size = frame.lookUp(loop.getSize());
-  if (!tables.contains(level))
-    frame.atTop([&] {
-      auto op = rt::TableOp::create(frame, frame.getI1Type(),
-                                    Frame::arrayOf(needsPositions
-                                                       ? frame.coordinateType()
-                                                       : frame.getI8Type()),
-                                    tables.size(), frame.add(size, 1));
-      tables[level] = {op.getExists(), op.getTable()};
-    });
-  Table table = tables[level];
-  auto fill = [&] {
-    fillTable(level, /*clears=*/false);
-    return Values();
-  };
-  frame.branch(table.exists, [&] {
-    if (!isa<it::KernelOp>(level->getParentOp()))
-      return fill();
-    Value isFilled = frame.loadIndex(table.slots, size);
-    frame.store(frame.index(1), table.slots, size);
-    return frame.branch(frame.equal(isFilled, frame.index(0)), fill);
-  });
-}
-
-//===-- Ops ---------------------------------------------------------------===//
-
 void KernelEmitter::emitBlock(Block &block) {
   for (Operation &op : block.without_terminator())
     emitOp(op);
@@ -94,10 +39,7 @@ void KernelEmitter::emitBlock(Block &block) {
     return;
   for (it::LevelOp level : block.getOps<it::LevelOp>())
     if (level.getTabulated())
-      frame.branch(tables[level].exists, [&] {
-        fillTable(level, /*clears=*/true);
-        return Values();
-      });
+      tables.close(level, levelBeneath(level.getParent()));
 }
 
 void KernelEmitter::emitOp(Operation &op) {
@@ -136,7 +78,7 @@ void KernelEmitter::emitOp(Operation &op) {
       })
       .Case([&](it::LevelOp level) {
         if (level.getTabulated())
-          openTable(level);
+          tables.open(level, levelBeneath(level.getParent()));
       })
       .Case<it::RangeOp, it::UnionOp, it::IntersectOp, it::WhenOp>([](auto) {})
       .Case([&](it::ForOp loop) { emitLoop(loop); })
@@ -180,8 +122,7 @@ Iteration KernelEmitter::iterationOf(it::ForOp loop, std::optional<Span> span) {
   SmallVector<Driver> drivers;
   for (it::LevelOp level : it::levelsOf(loop.getDomain()))
     drivers.push_back(
-        {level, levelBeneath(level.getParent()),
-         level.getTabulated() ? std::optional(tables[level]) : std::nullopt});
+        {level, levelBeneath(level.getParent()), tables.of(level)});
   return {frame, loop, std::move(drivers), span};
 }
 

@@ -28,8 +28,6 @@ private:
                       Iteration::Body body);
   void emitBody(it::ForOp loop, mlir::Value coordinate,
                 llvm::ArrayRef<Cursor> drivers);
-  void openTable(it::LevelOp level);
-  void fillTable(it::LevelOp level, bool clears);
   Level levelBeneath(mlir::Value cursor) { return {frame, cursors[cursor]}; }
   std::optional<Span> partOf(mlir::Operation *op) const {
     return op == partitioned ? std::optional(part) : std::nullopt;
@@ -41,7 +39,7 @@ private:
   mlir::Operation *partitioned;
   std::optional<Writer> writer;
   llvm::DenseMap<mlir::Value, Cursor> cursors;
-  llvm::DenseMap<it::LevelOp, Table> tables;
+  Tables tables;
 };
 
 } // namespace halley

@@ -24,8 +24,9 @@ Writer::Writer(Frame &frame, it::WriteOp write, Value result)
 void Writer::runLoop(Iteration &iteration, Iteration::Body body) {
   Type valuesType = Frame::arrayOf(kernel.getFill().getType());
   if (write.getKind() == WriteKind::Append) {
-    room = rt::ReserveOp::create(frame, Frame::arrayOf(frame.coordinateType()),
-                                 valuesType, iteration.maxPasses());
+    room =
+        rt::ReserveOp::create(frame, Frame::arrayOf(frame.indexArrayElement()),
+                              valuesType, iteration.maxPasses());
     Values used = iteration.run(
         frame.index(0),
         [&](Value coordinate, ArrayRef<Cursor> cursors, ValueRange carried) {
