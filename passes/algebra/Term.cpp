@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/Matchers.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
 
@@ -215,6 +216,11 @@ Term withoutFilters(Term term) {
 
 Term withoutCast(Term term) {
   return term->is(Map, ta::Operator::Cast) ? term->operand() : term;
+}
+
+bool haveSameIndices(Term a, Term b) {
+  return a->free.size() == b->free.size() &&
+         llvm::set_is_subset(a->free, b->free);
 }
 
 void walk(Term term, function_ref<void(Term)> visit) {

@@ -120,6 +120,8 @@ Term withoutFilters(Term term);
 
 Term withoutCast(Term term);
 
+bool haveSameIndices(Term a, Term b);
+
 /// Visits `term` and all beneath it, parents first.
 void walk(Term term, llvm::function_ref<void(Term)> visit);
 

@@ -1,7 +1,5 @@
 #include "passes/plan/Contraction.h"
 
-#include "llvm/ADT/SetOperations.h"
-
 using namespace mlir;
 
 namespace halley {
@@ -134,8 +132,7 @@ Term Nester::multiply(Group group) {
       factor = asFactor(factor, group.filters);
     auto *alike = llvm::find_if(products, [&](Term other) {
       return factor->isEverywhere && other->isEverywhere &&
-             other->free.size() == factor->free.size() &&
-             llvm::set_is_subset(other->free, factor->free);
+             haveSameIndices(factor, other);
     });
     if (alike == products.end())
       products.push_back(factor);

@@ -39,7 +39,10 @@ private:
   std::optional<Background> backgroundOf(Term term);
   std::optional<Background> ofBinary(Term term);
   std::optional<Background> absorbing(Term term, const Background &zero,
-                                      Term other);
+                                      Term other,
+                                      const std::optional<Background> &ofOther);
+  std::optional<Background> intersected(Term term, const Background &lhs,
+                                        const Background &rhs);
 
   Term either(Term a, Term b) { return a && b ? pool.either(a, b) : a ? a : b; }
   Value valueOf(Term scalar) { return emitScalar(builder, loc, scalar); }
@@ -55,35 +58,60 @@ private:
 static bool isFinite(Term term) {
   if (!isa<FloatType>(term->type))
     return true;
+  if (auto real = dyn_cast_or_null<FloatAttr>(term->constant))
+    return real.getValue().isFinite();
+  if (term->is(Full))
+    return llvm::all_of(term->operands, isFinite);
   if (term->is(Map, Operator::Cast))
     return !isa<FloatType>(term->operand()->type);
   return term->is(Meet) && ta::traitsOf(term->op).givesTruth;
 }
 
 /// A zero decides `and`, and a product unless the other side is not finite.
-/// Where it is not has fewer indices, so that is cheap to find out.
-std::optional<Background> Limiter::absorbing(Term term, const Background &zero,
-                                             Term other) {
+/// Finding where it is not must be cheap: among its own operands' entries, or
+/// over fewer indices.
+std::optional<Background>
+Limiter::absorbing(Term term, const Background &zero, Term other,
+                   const std::optional<Background> &ofOther) {
   if (!term->is(Meet) || !zero.value || !zero.value->isZero())
     return std::nullopt;
   Background result = {pool.number(term->type, 0), zero.support};
   if (term->op == Operator::And ||
       (term->op == Operator::Mul && isFinite(other)))
     return result;
-  if (term->op != Operator::Mul || other->free.size() >= term->free.size())
+  if (term->op != Operator::Mul)
+    return std::nullopt;
+  if (ofOther && ofOther->support && isFinite(ofOther->value))
+    other = pool.filtered(other, ofOther->support);
+  else if (other->free.size() >= term->free.size())
     return std::nullopt;
   result.support =
       either(zero.support, pool.nonzero(pool.product(zero.value, other)));
   return result;
 }
 
+/// The union of supports with different indices would be broadcast, so there it
+/// pays to keep only the sides whose zero decides the result.
+std::optional<Background> Limiter::intersected(Term term, const Background &lhs,
+                                               const Background &rhs) {
+  if (!lhs.support || !rhs.support || haveSameIndices(lhs.support, rhs.support))
+    return std::nullopt;
+  std::optional<Background> left = absorbing(term, lhs, term->rhs(), rhs);
+  std::optional<Background> right = absorbing(term, rhs, term->lhs(), lhs);
+  if (left && right)
+    left->support = pool.filtered(left->support, right->support);
+  return left ? left : right;
+}
+
 std::optional<Background> Limiter::ofBinary(Term term) {
   std::optional<Background> lhs = backgroundOf(term->lhs());
   std::optional<Background> rhs = backgroundOf(term->rhs());
   if (!lhs || !rhs)
-    return lhs   ? absorbing(term, *lhs, term->rhs())
-           : rhs ? absorbing(term, *rhs, term->lhs())
+    return lhs   ? absorbing(term, *lhs, term->rhs(), rhs)
+           : rhs ? absorbing(term, *rhs, term->lhs(), lhs)
                  : std::nullopt;
+  if (std::optional<Background> narrower = intersected(term, *lhs, *rhs))
+    return narrower;
   Term support = either(lhs->support, rhs->support);
   Term left = lhs->value, right = rhs->value;
   if (!term->isZeroFilled && !(left && right))
