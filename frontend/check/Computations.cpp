@@ -71,7 +71,8 @@ static Term *isOffDiagonal(FormulaBuilder &builder, Span place,
   return any;
 }
 
-/// `D[i, i] += e` forms the new diagonal apart, and joins it with the rest.
+/// A sparse `D[i, i] += e` forms the new diagonal apart, and joins it with the
+/// rest.
 static void appendDiagonalUpdate(Checker &checker, Compute compute) {
   Span place = checker.statement;
   const Variable *target = compute.target;
@@ -130,7 +131,11 @@ static LogicalResult checkCompute(FormulaBuilder &builder, Term *target,
   if (syntax.assigner == "=" && !root->isEverywhere)
     compute.filledBy = outermostExtreme(*value);
   settleSizes(checker, compute);
-  if (syntax.assigner != "=" && indices.count() < compute.at.size())
+  bool updatesDiagonal =
+      syntax.assigner != "=" && indices.count() < compute.at.size();
+  compute.keepsTheRest =
+      updatesDiagonal && compute.target->tensorType().isDense();
+  if (updatesDiagonal && !compute.keepsTheRest)
     appendDiagonalUpdate(checker, std::move(compute));
   else
     checker.append(std::move(compute));

@@ -91,6 +91,8 @@ struct Compute {
   /// The reduction whose identity fills dense levels, in place of 0.
   std::optional<ta::Operator> filledBy;
   std::optional<ta::Direction> direction;
+  /// Whether a dense target keeps its values off the diagonal that is assigned.
+  bool keepsTheRest = false;
 };
 
 struct SetEntry {

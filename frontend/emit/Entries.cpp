@@ -207,6 +207,10 @@ Value FormulaEmitter::tensor(const Compute &statement) {
       sizesOf(indices), namesOf(indices), statement.at,
       ta::identityOf(statement.filledBy.value_or(Operator::Add), element));
   compute.setDirection(statement.direction);
+  if (statement.keepsTheRest) {
+    compute.getIntoMutable().assign(emitter.values.at(statement.target));
+    compute.setCombiner(Operator::Second);
+  }
   emitBody(compute, indices, [&] {
     if (!root.isEverywhere || type.isDense())
       return entry(root, element);

@@ -1,6 +1,6 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
-#include "passes/algebra/Statement.h"
+#include "passes/simplify/Update.h"
 
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -75,6 +75,15 @@ static bool isWorthFusing(ta::ComputeOp producer) {
          llvm::all_of(accessesIn(statement.root), isInOrder);
 }
 
+/// Two updates in a row cost their sparse sides, but as one they are no update.
+static bool areUpdatesInTurn(ta::ComputeOp producer, ta::ComputeOp consumer) {
+  TermPool pool;
+  std::optional<Statement> second =
+      asUpdate(readStatement(consumer, pool), pool);
+  return second && second->into == producer.getResult() &&
+         asUpdate(readStatement(producer, pool), pool);
+}
+
 static void fuse(ta::ComputeOp producer, ta::AccessOp access) {
   IRRewriter rewriter(access);
   IRMapping indices;
@@ -97,7 +106,8 @@ static void tryToFuse(ta::ComputeOp producer) {
     return;
   auto consumer = access->getParentOfType<ta::ComputeOp>();
   if (countOps(producer) + countOps(consumer) > maxFusedOps ||
-      !isWorthFusing(producer) || !canSink(producer, consumer))
+      !isWorthFusing(producer) || !canSink(producer, consumer) ||
+      areUpdatesInTurn(producer, consumer))
     return;
   explain(producer.getLoc(), "{0}: never stored, but computed in line {1}",
           producer.getLabel(), lineOf(consumer.getLoc()));

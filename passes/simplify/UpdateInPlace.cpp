@@ -1,5 +1,8 @@
+#include "dialects/ta/Levels.h"
+#include "passes/Explain.h"
 #include "passes/Passes.h"
-#include "passes/algebra/Statement.h"
+#include "passes/algebra/Presence.h"
+#include "passes/simplify/Update.h"
 
 using namespace mlir;
 
@@ -7,48 +10,81 @@ namespace halley {
 #define GEN_PASS_DEF_UPDATEINPLACE
 #include "passes/Passes.h.inc"
 
-using enum TermKind;
-using ta::Operator;
-
-/// Whether `term` is a tensor that lies in memory as the result does.
-static bool isOldValue(Term term, const Statement &statement) {
-  term = withoutCast(term);
-  return term->is(Access) && term->format == statement.format() &&
-         term->indices == statement.levels;
+/// The reads of a variable that its own update could overwrite too soon. They
+/// would make the update work on a copy.
+static SmallVector<Term> strayReadsIn(const Statement &update) {
+  return llvm::filter_to_vector(accessesIn(update.root), [&](Term access) {
+    return access->value == update.into && access->label == update.label &&
+           access->indices != update.levels;
+  });
 }
 
-/// `dense op e` changes `dense` only at the entries of `e`.
-static bool makeUpdate(Statement &statement, TermPool &pool) {
-  Term join = withoutCast(statement.root);
-  if (!statement.isDense() ||
-      statement.loops.size() != statement.levels.size() || !join->is(Join))
-    return false;
-  bool subtracts = join->op == Operator::Sub;
-  if (join->isZeroFilled && !subtracts && join->op != Operator::Add)
-    return false;
-  Term old = join->lhs(), change = join->rhs();
-  if (!isOldValue(old, statement) && ta::foldsFromIdentity(join->op))
-    std::swap(old, change);
-  // Beside a change at every point, writing a new tensor costs no more.
-  if (!isOldValue(old, statement) || change->isEverywhere)
-    return false;
-  statement.into = withoutCast(old)->value;
-  statement.combiner = subtracts ? Operator::Add : join->op;
-  statement.root =
-      subtracts ? pool.product(pool.number(change->type, -1), change) : change;
-  return true;
+/// Whether the loops walk each level of the result in full anyway, as in
+/// `x[i] += A[i,j] * x[j]` with the rows of `A` dense.
+static bool walksAsMuchAsACopy(const Statement &update, ArrayRef<Term> reads) {
+  Indices deciding = decidingIndices(update.root);
+  auto sparse = llvm::filter_to_vector(
+      llvm::seq(update.levels.size()),
+      [&](size_t level) { return deciding.contains(update.levels[level]); });
+  if (sparse.size() != 1)
+    return sparse.empty();
+  Indices alike;
+  alike.insert(update.levels[sparse.front()]);
+  for (Term read : reads)
+    alike.insert(read->indices[sparse.front()]);
+  return llvm::any_of(accessesIn(update.root), [&](Term access) {
+    Value first = access->indices.front();
+    return access->isSparseAccess() && ta::traitsOf(access->format, 0).isFull &&
+           ta::isBoundIndex(first) && alike.contains(first);
+  });
+}
+
+/// Emits the update's root as a sparse tensor, and gives an access to that.
+static Term storeChange(OpBuilder &builder, const Statement &update,
+                        TermPool &pool) {
+  Term change = update.root;
+  Indices indices(llvm::from_range, update.levels);
+  indices.remove_if([&](Index index) { return !change->free.contains(index); });
+  SmallVector<Index> levels(indices.getArrayRef());
+  auto format =
+      ta::TensorType::inOrder(change->type, exactKindsFor(change, levels));
+  StringAttr label = builder.getStringAttr(update.label.getValue() + "#0");
+  explain(update.loc,
+          "{0}: the change is stored first, as it reads {1} at other points",
+          label, update.label);
+  Value stored =
+      emitStatement(builder, {.loc = update.loc,
+                              .label = label,
+                              .type = format,
+                              .fill = ta::numberAttr(change->type, 0),
+                              .loops = levels,
+                              .levels = levels,
+                              .root = change,
+                              .direction = update.direction,
+                              .isTimed = update.isTimed});
+  return pool.make({.kind = TermKind::Access,
+                    .type = change->type,
+                    .indices = llvm::to_vector<4>(levels),
+                    .value = stored,
+                    .format = format,
+                    .label = label});
+}
+
+static Value updateInPlace(OpBuilder &builder, const Statement &statement,
+                           TermPool &pool) {
+  std::optional<Statement> update = asUpdate(statement, pool);
+  if (!update)
+    return {};
+  if (SmallVector<Term> reads = strayReadsIn(*update);
+      !reads.empty() && !walksAsMuchAsACopy(*update, reads))
+    update->root = storeChange(builder, *update, pool);
+  return emitStatement(builder, *update);
 }
 
 namespace {
 struct UpdateInPlace : impl::UpdateInPlaceBase<UpdateInPlace> {
   void runOnOperation() override {
-    rewriteStatements(
-        getOperation(),
-        [](OpBuilder &builder, Statement &statement, TermPool &pool) -> Value {
-          if (statement.combiner || !makeUpdate(statement, pool))
-            return {};
-          return emitStatement(builder, statement);
-        });
+    rewriteStatements(getOperation(), updateInPlace);
   }
 };
 } // namespace

@@ -1,0 +1,56 @@
+#include "passes/simplify/Update.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+using ta::Operator;
+
+/// Along int, long, float, double.
+static bool widens(Term conversion) {
+  auto width = [](Type type) {
+    return std::pair(isa<FloatType>(type), type.getIntOrFloatBitWidth());
+  };
+  return width(withoutCast(conversion)->type) <= width(conversion->type);
+}
+
+/// Whether `term` has the values of a tensor that lies in memory as the result
+/// does.
+static bool isOldValue(Term term, const Statement &statement) {
+  Term stored = withoutCast(term);
+  return stored->is(Access) && stored->format == statement.format() &&
+         stored->indices == statement.levels && widens(term);
+}
+
+/// Whether the result is `old` wherever the statement writes nothing.
+static bool keepsTheRestOf(Value old, const Statement &statement) {
+  if (statement.into)
+    return statement.into == old && statement.combiner == Operator::Second;
+  return !statement.combiner &&
+         statement.loops.size() == statement.levels.size();
+}
+
+std::optional<Statement> asUpdate(Statement statement, TermPool &pool) {
+  Term join = withoutCast(statement.root);
+  if (!statement.isDense() || !join->is(Join))
+    return std::nullopt;
+  bool subtracts = join->op == Operator::Sub;
+  if (join->isZeroFilled && !subtracts && join->op != Operator::Add)
+    return std::nullopt;
+  Term old = join->lhs(), change = join->rhs();
+  if (!isOldValue(old, statement) && ta::foldsFromIdentity(join->op))
+    std::swap(old, change);
+  Value tensor = withoutCast(old)->value;
+  // Beside a change at every point, writing a new tensor costs no more.
+  if (!isOldValue(old, statement) || !keepsTheRestOf(tensor, statement) ||
+      change->isEverywhere)
+    return std::nullopt;
+  statement.into = tensor;
+  statement.combiner = subtracts ? Operator::Add : join->op;
+  statement.root =
+      subtracts ? pool.product(pool.number(change->type, -1), change) : change;
+  return statement;
+}
+
+} // namespace halley

@@ -1,0 +1,12 @@
+// Recognising `dense op sparse`.
+#pragma once
+
+#include "passes/algebra/Statement.h"
+
+namespace halley {
+
+/// The statement with its dense operand as `into` and the other as its root, if
+/// it changes that operand only at the other's entries.
+std::optional<Statement> asUpdate(Statement statement, TermPool &pool);
+
+} // namespace halley
