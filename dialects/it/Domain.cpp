@@ -45,6 +45,16 @@ bool isWholeRange(Value domain) {
          (isa<UnionOp>(op) && llvm::any_of(op->getOperands(), isWholeRange));
 }
 
+bool isUnbounded(Value domain) {
+  Operation *op = domain.getDefiningOp();
+  if (auto when = dyn_cast<WhenOp>(op))
+    return isUnbounded(when.getDomain());
+  if (isa<IntersectOp>(op))
+    return llvm::all_of(op->getOperands(), isUnbounded);
+  return isa<RangeOp>(op) ||
+         (isa<UnionOp>(op) && llvm::any_of(op->getOperands(), isUnbounded));
+}
+
 Value withoutConditions(Value domain, SmallVectorImpl<Value> &conditions) {
   while (auto when = domain.getDefiningOp<WhenOp>()) {
     conditions.push_back(when.getCondition());

@@ -17,6 +17,9 @@ bool hasRange(mlir::Value domain);
 /// Whether `domain` has every coordinate, whatever levels it follows besides.
 bool isWholeRange(mlir::Value domain);
 
+/// Whether no level bounds the number of coordinates in `domain`.
+bool isUnbounded(mlir::Value domain);
+
 /// Takes the `it.when`s off the top of `domain`, and adds their conditions.
 mlir::Value withoutConditions(mlir::Value domain,
                               llvm::SmallVectorImpl<mlir::Value> &conditions);

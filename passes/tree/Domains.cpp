@@ -18,8 +18,10 @@ struct Domain {
 
 class DomainBuilder {
 public:
-  DomainBuilder(OpBuilder &builder, Location loc, Scope &scope, Index index)
-      : builder(builder), loc(loc), scope(scope), index(index) {}
+  DomainBuilder(OpBuilder &builder, Location loc, Scope &scope, Index index,
+                const Probes &probes)
+      : builder(builder), loc(loc), scope(scope), index(index), probes(probes) {
+  }
 
   Domain of(Term term);
   Value levelOf(Term access);
@@ -33,6 +35,7 @@ private:
   Location loc;
   Scope &scope;
   Index index;
+  const Probes &probes;
 };
 
 } // namespace
@@ -85,6 +88,8 @@ Domain DomainBuilder::of(Term term) {
     return {};
   if (std::optional<Entry> entry = scope.entryOf(term))
     return {.guard = entry->present};
+  if (Value found = probes.lookup(term))
+    return {.guard = found};
   if (term->is(Access)) {
     // A level beneath an absent cursor is empty, so it needs no guard.
     Value level = levelOf(term);
@@ -98,8 +103,8 @@ Domain DomainBuilder::of(Term term) {
 }
 
 Value emitDomain(OpBuilder &builder, Location loc, Scope &scope, Term term,
-                 Index index, Value guard) {
-  DomainBuilder domains(builder, loc, scope, index);
+                 Index index, Value guard, const Probes &probes) {
+  DomainBuilder domains(builder, loc, scope, index, probes);
   Domain domain = domains.of(term);
   domain.guard = scope.both(domain.guard, guard);
   // Along a whole range, following a level is cheaper than searching it.

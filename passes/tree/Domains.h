@@ -5,10 +5,13 @@
 
 namespace halley {
 
+/// For some terms, an i1: whether there is an entry at any point in the scope.
+using Probes = llvm::SmallDenseMap<Term, mlir::Value>;
+
 /// A domain for `index` outside which `term` has no entry, or nothing at all
 /// unless `guard` holds.
 mlir::Value emitDomain(mlir::OpBuilder &builder, mlir::Location loc,
-                       Scope &scope, Term term, Index index,
-                       mlir::Value guard = {});
+                       Scope &scope, Term term, Index index, mlir::Value guard,
+                       const Probes &probes = Probes());
 
 } // namespace halley

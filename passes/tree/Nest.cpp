@@ -1,5 +1,7 @@
 #include "passes/tree/Nest.h"
 
+#include "dialects/it/Domain.h"
+#include "passes/tree/Broadcast.h"
 #include "passes/tree/Domains.h"
 #include "passes/tree/Entries.h"
 
@@ -14,7 +16,7 @@ namespace {
 class NestBuilder {
 public:
   NestBuilder(OpBuilder &builder, const Statement &statement, TermPool &pool)
-      : builder(builder), loc(statement.loc), statement(statement),
+      : builder(builder), loc(statement.loc), statement(statement), pool(pool),
         pattern(accessToPattern(statement, pool)) {}
 
   void emitLoops(Scope scope, ArrayRef<Index> loops);
@@ -25,6 +27,7 @@ private:
   void evaluateReady(Term body, Scope &scope);
   void evaluate(Term term, Scope &scope, std::optional<Value> reductionGuard);
   Value guardOf(Term body, Scope &scope);
+  Value domainOf(Term body, Index index, Scope &scope, Value guard = {});
   Entry emitReduction(Term reduce, ArrayRef<Index> indices, Scope &scope,
                       Value guard);
   void emitResult(Scope &scope);
@@ -32,6 +35,7 @@ private:
   OpBuilder &builder;
   Location loc;
   const Statement &statement;
+  TermPool &pool;
   /// Walks the result's shared levels, if it has no others.
   Term pattern;
 };
@@ -97,14 +101,28 @@ void NestBuilder::evaluateReady(Term body, Scope &scope) {
     evaluate(body, scope, guardOf(body, scope));
 }
 
+Value NestBuilder::domainOf(Term body, Index index, Scope &scope, Value guard) {
+  Value domain = emitDomain(builder, loc, scope, body, index, guard);
+  if (!it::isUnbounded(domain) || isPaidFor(index, statement))
+    return domain;
+  Probes probes;
+  for (Term any : broadcastParts(body, index, scope, pool))
+    if (!probes.contains(any->operand())) {
+      Value found = emitReduction(any, any->indices, scope, guard).present;
+      probes[any->operand()] = found;
+    }
+  return probes.empty()
+             ? domain
+             : emitDomain(builder, loc, scope, body, index, guard, probes);
+}
+
 Entry NestBuilder::emitReduction(Term reduce, ArrayRef<Index> indices,
                                  Scope &scope, Value guard) {
   Index index = indices.front();
   Term body = reduce->operand();
-  auto loop =
-      it::ForOp::create(builder, loc, sizeOf(index),
-                        emitDomain(builder, loc, scope, body, index, guard),
-                        nameOf(index), reduce->op, reduce->type);
+  auto loop = it::ForOp::create(builder, loc, sizeOf(index),
+                                domainOf(body, index, scope, guard),
+                                nameOf(index), reduce->op, reduce->type);
   OpBuilder::InsertionGuard outside(builder);
   builder.setInsertionPointToStart(loop.getBody());
   Scope inner = scope.enter(loop, index);
@@ -151,8 +169,7 @@ void NestBuilder::emitLoops(Scope scope, ArrayRef<Index> loops) {
   Term driver =
       pattern && pattern->free.contains(index) ? pattern : statement.root;
   auto loop = it::ForOp::create(builder, loc, sizeOf(index),
-                                emitDomain(builder, loc, scope, driver, index),
-                                nameOf(index));
+                                domainOf(driver, index, scope), nameOf(index));
   it::YieldOp::create(builder, loc, Value(), Value());
   builder.setInsertionPointToStart(loop.getBody());
   emitLoops(scope.enter(loop, index), loops.drop_front());

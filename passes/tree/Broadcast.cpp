@@ -1,0 +1,63 @@
+#include "passes/tree/Broadcast.h"
+
+#include "dialects/ta/Levels.h"
+#include "passes/algebra/Presence.h"
+
+using namespace mlir;
+
+namespace halley {
+
+/// A dense level beneath one compressed level and above another is stored only
+/// where there is an entry, so it does not count.
+static bool storesInFull(ta::TensorType format, ArrayRef<Value> subscripts,
+                         Index index) {
+  auto isFull = [](ta::LevelKind kind) { return ta::traitsOf(kind).isFull; };
+  size_t leading = format.getLevels().take_while(isFull).size();
+  return llvm::is_contained(subscripts.take_front(leading), index) ||
+         llvm::is_contained(subscripts.drop_front(format.getNumSparseLevels()),
+                            index);
+}
+
+bool isPaidFor(Index index, const Statement &statement) {
+  if (statement.format() &&
+      storesInFull(statement.format(), statement.levels, index))
+    return true;
+  // A dense operand pays for one walk, not for one in each fibre of the result.
+  bool isWalkedPerFibre = llvm::is_contained(statement.levels, index) &&
+                          index != statement.loops.front();
+  return llvm::any_of(accessesIn(statement.root), [&](Term access) {
+    return !(access->isEverywhere && isWalkedPerFibre) &&
+           storesInFull(access->format, access->indices, index);
+  });
+}
+
+/// The unbound indices of `term`, as an access that limits it stores them.
+/// Empty if no such access has them all.
+static SmallVector<Index> drivenOrderOf(Term term, const Scope &scope) {
+  auto unboundIn = [&](Term part) {
+    return llvm::filter_to_vector(
+        part->free, [&](Index index) { return !scope.coordinateOf(index); });
+  };
+  SmallVector<Term> limits;
+  addLimitingAccesses(term, limits);
+  for (Term access : limits)
+    if (SmallVector<Index> order = unboundIn(access);
+        order.size() == unboundIn(term).size())
+      return order;
+  return {};
+}
+
+SmallVector<Term> broadcastParts(Term term, Index index, const Scope &scope,
+                                 TermPool &pool) {
+  if (term->isEverywhere || scope.entryOf(term))
+    return {};
+  if (!term->free.contains(index) && !term->hasReduction)
+    if (SmallVector<Index> order = drivenOrderOf(term, scope); !order.empty())
+      return {pool.reduce(ta::Operator::Any, order, term)};
+  SmallVector<Term> parts;
+  for (Term operand : term->operands)
+    parts.append(broadcastParts(operand, index, scope, pool));
+  return parts;
+}
+
+} // namespace halley
