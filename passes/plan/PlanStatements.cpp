@@ -1,6 +1,7 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
 #include "passes/plan/Direction.h"
+#include "passes/plan/Hoisting.h"
 #include "passes/plan/Search.h"
 
 using namespace mlir;
@@ -47,9 +48,8 @@ Term PlanEmitter::accessTo(Term planned) {
   Term source = planned->temporary->source;
   Statement statement = planned->temporary->plan.statement;
   bool isCopy = source->is(TermKind::Access);
-  // No name in a program has these characters.
   statement.label = builder.getStringAttr(
-      isCopy ? source->label.getValue() + "'"
+      isCopy ? source->label.getValue() + copyMark
              : original.label.getValue() + "#" + Twine(++count));
   explain(statement.loc, "{0}[{1:$[, ]}]: a {2}", statement.label,
           llvm::iterator_range(llvm::map_to_vector(statement.levels, nameOf)),
