@@ -133,10 +133,12 @@ bool Search::tryOrder(const Problem &problem, ArrayRef<Index> order,
 
 void Search::searchOrders(const Problem &problem, Plan &best) {
   Plan local = noPlan(problem.statement);
+  // The runtime's conversions have no loops to order.
+  bool hasLoops = !optimizes || !isConversion(problem.statement);
   exploreOrders(
       problem.statement, problem.contraction.indices(),
       [&](ArrayRef<Index> order) { return tryOrder(problem, order, local); },
-      [&] { return hasBudget(); });
+      [&] { return hasLoops && hasBudget(); });
   improve(best, std::move(local));
 }
 
