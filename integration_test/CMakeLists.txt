@@ -3,5 +3,5 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 add_custom_target(check
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}
-  DEPENDS halley halley-opt halley_runtime
+  DEPENDS halley halley-opt halley_runtime HalleyReference
   USES_TERMINAL)

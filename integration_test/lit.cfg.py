@@ -21,6 +21,7 @@ config.substitutions += [
     ("%data", str(here / "Inputs")),
     ("%expect", f"{here / 'expect-output'} %s"),
     ("%examples", str(here.parent / "examples")),
+    ("%dialect_pages", str(build / "dialects" / "reference")),
     ("%runtime", str(build / "lib" / "libhalley_runtime.so")),
     ("%python", config.python),
 ]

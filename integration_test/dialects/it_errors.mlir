@@ -256,3 +256,32 @@ func.func @f(%at: !it.cursor<<f64, [CU, CU]>, 2>) {
   %0 = it.coordinate %at level 0 : <<f64, [CU, CU]>, 2>
   return
 }
+
+// -----
+
+func.func @f(%unknown: !it.domain) {
+  // expected-error @+1 {{each domain is the result of an op}}
+  %0 = it.union %unknown, %unknown
+  return
+}
+
+// -----
+
+func.func @f(%x: f64) {
+  // expected-error @+1 {{needs a fill of its result's element type}}
+  %0 = it.kernel ""[] fill(0 : i32) -> f64 {
+    it.yield %x : f64
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %s: !ta.tensor<f64, [CU]>) {
+  // expected-error @+1 {{can only update a dense tensor of its result's type}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) into(%s : !ta.tensor<f64, [CU]>) -> !ta.tensor<f64, [CU]> {
+    it.write insert %x : f64 at[%n]
+    it.yield
+  }
+  return
+}

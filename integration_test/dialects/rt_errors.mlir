@@ -55,3 +55,56 @@ func.func @f(%n: index) {
   rt.drain beneath[%n]
   return
 }
+
+// -----
+
+func.func @f(%n: index, %x: f32) {
+  // expected-error @+1 {{needs a fill of its result's element type}}
+  %0 = rt.allocate[%n] fill(%x : f32) : !ta.tensor<f64, [D]>
+  return
+}
+
+// -----
+
+func.func private @kernel(index, index) attributes {rt.kernel}
+func.func @f(%s: !ta.tensor<f64, [CU]>) {
+  // expected-error @+1 {{it has parts for its weights to balance}}
+  rt.launch @kernel() weights(%s : !ta.tensor<f64, [CU]>)
+  return
+}
+
+// -----
+
+func.func private @kernel(index, index) -> i64 attributes {rt.kernel}
+func.func @f(%n: index) {
+  // expected-error @+1 {{cannot fold the results of parts by its combiner}}
+  %0 = rt.reduce @kernel() in_parts_of %n combiner argmin : i64
+  return
+}
+
+// -----
+
+func.func private @kernel(index, index) attributes {rt.kernel}
+func.func @f(%y: !ta.tensor<f64, [D]>) {
+  // expected-error @+1 {{needs a combiner with an identity}}
+  rt.scatter @kernel() into %y combiner any : <f64, [D]>
+  return
+}
+
+// -----
+
+func.func private @kernel(index, index) attributes {rt.kernel}
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{it has a size for each dimension}}
+  %0 = rt.assemble @kernel() sizes[%n] fill(%x : f64) combiner any : <f64, [D, CU]>
+  return
+}
+
+// -----
+
+func.func private @kernel(index, index) attributes {rt.kernel}
+func.func @f(%n: index, %x: f32) {
+  // expected-error @+1 {{the fill has the element type}}
+  %0 = rt.assemble @kernel() sizes[%n] fill(%x : f32) combiner any : <f64, [CU]>
+  return
+}

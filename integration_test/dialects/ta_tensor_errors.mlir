@@ -185,3 +185,11 @@ func.func @f(%ok: i1) {
   ta.check %ok, "wrong" {notes = ["here"]}
   return
 }
+
+// -----
+
+func.func @f(%x: !ta.tensor<f64, [D]>) {
+  // expected-error @+1 {{needs each index in two of its three tensors}}
+  %0 = ta.contract "y" %x, %x [0, 1, 0] : <f64, [D]>, <f64, [D]> -> <f64, [D]>
+  return
+}

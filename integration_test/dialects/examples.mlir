@@ -1,0 +1,143 @@
+// The examples in the ops' descriptions, in surroundings that make them valid.
+// docs/dialects.test checks that none is missing.
+
+// RUN: halley-opt %s -o /dev/null
+
+!csr = !ta.tensor<f64, [D, CU]>
+!matrix = !ta.tensor<f64, [D, D]>
+!vector = !ta.tensor<f64, [D]>
+
+func.func @expressions(%A: !csr, %B: !matrix, %m: index, %n: index, %scale: f64, %zero: f64) {
+  %key = ta.random_key
+  %C = ta.compute "C" at [0, 1] fill(0.0 : f64) -> !ta.tensor<f64, [D, CU]>
+      for (%i < %m, %j < %n) {
+    %a = ta.access "A" %A[%i, %j] : <f64, [D, CU]>
+    %b = ta.access "B" %B[%i, %j] : <f64, [D, D]>
+    %s = ta.scalar %scale : f64
+    %row = ta.coordinate %i : <i64>
+    %r = ta.random %key[%i, %j] : <f64>
+    %e = ta.map exp %a : <f64> -> <f64>
+    %product = ta.meet mul %a, %b : <f64>, <f64> -> <f64>
+    %difference = ta.join sub %a, %b zero_filled : <f64>
+    %f = ta.full %a, %zero : <f64>
+    %kept = ta.nonzero %a : <f64>
+    %total = ta.reduce add -> <f64> for (%k < %n) {
+      %term = ta.access "A" %A[%i, %k] : <f64, [D, CU]>
+      ta.yield %term : <f64>
+    }
+    %c = ta.meet mul %a, %b : <f64>, <f64> -> <f64>
+    ta.yield %c : <f64>
+  }
+  return
+}
+
+func.func @tensors(%A: !csr, %B: !matrix, %pos: !ta.tensor<i32, [D]>, %m: index, %n: index,
+                   %i: index, %j: index, %scale: f64, %zero: f64) {
+  %E = ta.empty[%m, %n] : <f64, [D, CU]>
+  %v = ta.literal [2](%zero, %scale) : !ta.tensor<f64, [D]>
+  %changed = ta.set %A[%i, %j] = %scale : <f64, [D, CU]>
+  %columns = ta.dim %A, 1 : <f64, [D, CU]>
+  %count = ta.nnz %A : <f64, [D, CU]>
+  %crd = ta.unpack %A, 2 : <f64, [D, CU]> -> <i32, [D]>
+  %P = ta.pack(%v, %pos, %crd : !ta.tensor<f64, [D]>, !ta.tensor<i32, [D]>,
+               !ta.tensor<i32, [D]>)[%m, %n] : <f64, [D, CU]>
+  %T = ta.convert "T" = "A" %A [1, 0] : <f64, [D, CU]> -> <f64, [D, CU]>
+  %G = ta.contract "G" %B, %B [0, 1, 1, 2, 0, 2]
+      : <f64, [D, D]>, <f64, [D, D]> -> <f64, [D, D]>
+  return
+}
+
+func.func @effects(%A: !csr, %m: index, %n: index, %input: i64, %count: i64, %seconds: f64,
+                   %same: i1, %a: i64, %b: i64) {
+  ta.check %same, "index 'j' has size {0} in 'B' but {1} in 'A'"(%a, %b : i64, i64)
+  %R = ta.read path "graph.mtx" input %input triangle 1[%m, %n] : <f64, [D, CU]>
+  ta.write %A, "out.mtx" : <f64, [D, CU]>
+  ta.print %A : <f64, [D, CU]>
+  ta.show "A" %A : <f64, [D, CU]>
+  ta.print_line "entries: {0}"(%count : i64)
+  %now = ta.time
+  ta.print_elapsed %seconds
+  ta.statement
+  ta.poll
+  return
+}
+
+func.func @kernels(%n: index, %scale: f64) {
+  %y = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+    %all = it.range
+    it.for %i < %n in %all {
+      it.write insert %scale : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return
+}
+
+func.func @loops(%A: !csr, %m: index, %n: index, %entry: !it.cursor<<f64, [CN, S]>, 2>) {
+  %C = it.kernel "C"[%m, %n] fill(0.0 : f64) combiner add -> !csr {
+    %top = it.root %A : <f64, [D, CU]>
+    %rows = it.span %top[< %m] : <<f64, [D, CU]>, 0>
+    %r = it.coordinate %entry level 0 : <<f64, [CN, S]>, 2>
+    %all = it.range
+    it.for %i < %m in %all {
+      %at = it.locate %top[%i < %m] : <<f64, [D, CU]>, 0>
+      %row = it.level %at : <<f64, [D, CU]>, 1>
+      %other = it.level %rows : <<f64, [D, CU]>, 1>
+      %either = it.union %row, %other
+      %both = it.intersect %row, %other
+      %sum, %found = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduce add : f64 {
+        %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
+        it.yield %x : f64
+      }
+      %least, %any = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduce any : f64 {
+        %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
+        %has = it.present %a : <<f64, [D, CU]>, 2>
+        %guarded = it.when %has, %all
+        it.yield %x : f64 if %has
+      }
+      it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row {
+        %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
+        %has = it.present %a : <<f64, [D, CU]>, 2>
+        it.write scatter %x : f64 at[%i, %j] if %has
+        it.yield
+      }
+      it.drain[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return
+}
+
+func.func private @summing(index, index, index) -> f64 attributes {rt.kernel}
+
+func.func @launches(%A: !csr, %y: !vector, %m: index, %n: index, %zero: f64) {
+  rt.retain %A : <f64, [D, CU]>
+  rt.release %A : <f64, [D, CU]>
+  %C = rt.allocate[%m, %n] shares(%A : !ta.tensor<f64, [D, CU]>) : <f64, [D, CU]>
+  %w = rt.writable %y last_use : <f64, [D]>
+  rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n)
+  %sum = rt.reduce @summing(%n : index) in_parts_of %m combiner add : f64
+  rt.scatter @kernel(%n : index) in_parts_of %m into %w combiner add : <f64, [D]>
+  %S = rt.assemble @kernel(%n : index) in_parts_of %m sizes[%m, %n]
+      fill(%zero : f64) ordered combiner any : <f64, [D, CU]>
+  return
+}
+
+func.func private @kernel(index, index, index) attributes {rt.kernel}
+
+func.func private @part(%begin: index, %end: index, %A: !csr, %n: index, %i: index, %j: index,
+                        %x: f64) attributes {rt.kernel} {
+  %crd = rt.array %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
+  %p = rt.seek %j in %crd[%begin to %end] : memref<?xi32>
+  %sums = rt.accumulators : memref<?xf64>
+  %room:2 = rt.reserve %n : memref<?xi32>, memref<?xf64>
+  rt.close_fibre %n beneath[%i]
+  %dense:4 = rt.workspace : i1, memref<?xf64>, memref<?xi64>, memref<?xi8>
+  rt.workspace_add %x at %j : f64
+  rt.drain beneath[%i]
+  rt.collect %x at[%i, %j] : f64
+  %exists, %table = rt.table 0[%n] : memref<?xi8>
+  return
+}
