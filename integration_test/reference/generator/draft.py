@@ -24,7 +24,8 @@ class Tier:
     statements: Sequence[StatementForm]
     # Statements that hold others.
     blocks: Sequence[StatementForm] = ()
-    # Diagonals, fixed subscripts, masks, fractions and NaN.
+    labels: str = "ijkl"
+    # Diagonals, fixed subscripts, masks, fractions, NaN and the integers' limits.
     has_extras: bool = False
     # Dimensions are too large to walk, so nothing may be broadcast.
     hypersparse: bool = False

@@ -9,7 +9,6 @@ USUAL = {
     1: ["Dense", "Sparse"],
     2: ["Dense", "Dense", "CSR", "CSR", "CSR", "CSC", "DCSR", "DCSC", "COO"],
     3: ["Dense", "Dense", "CSF", "CSF", "COO", "ModeGeneric"],
-    4: ["Dense", "CSF", "COO"],
 }
 
 
@@ -24,7 +23,7 @@ def named(name: str, rank: int) -> SpelledFormat:
 
 
 def usual_format(dice: Dice, rank: int) -> SpelledFormat:
-    return named(dice.choice(USUAL[rank]), rank)
+    return named(dice.choice(USUAL.get(rank, ["Dense", "CSF", "COO"])), rank)
 
 
 def any_format(dice: Dice, rank: int) -> SpelledFormat:

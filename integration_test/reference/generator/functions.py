@@ -44,7 +44,7 @@ def main_function(draft: Draft, body: Lines) -> Lines:
 
 def label_declarations(draft: Draft) -> Lines:
     """Leaves none, some or all of the sizes to the files, so that they are not constants."""
-    share, settable = draft.dice.pick(0, 0.5, 1), input_labels(draft)
+    share, settable = draft.dice.pick(0, 0.5, 1, 1), input_labels(draft)
     return [
         f"IndexLabel [{label}] = [{'?' if label in settable and draft.dice.chance(share) else n}];"
         for label, n in draft.sizes.items()

@@ -1,30 +1,27 @@
-"""Random sizes and data. Values are small, so that sums are exact in any order."""
+"""Random sizes and data. Most values are small, so that sums are exact in any order."""
 
 import math
 from itertools import product
 
 from ..interpreter.formats import Entries
-from ..interpreter.scalars import Number, is_integer
+from ..interpreter.scalars import INTEGER_LIMITS, Number
 from .dice import Dice
 from .draft import Draft, Tier, Variable
 
-LABELS = "ijkl"
-# The interpreter may visit every combination of all the indices.
-LARGEST_VOLUME = 6000
 HUGE_SIZES = [70_000, 1_000_003, 2**31 - 1]
 
 
 def draw_sizes(dice: Dice, tier: Tier, largest: int) -> dict[str, int]:
     """Often equal ones, so that a tensor can be used transposed."""
-    sizes = [
-        dice.choice(HUGE_SIZES) if tier.hypersparse else draw_size(dice, largest) for _ in LABELS
-    ]
+    huge = tier.hypersparse
+    sizes = [dice.choice(HUGE_SIZES) if huge else draw_size(dice, largest) for _ in tier.labels]
     equal = dice.pick(1, 1, 2, 3)
     sizes[:equal] = [sizes[0]] * equal
-    while not tier.hypersparse and math.prod(max(1, size) for size in sizes) > LARGEST_VOLUME:
+    # The interpreter may visit every combination of all the indices.
+    while not huge and math.prod(max(1, size) for size in sizes) > max(6000, 2 * largest**2):
         shrunk = dice.randrange(1, len(sizes))
         sizes[shrunk] = (sizes[shrunk] + 1) // 2
-    return dict(zip(LABELS, dice.shuffled(sizes), strict=True))
+    return dict(zip(tier.labels, dice.shuffled(sizes), strict=True))
 
 
 def draw_size(dice: Dice, largest: int) -> int:
@@ -40,9 +37,11 @@ def coordinates(draft: Draft, size: int) -> list[int]:
 
 def draw_values(draft: Draft, dtype: str) -> list[Number]:
     values: list[Number] = list(range(-3, 5))
-    if draft.tier.has_extras and not is_integer(dtype) and draft.dice.chance(0.25):
-        return values * 2 + draft.dice.pick([0.5, -1.5], [math.nan], [math.inf])
-    return values
+    if not (draft.tier.has_extras and draft.dice.chance(0.2)):
+        return values
+    if limit := INTEGER_LIMITS.get(dtype):
+        return values * 2 + draft.dice.pick([limit - 1], [-limit], [limit // 1000])
+    return values * 2 + draft.dice.pick([0.5, -1.5], [math.nan], [math.inf], [-math.inf])
 
 
 def draw_entries(draft: Draft, tensor: Variable) -> Entries:

@@ -1,7 +1,7 @@
 """Random statements that compute a tensor or a scalar."""
 
 from . import expressions
-from .draft import Draft, Indices, Lines
+from .draft import Draft, Indices, Lines, Variable
 from .expressions import expression, number, scalar, spanning
 from .formats import named
 
@@ -14,9 +14,9 @@ def some_statements(draft: Draft, count: int) -> Lines:
     return [line for form in forms for line in form(draft)]
 
 
-def mask(draft: Draft, indices: Indices) -> str:
+def mask(draft: Draft, indices: Indices, probability: float = 0.25) -> str:
     dice = draft.dice
-    if not (draft.tier.has_extras and dice.chance(0.25)):
+    if not (draft.tier.has_extras and dice.chance(probability)):
         return ""
     hint = dice.pick("", "", ", push", ", pull")
     return f"<{dice.pick('', '', '!')}{draft.operand(indices).name}{hint}>"
@@ -75,13 +75,21 @@ def printed_sum(draft: Draft) -> Lines:
     return [f"print(SUM({spanning(draft, indices, 1)} .* {expression(draft, indices, 0)}));"]
 
 
+def element_wise(draft: Draft, source: Variable, indices: Indices) -> str:
+    operator = draft.dice.pick("+", ".*", "@(-)", "@|(min)")
+    other = draft.dice.pick(number(draft), draft.new_input(indices, source.format).at(indices))
+    return f"{source.at(indices)} {operator} {other}"
+
+
 def pipeline(draft: Draft) -> Lines:
     """A temporary with one user, which invites fusion."""
     dice, indices = draft.dice, draft.dice.some(draft.sizes)
-    first, kept = expression(draft, indices, dice.pick(1, 1, 2)), dice.some(indices)
+    kept, source = dice.some(indices), draft.operand(indices)
+    is_simple = dice.chance(0.6)
+    first = element_wise(draft, source, indices) if is_simple else expression(draft, indices, 2)
     other = expression(draft, indices, 0)
     # Kept from the draft's list of results, so that little else uses or prints it.
-    temporary = draft.new_tensor(indices).at(indices)
+    temporary = draft.new_tensor(indices, source.format if is_simple else None).at(indices)
     second = f"{temporary} {dice.pick('+', '-', '.*', '.*', '@|(max)')} {other}"
     if len(kept) < len(indices):
         second = f"{dice.pick('SUM', 'SUM', 'MAX', 'COUNT')}({second})"

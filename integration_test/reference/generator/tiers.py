@@ -1,6 +1,6 @@
 """The kinds of program."""
 
-from . import control, expressions, statements, transfers
+from . import control, expressions, statements, transfers, wide
 from .draft import ExpressionForm, StatementForm, Tier
 from .formats import any_format, compressed_format, usual_format
 
@@ -70,6 +70,14 @@ TIERS = {
         [*ARITHMETIC, *ALL_OPERATIONS],
         [*DATA_FLOW, transfers.literal],
         CONTROL_FLOW,
+        has_extras=True,
+    ),
+    "wide": Tier(
+        any_format,
+        MIXED_TYPES,
+        ALL_OPERATIONS,
+        [wide.network, wide.network, wide.dense_network, wide.long_merge],
+        labels="ijklmn",
         has_extras=True,
     ),
     "hypersparse": Tier(
