@@ -9,7 +9,9 @@ using ta::Operator;
 
 static bool keepsZero(Term term, Term other) {
   if (term->is(Map))
-    return term->op != Operator::Exp && term->op != Operator::Log;
+    return llvm::is_contained({Operator::Neg, Operator::Abs, Operator::Sqrt,
+                               Operator::Tanh, Operator::Floor, Operator::Cast},
+                              term->op);
   if (!term->is(Meet, Operator::Mul))
     return false;
   auto real = dyn_cast_or_null<FloatAttr>(other->constant);

@@ -64,7 +64,16 @@ static bool isFinite(Term term) {
     return llvm::all_of(term->operands, isFinite);
   if (term->is(Map, Operator::Cast))
     return !isa<FloatType>(term->operand()->type);
-  return term->is(Meet) && ta::traitsOf(term->op).givesTruth;
+  return term->is(Random) ||
+         (term->is(Meet) && ta::traitsOf(term->op).givesTruth);
+}
+
+/// A support that is repeated at each link of a chain would double each time.
+static bool isSmallEnoughToRepeat(Term support) {
+  constexpr int maxTerms = 32;
+  int terms = 0;
+  walk(support, [&](Term) { ++terms; });
+  return terms <= maxTerms;
 }
 
 /// A zero decides `and`, and a product unless the other side is not finite.
@@ -81,7 +90,8 @@ Limiter::absorbing(Term term, const Background &zero, Term other,
     return result;
   if (term->op != Operator::Mul)
     return std::nullopt;
-  if (ofOther && ofOther->support && isFinite(ofOther->value))
+  if (ofOther && ofOther->support && isFinite(ofOther->value) &&
+      isSmallEnoughToRepeat(ofOther->support))
     other = pool.filtered(other, ofOther->support);
   else if (other->free.size() >= term->free.size())
     return std::nullopt;
