@@ -1,5 +1,6 @@
 """From whatever the caller has to a checked argument. An input is never written."""
 
+import os
 from copy import copy as shallow_copy
 from typing import Any
 
@@ -25,6 +26,8 @@ def adopt(operand: Any, copy: bool) -> Value:
         return operand._value
     if isinstance(operand, SPARSE):
         return _borrow_sparse(operand) or _copy_sparse(operand, copy)
+    if isinstance(operand, str | os.PathLike):
+        raise TypeError(f"an operand is an array, not {operand!r}; scipy.io.mmread reads a file")
     array = np.asarray(operand)
     return _copy_dense(array, copy) if array.ndim == 0 else adopt(array, copy)
 

@@ -113,6 +113,8 @@ class Module:
 
 def loads(text: str, /, *, name: str = "<string>") -> Module:
     """Check the text of a .ta program, and return its functions. Errors cite `name`."""
+    if not isinstance(text, str):
+        raise TypeError(f"a program is a str, not {type(text).__name__}")
     return Module(name, text)
 
 

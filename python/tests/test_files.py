@@ -2,12 +2,11 @@
 
 import gzip
 
+import halley as hl
 import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse as sp
-
-import halley as hl
 
 MATRICES = {
     "general": np.array([[0.1, 0, 1e300], [0, -5e-324, 1 / 3]]),
@@ -52,3 +51,10 @@ def test_dense_without_rows(tmp_path, monkeypatch):
     (tmp_path / "empty.tns.gz").write_bytes(gzip.compress(b"2 0\n0 3\n"))
     copier("double", "Dense", "empty.tns.gz", "ours.mtx")()
     assert scipy.io.mmread("ours.mtx", spmatrix=False).shape == (0, 3)
+
+
+def test_path_or_bytes_in_the_wrong_place():
+    with pytest.raises(TypeError, match="mmread reads a file"):
+        hl.tensor("a.mtx")
+    with pytest.raises(TypeError, match="a program is a str, not bytes"):
+        hl.loads(b"def f() {}")
