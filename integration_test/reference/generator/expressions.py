@@ -108,7 +108,10 @@ def spanning(draft: Draft, indices: Indices, depth: int) -> str:
     whole = access(draft, draft.dice.shuffled(indices))
     if depth <= 0 or draft.dice.chance(0.5):
         return whole
-    return f"({whole} {draft.dice.pick('+', '-', '.*')} {expression(draft, indices, depth - 1)})"
+    operator = draft.dice.pick("+", "-", ".*")
+    # A nested reduction may pick an index that is needed outside, which would then be broadcast.
+    other = expression(draft, indices, 0 if draft.tier.hypersparse else depth - 1)
+    return f"({whole} {operator} {other})"
 
 
 def factors(draft: Draft, indices: Indices, depth: int) -> list[str]:
