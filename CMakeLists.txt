@@ -6,6 +6,7 @@ project(Halley VERSION 0.1.0 LANGUAGES C CXX
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Prerequisites)
 include(Options)
+include(Sanitize)
 include(Mlir)
 
 add_subdirectory(runtime)
@@ -17,4 +18,7 @@ add_subdirectory(tools)
 add_subdirectory(python)
 add_subdirectory(integration_test)
 
+if(HALLEY_SANITIZE)
+  include(Fuzz)
+endif()
 include(Install)

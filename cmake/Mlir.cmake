@@ -19,10 +19,6 @@ llvm_map_components_to_libnames(llvm_components orcjit passes native)
 add_library(HalleyMlir INTERFACE)
 target_link_libraries(HalleyMlir INTERFACE ${mlir_archives} ${llvm_components})
 
-# The compiler spends its time inside MLIR and LLVM, so optimising its own code
-# further would only slow the build.
-set(HALLEY_COMPILER_FLAGS -O1 -fvisibility-inlines-hidden)
-
 add_library(HalleyPrecompiled OBJECT ${CMAKE_CURRENT_LIST_DIR}/Precompiled.cpp)
 target_compile_options(HalleyPrecompiled PRIVATE ${HALLEY_COMPILER_FLAGS})
 target_precompile_headers(HalleyPrecompiled PRIVATE
@@ -30,7 +26,8 @@ target_precompile_headers(HalleyPrecompiled PRIVATE
 add_dependencies(HalleyPrecompiled HalleyTAHeaders)
 
 # Never built: tells clang-tidy the flags of files that this build leaves out.
-file(GLOB unbuilt cmake/Lint.cpp benchmarks/peers/*.cpp)
+file(GLOB unbuilt cmake/Lint.cpp benchmarks/peers/*.cpp frontend/fuzz/*.cpp
+     integration_test/sanitizers/*.cpp runtime/io/fuzz/*.cpp)
 add_library(HalleyLint OBJECT EXCLUDE_FROM_ALL ${unbuilt})
 
 # halley_unity(TARGET): compiles the sources of each folder as one unit, so their

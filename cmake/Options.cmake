@@ -30,3 +30,7 @@ add_compile_options(-U__DEPRECATED)
 add_compile_options(-ffunction-sections -fdata-sections)
 # lld resolves MLIR's static libraries in any order, and in a second or two.
 add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+
+# The compiler spends its time inside MLIR and LLVM, so optimising its own code
+# further would only slow the build.
+set(HALLEY_COMPILER_FLAGS -O1 -fvisibility-inlines-hidden)

@@ -5,3 +5,10 @@ add_custom_target(check
   COMMAND ${LLVM_TOOLS_BINARY_DIR}/lit --succinct --verbose ${CMAKE_CURRENT_BINARY_DIR}
   DEPENDS halley halley-opt halley_runtime HalleyReference
   USES_TERMINAL)
+
+if(HALLEY_SANITIZE)
+  add_executable(run-module sanitizers/RunModule.cpp)
+  target_compile_options(run-module PRIVATE ${HALLEY_COMPILER_FLAGS})
+  target_link_libraries(run-module PRIVATE HalleyPasses)
+  add_dependencies(check run-module)
+endif()

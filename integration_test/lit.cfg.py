@@ -31,3 +31,15 @@ config.environment |= {
     "HALLEY_VERIFY": "1",
     "HALLEY_CHECK_LEAKS": "1",
 }
+
+if config.is_sanitized:
+    config.available_features.add("sanitizers")
+    wrappers = here / "sanitizers" / "Inputs" / "bin"
+    config.environment |= {
+        "PATH": os.pathsep.join([str(wrappers), config.environment["PATH"]]),
+        "HALLEY_CLANG": config.clang,
+        "HALLEY_LLVM_TOOLS": config.llvm_tools_dir,
+        # A finding would otherwise end in status 1, which many tests expect.
+        "ASAN_OPTIONS": "abort_on_error=1",
+        "UBSAN_OPTIONS": "abort_on_error=1:print_stacktrace=1",
+    }

@@ -1,12 +1,12 @@
 #include "passes/native/Optimize.h"
 
+#include "passes/native/Analyses.h"
 #include "passes/native/VectorMath.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Passes/PassBuilder.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/Transforms/InstCombine/InstCombine.h"
 #include "llvm/Transforms/Scalar/ADCE.h"
@@ -63,30 +63,21 @@ static void keepSelectsBranchless(Function &function) {
 void optimize(Module &module, TargetMachine &machine, unsigned vectorBytes) {
   if (machine.getOptLevel() == CodeGenOptLevel::None)
     return;
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager calls;
-  ModuleAnalysisManager modules;
-  PassBuilder builder(&machine);
-  builder.registerModuleAnalyses(modules);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, calls, modules);
-
+  Analyses analyses(machine);
   FunctionPassManager passes = kernelPasses();
   for (Function &function : module) {
     if (function.isDeclaration())
       continue;
     if (!function.hasLocalLinkage()) {
       // A program's own code only calls kernels, so it is compiled quickly.
-      EarlyCSEPass().run(function, functions);
+      EarlyCSEPass().run(function, analyses.functions);
       function.addFnAttr(Attribute::OptimizeNone);
       function.addFnAttr(Attribute::NoInline);
       continue;
     }
     // Otherwise some processors split 512-bit vectors in two.
     function.addFnAttr("prefer-vector-width", std::to_string(8 * vectorBytes));
-    passes.run(function, functions);
+    passes.run(function, analyses.functions);
     keepSelectsBranchless(function);
     useVectorMath(function, vectorBytes);
   }

@@ -1,5 +1,6 @@
 #include "passes/native/Target.h"
 
+#include "passes/native/CheckBounds.h"
 #include "passes/native/Optimize.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
@@ -74,6 +75,8 @@ Expected<std::string> Target::compile(mlir::ModuleOp source,
   module->setTargetTriple(machine->getTargetTriple());
   module->setDataLayout(machine->createDataLayout());
   optimize(*module, *machine, vectorBytes());
+  if (wantsBoundsChecks && output == Output::Object)
+    addBoundsChecks(*module, *machine);
 
   SmallString<0> bytes;
   raw_svector_ostream stream(bytes);

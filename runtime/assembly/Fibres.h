@@ -26,6 +26,8 @@ public:
   void reserve(int64_t count) {
     if (count >= entryCapacity - fibres.entryCount)
       growEntries(count);
+    fibres.crd.fenceAt((fibres.entryCount + count + 1) * crd.bytes);
+    fibres.values.fenceAt((fibres.entryCount + count + 1) * values.bytes);
   }
   Words crdRoom() const { return crd.from(fibres.entryCount); }
   Words valueRoom() const { return values.from(fibres.entryCount); }

@@ -7,6 +7,9 @@
 
 namespace halley::runtime {
 
+/// AddressSanitizer sees bounds only if no buffer has room to spare.
+inline constexpr bool wantsExactBounds = __has_feature(address_sanitizer);
+
 /// A counted reference to memory, which nobody may write once it is shared.
 class Buffer {
 public:
@@ -14,6 +17,7 @@ public:
   struct Storage {
     virtual ~Storage() = default;
     virtual void charge(int64_t /*bytes*/) {}
+    virtual void fenceAt(int64_t /*bytes*/) {}
 
     void *data = nullptr;
     int64_t capacity = 0;
@@ -47,6 +51,12 @@ public:
 
   /// Counts the first `bytes` of reserved memory as in use (see Pool::reserve).
   void charge(int64_t bytes) const { storage->charge(bytes); }
+
+  /// Under AddressSanitizer, only the first `bytes` may be used from now on.
+  void fenceAt(int64_t bytes) const {
+    if (wantsExactBounds)
+      storage->fenceAt(bytes);
+  }
 
   bool isWritable() const {
     return !storage->isBorrowed && storage->references.load() == 1;

@@ -1,5 +1,6 @@
 #include "runtime/memory/Pool.h"
 
+#include "runtime/memory/Fence.h"
 #include "runtime/support/Fault.h"
 #include "runtime/support/Message.h"
 
@@ -42,7 +43,10 @@ struct Pool::Block : Buffer::Storage {
     chargedBytes = bytes;
   }
 
+  void fenceAt(int64_t bytes) override { fence.place(data, bytes, capacity); }
+
   std::shared_ptr<Pool> pool;
+  [[no_unique_address]] Fence fence;
   int64_t chargedBytes = 0;
   /// Straight from the system, so zero already, and better left untouched.
   bool isFresh = false;
@@ -79,12 +83,15 @@ struct Pool::MappedBlock : Block {
   MappedBlock(Pool &pool, int64_t bytes)
       : Block(pool), mapping(pool.takeIdle(bytes)) {
     if (!mapping.data)
-      mapAnew(bytes);
+      mapAnew(bytes + Fence::width);
     data = mapping.data;
-    capacity = mapping.bytes;
+    capacity = wantsExactBounds ? bytes : mapping.bytes;
+    if (data)
+      fence.place(data, bytes, mapping.bytes);
   }
 
   ~MappedBlock() override {
+    fence.lift();
     mapping.residentBytes = std::max(mapping.residentBytes, chargedBytes);
     if (mapping.data)
       pool->keepIdle(mapping);

@@ -9,9 +9,6 @@
 
 namespace halley::runtime {
 
-/// AddressSanitizer sees bounds only if each buffer is a heap block of its own.
-inline constexpr bool wantsExactBounds = __has_feature(address_sanitizer);
-
 /// The source of all buffers. Small ones come from the heap. Large ones are
 /// mappings, kept for reuse because faulting in fresh pages costs more than
 /// most kernels do. Every buffer is aligned to 64 bytes, and starts with two

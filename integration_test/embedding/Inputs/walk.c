@@ -4,6 +4,7 @@
 #include <assert.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/resource.h>
 
 static const int32_t pos[] = {0, 2, 3}, crd[] = {0, 2, 1};
@@ -103,6 +104,8 @@ int main(void) {
   refusesWrongArguments();
   walk_set_checks(0);
   long before = peakKilobytesAfterCalls();
-  assert(peakKilobytesAfterCalls() - before < 500);
+  long growth = peakKilobytesAfterCalls() - before;
+  // AddressSanitizer holds freed memory back, and finds leaks by itself.
+  assert(getenv("ASAN_OPTIONS") || growth < 500);
   return 0;
 }

@@ -1,6 +1,4 @@
-// A libFuzzer target for the Matrix Market and FROSTT readers. Besides not
-// crashing, a read must come out the same in one block on one thread as in many
-// blocks on several. An input's last two bytes choose the tensor.
+#include "runtime/io/fuzz/Trials.h"
 
 #include "runtime/host/Context.h"
 #include "runtime/io/Descriptor.h"
@@ -52,7 +50,7 @@ void readAndList(HalleyContext *context, const HalleySlot *arguments,
                  appendValue(trial.outcome += '=', tensor, position, 17);
                  trial.outcome += '\n';
                });
-  trial.isSmall = std::ranges::max(tensor.sizes) <= 8;
+  trial.isSmall = std::ranges::max(tensor.sizes) <= (tensor.rank() < 4 ? 8 : 2);
   halley_release(context, 0, &tensor);
 }
 
@@ -74,23 +72,30 @@ bool compareReads(const Trial &trial) {
 
 } // namespace
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data,
-                                      std::size_t size) {
-  if (size < 2)
-    return -1;
-  size -= 2;
+void halley::runtime::tryReading(std::string_view input) {
+  constexpr std::size_t choiceBytes = 2;
+  if (input.size() < choiceBytes)
+    return;
+  std::string_view text = input.substr(0, input.size() - choiceBytes);
+  std::uint8_t shape = input[text.size()], storage = input.back();
   Descriptor file(memfd_create("input", 0));
-  if (write(file.get(), data, size) != static_cast<ssize_t>(size))
+  if (write(file.get(), text.data(), text.size()) != std::ssize(text))
     std::abort();
 
-  constexpr int ranks[] = {2, 1, 2, 3};
-  int rank = ranks[data[size] % 4];
+  constexpr int ranks[] = {2, 1, 2, 3, 2, 4, 2, maxRank};
+  int rank = ranks[shape % 8];
   Trial trial{.path = "/proc/self/fd/" + std::to_string(file.get()),
-              .type = makeType(rank, LevelKind::CU, data[size + 1]),
-              .triangle = rank == 2 ? 1 + data[size] / 4 % 5 : 1};
+              .type = makeType(rank, LevelKind::CU, storage),
+              .triangle = rank == 2 ? 1 + shape / 8 % 5 : 1};
   if (compareReads(trial)) {
-    trial.type = makeType(rank, LevelKind::D, data[size + 1]);
+    trial.type = makeType(rank, LevelKind::D, storage);
     compareReads(trial);
+    // As in CSR, then as in COO.
+    std::fill_n(&trial.type.kinds[1], rank - 1, LevelKind::CU);
+    compareReads(trial);
+    trial.type = makeType(rank, LevelKind::S, storage);
+    trial.type.kinds[0] = LevelKind::CN;
+    if (rank > 1)
+      compareReads(trial);
   }
-  return 0;
 }

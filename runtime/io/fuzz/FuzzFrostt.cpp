@@ -1,0 +1,14 @@
+// A libFuzzer target for the FROSTT reader.
+
+#include "runtime/io/fuzz/Trials.h"
+
+#include <cstdint>
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t *data,
+                                      std::size_t size) {
+  std::string_view input(reinterpret_cast<const char *>(data), size);
+  if (halley::runtime::mentionsMarket(input))
+    return -1;
+  halley::runtime::tryReading(input);
+  return 0;
+}
