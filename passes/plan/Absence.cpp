@@ -20,9 +20,11 @@ static bool keepsZero(Term term, Term other) {
 
 TypedAttr absenceIn(Term term, unsigned which, TypedAttr absence) {
   Term other = which == 0 ? term->rhs() : term->lhs();
-  TypedAttr zero = ta::numberAttr(term->operands[which]->type, 0);
   if (term->is(Full))
     return term->rhs()->constant;
+  if (!absence && (term->is(Meet) || term->is(Map)))
+    return {};
+  TypedAttr zero = ta::numberAttr(term->operands[which]->type, 0);
   if (term->is(Nonzero))
     return zero;
   if (term->is(Join) || term->is(Reduce)) {

@@ -17,6 +17,7 @@ constexpr double arithmetic = 0.5, costlyArithmetic = 20;
 constexpr double load = 1, stridedLoad = 4, search = 12;
 constexpr double store = 1, accumulate = 2, append = 2, workspace = 4,
                  collect = 40;
+constexpr double tiledTranspose = 8, sortedTranspose = 4 * transposeCost;
 constexpr double vectorSpeedUp = 4, blasSpeedUp = 8;
 /// Threads that share no outer index of the result must merge what they make.
 constexpr double mergePenalty = 1.3;
@@ -146,11 +147,18 @@ double NestCost::of(const Statement &statement) {
   return total * (merges ? mergePenalty : 1);
 }
 
+static double ofConversion(const Statement &statement) {
+  if (statement.root->indices == statement.levels)
+    return store;
+  if (statement.isDense())
+    return tiledTranspose;
+  return statement.levels.size() == 2 ? transposeCost : sortedTranspose;
+}
+
 double costOfNest(const Statement &statement, Shape &shape, bool usesServices) {
   Term root = statement.root;
   if (usesServices && isConversion(statement))
-    return shape.entries(root, root->indices) *
-           (root->indices == statement.levels ? store : transposeCost);
+    return shape.entries(root, root->indices) * ofConversion(statement);
   if (usesServices && isMatrixProduct(statement))
     return shape.volume(root->operand()->free.getArrayRef()) /
                (vectorSpeedUp * blasSpeedUp) +

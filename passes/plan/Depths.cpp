@@ -22,6 +22,8 @@ SmallVector<Index> inLoopOrder(const Indices &indices, const Depths &depths) {
 }
 
 bool isAgainstLoops(Term access, const Depths &depths) {
+  if (access->isEverywhere)
+    return false;
   unsigned deepest = 0;
   for (auto [level, subscript] : llvm::enumerate(access->indices)) {
     if (!ta::isBoundIndex(subscript) ||

@@ -33,11 +33,15 @@ static SmallVector<SmallVector<Index>> firstGuesses(const Statement &statement,
 }
 
 /// Whether every operand lies in the result's order, which no other can beat.
+/// A sparse one that skips an index would be walked again for each coordinate.
 static bool isPlainWalk(const Statement &statement) {
   Depths depths = depthsOf(statement.levels);
   return !statement.root->hasReduction &&
          llvm::all_of(accessesIn(statement.root), [&](Term access) {
-           return llvm::equal(inLoopOrder(access->free, depths), access->free);
+           ArrayRef<Index> own = access->free.getArrayRef();
+           if (access->isSparseAccess())
+             return own == ArrayRef(statement.levels).take_front(own.size());
+           return llvm::equal(inLoopOrder(access->free, depths), own);
          });
 }
 

@@ -46,7 +46,11 @@ const Temporary *Search::planTemporary(Statement statement, bool isWholeRoot) {
   Term source = statement.root;
   if (optimizes)
     statement.sharing = inferOutputDomain(statement).sharing;
+  // Its user keeps half of the budget, to try orders that do without it.
+  int64_t kept = budget / 2;
+  budget -= kept;
   Plan found = plan(statement, !isWholeRoot);
+  budget += kept;
   found.statement.sharing = {};
   if (statement.format().isDense())
     found.cost += shape.volume(statement.levels);
@@ -79,6 +83,11 @@ Plan Search::evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
 Plan Search::refine(const Statement &nest, Choices choices, bool mayStageRoot) {
   llvm::SmallSetVector<Term, 4> candidates;
   Plan best = evaluate(nest, choices, mayStageRoot, candidates);
+  // Dense operands go first, lest a part be stored only for a copy within it.
+  auto parts = candidates.takeVector();
+  std::ranges::stable_partition(
+      parts, [](Term part) { return part->is(Access) && part->isEverywhere; });
+  candidates.insert_range(parts);
   for (size_t next = 0; next < candidates.size() && hasBudget(); ++next) {
     choices.toggled.push_back(candidates[next]);
     if (!improve(best, evaluate(nest, choices, mayStageRoot, candidates)))
@@ -124,7 +133,10 @@ bool Search::tryOrder(const Problem &problem, ArrayRef<Index> order,
     nest.combiner = contraction.reduction();
 
   nest.root = contraction.nest(order.drop_front(loops.size()), depthsOf(order));
-  Plan found = chooseTemporaries(nest, problem.mayStageRoot);
+  // A dense temporary in the result's own order would be the result over again.
+  bool isResultAgain =
+      nest.isDense() && !nest.into && nest.loops == nest.levels;
+  Plan found = chooseTemporaries(nest, problem.mayStageRoot && !isResultAgain);
   if (nest.direction && !contraction.indices().empty() &&
       pushes != (nest.direction == ta::Direction::Push))
     found.cost *= againstHint;
@@ -169,15 +181,21 @@ static Term sinkCast(Term root, TermPool &pool) {
                      pool.withOperands(root, inner->operand()));
 }
 
+bool Search::wouldVectorizeTransposed(const Statement &dense) const {
+  auto isSparse = [&](Index index) { return shape.isSparse(index); };
+  return isSparse(dense.levels.back()) && !llvm::all_of(dense.levels, isSparse);
+}
+
 Plan Search::plan(Statement statement, bool mayStageRoot) {
   absorbDefault(statement);
   statement.root = sinkCast(statement.root, pool);
-  // Staging the whole root serves to reorder a sparse result, or to finish a
+  // Staging the whole root serves to reorder a result, or to finish a
   // reduction that cannot fold straight into the tensor being updated.
-  mayStageRoot &= optimizes && statement.format() &&
-                  (statement.into ||
-                   (statement.levels.size() > 1 && !statement.sharing.source &&
-                    !statement.format().isDense()));
+  mayStageRoot &=
+      optimizes && statement.format() &&
+      (statement.into ||
+       (statement.levels.size() > 1 && !statement.sharing.source &&
+        (!statement.isDense() || wouldVectorizeTransposed(statement))));
   Plan best = noPlan(statement);
   Contraction written = Contraction::asWritten(statement.root, pool);
   searchOrders({statement, written, mayStageRoot}, best);

@@ -37,6 +37,7 @@ private:
   Plan evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
                 llvm::SmallSetVector<Term, 4> &candidates);
   const Temporary *planTemporary(Statement statement, bool isWholeRoot);
+  bool wouldVectorizeTransposed(const Statement &dense) const;
   bool hasBudget() const { return budget > 0; }
 
   /// Where the statement stands.
@@ -46,7 +47,7 @@ private:
   bool optimizes;
   /// Terms that may still be visited. After that only first guesses are tried,
   /// so that huge statements compile in bounded time.
-  int64_t budget = 60'000;
+  int64_t budget = 30'000;
   std::map<llvm::SmallVector<const void *>, Temporary> temporaries;
 };
 

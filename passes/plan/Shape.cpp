@@ -3,6 +3,7 @@
 #include "dialects/ta/Levels.h"
 
 #include <bit>
+#include <cmath>
 
 using namespace mlir;
 
@@ -14,7 +15,9 @@ static constexpr double sparseDimension = 1e6;
 static constexpr double denseDimension = 256;
 static constexpr double entriesPerVector = 1e3;
 static constexpr double entriesPerFibre = 30;
-static constexpr double fibresPerSlice = 1e3;
+/// Whatever the rank, so that no tensor has nearly as many entries as two of
+/// its dimensions have points.
+static constexpr double fibresPerSlice = 100;
 static constexpr double hypersparsity = 1e6;
 
 Shape::Shape(const Statement &statement) {
@@ -33,11 +36,16 @@ Shape::Shape(const Statement &statement) {
     note(access->format, access->indices);
 }
 
-double Shape::size(Index index) const {
-  if (sparseIndices.contains(index))
-    return sparseDimension;
+const Shape::Extent &Shape::extentOf(Index index) const {
+  auto [entry, isNew] = extents.try_emplace(index);
+  if (!isNew)
+    return entry->second;
   std::optional<int64_t> known = knownSizeOf(index);
-  return known ? std::max(1.0, static_cast<double>(*known)) : denseDimension;
+  double size = isSparse(index) ? sparseDimension
+                : known         ? std::max(1.0, static_cast<double>(*known))
+                                : denseDimension;
+  bool mayBeHuge = isSparse(index) && !isWalkable(index);
+  return entry->second = {size, size * (mayBeHuge ? hypersparsity : 1)};
 }
 
 double Shape::volume(ArrayRef<Index> indices) const {
@@ -47,11 +55,6 @@ double Shape::volume(ArrayRef<Index> indices) const {
 
 bool Shape::isWalkable(Index index) const {
   return denseSizes.contains(sizeOf(index));
-}
-
-double Shape::range(Index index) const {
-  bool mayBeHuge = sparseIndices.contains(index) && !isWalkable(index);
-  return size(index) * (mayBeHuge ? hypersparsity : 1);
 }
 
 bool Shape::isRare(Term term) {
@@ -82,9 +85,15 @@ double Shape::ofAccess(Term access, Index index, Indices &bound, Order order) {
   if (const Temporary *temporary = access->temporary)
     return isRare(access) ? 1
                           : fanOut(temporary->source, index, bound, Order::Any);
-  if (size_t known = llvm::count_if(subscripts, isKnown); known > 0)
-    return known + 1 < subscripts.size() ? fibresPerSlice : entriesPerFibre;
-  return access->indices.size() == 1 ? entriesPerVector : sparseDimension;
+  // A fibre is walked whole, whatever is known of the levels beneath it.
+  size_t known =
+      order == Order::AsStored ? level : llvm::count_if(subscripts, isKnown);
+  if (known == 0)
+    return access->indices.size() == 1 ? entriesPerVector : sparseDimension;
+  if (known + 1 == subscripts.size())
+    return entriesPerFibre;
+  return std::pow(fibresPerSlice,
+                  1 / static_cast<double>(subscripts.size() - 2));
 }
 
 /// In `A[i,k] * B[k,j]`, a row `i` reaches each `j` through some `k`.

@@ -14,12 +14,14 @@ class Shape {
 public:
   explicit Shape(const Statement &statement);
 
-  double size(Index index) const;
+  double size(Index index) const { return extentOf(index).size; }
   double volume(llvm::ArrayRef<Index> indices) const;
 
   /// Whether the statement already has a dense level of this size. Any other
   /// dimension may dwarf the entries.
   bool isWalkable(Index index) const;
+  /// Whether some tensor is sparse in `index`, which keeps vectors off it.
+  bool isSparse(Index index) const { return sparseIndices.contains(index); }
 
   /// How many coordinates of `index` a loop visits for `term`, at one point of
   /// the `bound` indices.
@@ -32,12 +34,18 @@ public:
   static bool isRare(Term term);
 
 private:
-  double range(Index index) const;
+  struct Extent {
+    double size, range;
+  };
+
+  const Extent &extentOf(Index index) const;
+  double range(Index index) const { return extentOf(index).range; }
   double ofAccess(Term access, Index index, Indices &bound, Order order);
   double throughReduction(Term reduce, Index index, Indices &bound);
 
   llvm::SmallDenseSet<Index, 8> sparseIndices;
   llvm::SmallDenseSet<mlir::Value, 8> denseSizes;
+  mutable llvm::SmallDenseMap<Index, Extent, 16> extents;
   llvm::DenseMap<std::tuple<Term, Index, uint64_t>, double> reductionFanOuts;
 };
 

@@ -83,10 +83,20 @@ bool Stager::fitsDense(Term term, Term source, ArrayRef<Index> levels) {
          shape.volume(levels) <= maxPadding * shape.entries(source, levels);
 }
 
+/// The loops' order, except that a dense operand ends in the index that vectors
+/// would run along, even where other loops lie inside that one.
+SmallVector<Index> Stager::levelsFor(Term term) const {
+  SmallVector<Index> levels = inLoopOrder(term->free, depths);
+  if (term->is(Access) && term->format.isDense() && user->isDense())
+    std::ranges::stable_partition(
+        levels, [&](Index index) { return index != user->levels.back(); });
+  return levels;
+}
+
 /// An access to a temporary that holds `term`. A dense one loses track of which
 /// entries are present, so that must not matter or be cheap to find again.
 Term Stager::store(Term term, TypedAttr absence) {
-  SmallVector<Index> levels = inLoopOrder(term->free, depths);
+  SmallVector<Index> levels = levelsFor(term);
   Term source = term;
   for (Term filter : filtersFor(term))
     source = pool.filtered(source, filter);
@@ -144,6 +154,16 @@ bool Stager::isRepeatedWork(Term term) const {
          });
 }
 
+/// Whether the loops cross a dense operand's rows, more than once, along an
+/// index that vectors could run along.
+bool Stager::isRereadWithStrides(Term access) const {
+  if (!access->format.isDense() || access->free.size() < 2 ||
+      access->free.size() >= depths.size())
+    return false;
+  Index across = levelsFor(access).back();
+  return across != access->indices.back() && !shape.isSparse(across);
+}
+
 /// With its filters, a temporary for this would be the statement over again.
 bool Stager::isWholeStatement(Term term) const {
   return term == withoutFilters(user->root) && !user->foldsLoops() &&
@@ -152,7 +172,9 @@ bool Stager::isWholeStatement(Term term) const {
 
 bool Stager::isStaged(Term term) {
   if (term->is(Access))
-    return isAgainstLoops(term, depths) && isChosen(term, true);
+    return isAgainstLoops(term, depths)
+               ? isChosen(term, true)
+               : isRereadWithStrides(term) && isChosen(term, false);
   if (isWholeStatement(term))
     return false;
   if (term->is(Reduce))

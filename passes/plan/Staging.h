@@ -35,6 +35,8 @@ private:
   bool isStaged(Term term);
   bool isChosen(Term term, bool byDefault);
   bool isRepeatedWork(Term term) const;
+  bool isRereadWithStrides(Term access) const;
+  llvm::SmallVector<Index> levelsFor(Term term) const;
   bool isWholeStatement(Term term) const;
   llvm::SmallVector<Term> filtersFor(Term term) const;
   bool isAlwaysPresent(Term term) const;

@@ -34,8 +34,9 @@ static Value emitCopy(OpBuilder &builder, const Statement &statement) {
   explain(statement.loc, "{0}: {1}", statement.label,
           source->indices == statement.levels
               ? "no loops, as the values stay in their order"
-          : source->format.isDense() ? "transposed in tiles"
-                                     : "transposed by a counting sort");
+          : source->format.isDense()     ? "transposed in tiles"
+          : statement.levels.size() == 2 ? "transposed by a counting sort"
+                                         : "reordered by a radix sort");
   return emitConversion(builder, statement, source->label, source->value,
                         source->indices);
 }
