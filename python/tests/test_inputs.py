@@ -106,7 +106,7 @@ def test_wrong_coordinates(matrix: Any) -> None:
 
 @pytest.mark.parametrize(
     "given",
-    [1j * np.eye(2), sp.csr_array(1j * np.eye(2)), np.eye(2, dtype="m8[s]"), "text", None],
+    [1j * np.eye(2), sp.csr_array(1j * np.eye(2)), np.eye(2, dtype="m8[s]"), ["text"], None],
 )
 def test_wrong_types(given: Any) -> None:
     with pytest.raises(TypeError, match="integers and reals"):
