@@ -3,6 +3,8 @@
 #include "dialects/it/Domain.h"
 #include "passes/loops/Reduction.h"
 
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -132,11 +134,9 @@ Iteration KernelEmitter::iterationOf(it::ForOp loop, std::optional<Span> span) {
 static constexpr int64_t stripLength = 1 << 20;
 
 static bool needsStrips(it::ForOp loop, it::WriteOp write) {
-  APInt size;
+  std::optional<int64_t> size = getConstantIntValue(loop.getSize());
   return write.getKind() == it::WriteKind::Append &&
-         it::hasRange(loop.getDomain()) &&
-         !(matchPattern(loop.getSize(), m_ConstantInt(&size)) &&
-           size.sle(stripLength));
+         it::hasRange(loop.getDomain()) && (!size || *size > stripLength);
 }
 
 void KernelEmitter::appendInStrips(it::ForOp loop, Value maxPasses,

@@ -99,13 +99,14 @@ void Blas::load() {
   isThreadSafe = find<int()>(library, "openblas_get_parallel")() != 0;
   OneOpenMpThread limit(*this);
   find<void(int)>(library, "openblas_set_num_threads")(1);
+  isLoaded = sgemm && dgemm;
 }
 
 void Blas::prepare(int threads) {
   if (isAddressSpaceLimited)
-    requireAddressSpace(threads, /*isLoaded=*/dgemm != nullptr);
+    requireAddressSpace(threads, isLoaded);
   std::call_once(loading, &Blas::load, this);
-  if (!sgemm || !dgemm)
+  if (!isLoaded)
     throw Fault{
         "a product of dense tensors needs OpenBLAS (libopenblas.so.0), "
         "which cannot be loaded; on Debian, install libopenblas0-openmp"};

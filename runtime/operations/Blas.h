@@ -46,7 +46,8 @@ private:
 
   std::once_flag loading;
   const bool isAddressSpaceLimited = addressSpaceLimit() < tooMany;
-  std::atomic<void *> sgemm = nullptr, dgemm = nullptr;
+  std::atomic<bool> isLoaded = false;
+  void *sgemm = nullptr, *dgemm = nullptr;
   /// Null unless the library is built on OpenMP.
   int (*getOpenMpThreads)() = nullptr;
   void (*setOpenMpThreads)(int) = nullptr;
