@@ -116,8 +116,10 @@ Values Iteration::unite(ValueRange initial, Body body) {
 Values Iteration::probe(size_t tabulated, ValueRange initial, Body body) {
   const Driver &sought = drivers[tabulated], &walked = drivers[1 - tabulated];
   Value slots = sought.table.value_or(Table()).slots;
-  // Matches are hard to predict, so a short pure body runs whether or not.
-  bool speculates = loop.getReduction() && isInnermost();
+  // Matches are hard to predict, so a short pure body runs whether or not, at
+  // position 0. A value can always be loaded there, but not a level beneath it.
+  bool speculates =
+      loop.getReduction() && isInnermost() && sought.level.isLast();
   return countAlong(
       1 - tabulated, walked.positions.begin, initial,
       [&](Value coordinate, ArrayRef<Cursor> given, ValueRange carried) {

@@ -10,7 +10,8 @@ struct Span {
   mlir::Value begin, end;
 };
 
-/// An it.cursor. An absent one has position 0, which can always be loaded from.
+/// An it.cursor. An absent one has position 0, and so has every cursor beneath
+/// it. The runtime pads each array so that this position can be loaded from.
 struct Cursor {
   /// As the index tree names it.
   mlir::Value tensor;
@@ -45,6 +46,7 @@ public:
   Cursor span(mlir::Value size, std::optional<Span> coordinates) const;
 
   bool isUnique() const { return parent.format().isUnique(parent.depth); }
+  bool isLast() const { return parent.depth + 1 == parent.format().getRank(); }
 
 private:
   Cursor child(mlir::Value position, mlir::Value end,
