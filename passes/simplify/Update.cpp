@@ -7,12 +7,13 @@ namespace halley {
 using enum TermKind;
 using ta::Operator;
 
-/// Along int, long, float, double.
-static bool widens(Term conversion) {
-  auto width = [](Type type) {
-    return std::pair(isa<FloatType>(type), type.getIntOrFloatBitWidth());
-  };
-  return width(withoutCast(conversion)->type) <= width(conversion->type);
+/// Whether a term, if it is a cast, keeps every value exactly. An update leaves
+/// the values that it does not reach as they are, so none may need rounding.
+static bool isExact(Term conversion) {
+  Type from = withoutCast(conversion)->type, to = conversion->type;
+  return from == to ||
+         (from.getIntOrFloatBitWidth() < to.getIntOrFloatBitWidth() &&
+          (isa<FloatType>(to) || !isa<FloatType>(from)));
 }
 
 /// Whether `term` has the values of a tensor that lies in memory as the result
@@ -20,7 +21,7 @@ static bool widens(Term conversion) {
 static bool isOldValue(Term term, const Statement &statement) {
   Term stored = withoutCast(term);
   return stored->is(Access) && stored->format == statement.format() &&
-         stored->indices == statement.levels && widens(term);
+         stored->indices == statement.levels && isExact(term);
 }
 
 /// Whether the result is `old` wherever the statement writes nothing.
