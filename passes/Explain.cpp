@@ -1,5 +1,7 @@
 #include "passes/Explain.h"
 
+#include "dialects/ta/TA.h"
+
 #include "mlir/IR/Remarks.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -22,6 +24,19 @@ void addExplanation(Location loc, const llvm::formatv_object_base &text) {
   if (auto remark = remark::analysis(
           loc, remark::RemarkOpts::name("plan").category(category)))
     remark << StringRef(text.str());
+}
+
+RewriterBase::Listener *explainerOfDroppedStatements() {
+  static struct : RewriterBase::Listener {
+    void notifyOperationErased(Operation *op) override {
+      if (auto statement = dyn_cast<ta::ComputeOp>(op);
+          statement && !statement.getLabel().empty())
+        explain(op->getLoc(),
+                "{0}: not computed, as it is never used or never reached",
+                statement.getLabel());
+    }
+  } explainer;
+  return &explainer;
 }
 
 namespace {

@@ -1,7 +1,7 @@
 // --explain: passes say what they chose through MLIR's remarks.
 #pragma once
 
-#include "mlir/IR/Location.h"
+#include "mlir/IR/PatternMatch.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <map>
@@ -22,6 +22,10 @@ void explain(mlir::Location loc, const char *format, Arguments &&...arguments) {
   addExplanation(loc,
                  llvm::formatv(format, std::forward<Arguments>(arguments)...));
 }
+
+/// For a clean-up pass: says of each statement that it erases that it never
+/// runs.
+mlir::RewriterBase::Listener *explainerOfDroppedStatements();
 
 /// Gathers what passes explain in a context, which must not run any after this
 /// is gone.

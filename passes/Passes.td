@@ -18,14 +18,12 @@ class Halley_VectorPass<string name> : Pass<name, "::mlir::func::FuncOp"> {
 def IndexWidth : Option<"indexWidth", "index-width", "unsigned", "32",
                         "The bits of a pos or crd element">;
 
-def MarkTimed : Halley_Pass<"ta-mark-timed"> {
-  let summary = "Keeps the statements between two readings of the clock";
+def KeepTimed : Halley_Pass<"ta-keep-timed"> {
+  let summary = "Keeps the work between two readings of the clock";
   let description = [{
-    Marks them `timed`, so that no later pass drops or hoists them. A loop that
-    reads the clock has all of its body marked.
+    Puts a `ta.keep` after each such value that no other timed work uses, so
+    that no later pass drops it. A loop that reads the clock is timed whole.
   }];
-  let options = [Option<"keepUnused", "keep-unused", "bool", "false",
-      "Also keep statements whose result is never used, to explain them">];
 }
 
 def Fuse : Halley_Pass<"ta-fuse"> {
@@ -51,8 +49,8 @@ def UpdateInPlace : Halley_Pass<"ta-update-in-place"> {
   let description = [{
     The dense operand becomes the statement's `into`. A change that reads that
     operand at other points is first stored sparse, unless its loops walk as
-    much as a copy would. Values that the change does not reach are kept
-    exactly, even where the operator works in a wider type.
+    much as a copy would. A statement is no update if the operator's type would
+    round the dense operand's other values.
   }];
 }
 
@@ -99,12 +97,18 @@ def UseServices : Halley_Pass<"ta-use-services"> {
   }];
 }
 
+def WidenSums : Halley_Pass<"ta-widen-sums"> {
+  let summary = "Accumulates a `float` result in `double`";
+  let description = [{
+    Applies to a statement that adds into its result's values in memory, where
+    any one place may get millions of terms. A second statement rounds the totals.
+  }];
+}
+
 def HoistCopies : Halley_Pass<"ta-hoist-copies"> {
   let summary = "Moves conversions out of the loops that do not change their source";
   let description = [{
-    Equal copies become one. A timed conversion stays, and so does one that the
-    program asked for if it could be far larger than its source, as its loop may
-    never reach it.
+    Only those that planning made `hoistable` move. Equal copies become one.
   }];
 }
 
@@ -205,6 +209,14 @@ def StreamStores : Halley_VectorPass<"stream-stores"> {
   let description = [{
     A vector store of whole lines, to an array that the kernel never reads,
     becomes non-temporal where the array turns out large and the store aligned.
+  }];
+}
+
+def CompensateSums : Halley_VectorPass<"compensate-sums"> {
+  let summary = "Adds up a long sum of reals in blocks, and keeps the rounding errors";
+  let description = [{
+    Applies to each loop marked `rt.long_sum`. The error of the sum then does
+    not grow with its length.
   }];
 }
 

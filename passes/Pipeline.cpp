@@ -1,5 +1,6 @@
 #include "passes/Pipeline.h"
 
+#include "passes/Explain.h"
 #include "passes/Passes.h"
 
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
@@ -19,8 +20,12 @@ namespace halley {
 
 /// What each statement computes, and where its result's arrays come from.
 static void addPlanning(OpPassManager &pm, const PipelineOptions &options) {
-  pm.addPass(createMarkTimed({.keepUnused = options.keepUnused}));
-  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createKeepTimed());
+  pm.addPass(createCanonicalizerPass(
+      GreedyRewriteConfig()
+          .setUseTopDownTraversal()
+          .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal)
+          .setListener(explainerOfDroppedStatements())));
   if (options.optimize)
     pm.addPass(createFuse());
   pm.addPass(createLimitToSupport());
@@ -39,6 +44,7 @@ static void addPlanning(OpPassManager &pm, const PipelineOptions &options) {
     pm.addPass(createUseServices());
     pm.addPass(createHoistCopies());
   }
+  pm.addPass(createWidenSums());
 }
 
 /// In what order it is computed.
@@ -65,9 +71,12 @@ static void addLoops(OpPassManager &pm, const PipelineOptions &options) {
 }
 
 static void addVectors(OpPassManager &pm, const PipelineOptions &options) {
-  pm.addPass(createVectorize({.vectorBytes = options.vectorBytes}));
-  pm.addPass(createPrefetch());
-  pm.addPass(createStreamStores());
+  if (options.optimize) {
+    pm.addPass(createVectorize({.vectorBytes = options.vectorBytes}));
+    pm.addPass(createPrefetch());
+    pm.addPass(createStreamStores());
+  }
+  pm.addPass(createCompensateSums());
 }
 
 static void addLLVM(OpPassManager &pm, const PipelineOptions &options) {
@@ -90,7 +99,7 @@ LogicalResult lower(ModuleOp module, Stage stage,
   }
   if (stage >= Stage::Loops)
     addLoops(pm, options);
-  if (stage >= Stage::Vectors && options.optimize)
+  if (stage >= Stage::Vectors)
     addVectors(pm.nest<func::FuncOp>(), options);
   if (stage >= Stage::LLVM)
     addLLVM(pm, options);

@@ -15,8 +15,6 @@ struct PipelineOptions {
   bool optimize = true;
   unsigned indexWidth = 32;
   unsigned vectorBytes = 32;
-  /// Keeps the statements whose results are never used, to explain them.
-  bool keepUnused = false;
 };
 
 void registerDialects(mlir::DialectRegistry &registry);

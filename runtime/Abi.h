@@ -162,7 +162,8 @@ struct HalleyPart {
   void *crd;
   /// The dense workspace, null until it has been earned. A kernel folds a value
   /// into workspace[c], sets bit c of `touched`, and stores the byte 1 to
-  /// marks[c >> 12]. Pointers that are not null stay valid for the part.
+  /// marks[c >> 12]. Pointers that are not null stay valid for the part. For a
+  /// sum of floats it holds doubles, and so does halley_workspace_add's value.
   void *workspace;
   std::uint64_t *touched;
   std::uint8_t *marks;

@@ -21,4 +21,8 @@ independentMark(mlir::MLIRContext *context) {
   return context->getLoadedDialect<RTDialect>()->getIndependentAttrHelper();
 }
 
+inline RTDialect::LongSumAttrHelper longSumMark(mlir::MLIRContext *context) {
+  return context->getLoadedDialect<RTDialect>()->getLongSumAttrHelper();
+}
+
 } // namespace halley::rt

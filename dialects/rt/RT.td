@@ -16,11 +16,13 @@ def RT_Dialect : Dialect {
 
     A kernel is a `func.func` with the `rt.kernel` attribute. Its first two
     arguments bound its part of the outer loop. A `scf.for` with the
-    `rt.independent` attribute may run several passes side by side.
+    `rt.independent` attribute may run several passes side by side. One with
+    `rt.long_sum` first carries a sum of reals, which may have many terms.
   }];
   let dependentDialects = ["::halley::ta::TADialect"];
   let discardableAttrs = (ins "::mlir::UnitAttr":$kernel,
-                              "::mlir::UnitAttr":$independent);
+                              "::mlir::UnitAttr":$independent,
+                              "::mlir::UnitAttr":$long_sum);
 }
 
 class RT_Op<string mnemonic, list<Trait> traits = []>
@@ -274,7 +276,7 @@ def RT_WorkspaceOp : RT_PartOp<"workspace"> {
   let summary = "The dense workspace with its marks, if there is one yet";
   let description = [{
     `touched` has a bit for each coordinate, and `marks` a byte for each 4,096.
-    Whoever folds into `values` sets both.
+    Whoever folds into `values` sets both. A sum of `f32` is kept in `f64`.
 
     ```mlir
     %dense:4 = rt.workspace : i1, memref<?xf64>, memref<?xi64>, memref<?xi8>
@@ -288,7 +290,7 @@ def RT_WorkspaceOp : RT_PartOp<"workspace"> {
 def RT_WorkspaceAddOp : RT_PartOp<"workspace_add"> {
   let summary = "Folds a value into the workspace, dense or not";
   let description = [{
-    The combiner is that of `rt.assemble`.
+    The combiner is that of `rt.assemble`, and the type that of `rt.workspace`.
 
     ```mlir
     rt.workspace_add %x at %j : f64

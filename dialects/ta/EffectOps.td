@@ -105,7 +105,7 @@ def TA_PrintLineOp : TA_Op<"print_line"> {
 def TA_TimeOp : TA_Op<"time"> {
   let summary = "Reads the clock, in seconds";
   let description = [{
-    `ta-mark-timed` pins the statements between two of these.
+    `ta-keep-timed` makes the work between two of these run.
 
     ```mlir
     %now = ta.time
@@ -113,6 +113,20 @@ def TA_TimeOp : TA_Op<"time"> {
   }];
   let results = (outs F64:$result);
   let assemblyFormat = "attr-dict";
+}
+
+def TA_KeepOp : TA_Op<"keep"> {
+  let summary = "Makes a value be computed, here, even if nothing else uses it";
+  let description = [{
+    It does nothing, but counts as a side effect. So neither the value nor a
+    loop around this op can be dropped or moved.
+
+    ```mlir
+    ta.keep %scale : f64
+    ```
+  }];
+  let arguments = (ins AnyTypeOf<[TA_Tensor, TA_Number]>:$value);
+  let assemblyFormat = "$value attr-dict `:` type($value)";
 }
 
 def TA_PrintElapsedOp : TA_Op<"print_elapsed"> {

@@ -62,8 +62,6 @@ void ComputeOp::getAsmBlockArgumentNames(Region &body,
 
 void ComputeOp::getEffects(
     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  if (getTimed())
-    effects.emplace_back(MemoryEffects::Write::get());
   if (isa<TensorType>(getType()))
     effects.emplace_back(MemoryEffects::Allocate::get(),
                          getOperation()->getOpResult(0));

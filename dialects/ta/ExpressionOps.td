@@ -43,8 +43,8 @@ def TA_ComputeOp : TA_Op<"compute", !listconcat(TA_BindsIndices, [
     tensor's entries in the same order, though in other levels. If a size in
     `unless_zero` is 0, the result is empty instead.
 
-    A `timed` statement stands between two readings of the clock, so it is
-    never dropped or moved.
+    A `hoistable` statement only copies a tensor, and may be computed before
+    any loop that does not change that tensor.
   }];
   let arguments = (ins StrAttr:$label, Variadic<Index>:$sizes,
                        StrArrayAttr:$indexNames, DenseI64ArrayAttr:$at,
@@ -54,7 +54,7 @@ def TA_ComputeOp : TA_Op<"compute", !listconcat(TA_BindsIndices, [
                        Optional<TA_Tensor>:$into, Optional<TA_Tensor>:$shares,
                        DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
                        UnitAttr:$sharesLeaves, Variadic<Index>:$unlessZero,
-                       UnitAttr:$timed);
+                       UnitAttr:$hoistable);
   let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{

@@ -83,6 +83,12 @@ bool foldsFromIdentity(Operator reduction) {
   return traits.reduces && !traits.givesCoordinate && !traits.ignoresLeft;
 }
 
+Type totalTypeOf(Operator reduction, Type type) {
+  return reduction == Operator::Add && type.isF32()
+             ? Float64Type::get(type.getContext())
+             : type;
+}
+
 TypedAttr neutralOf(Operator op, Type type) {
   return foldsFromIdentity(op) && !traitsOf(op).givesTruth
              ? identityOf(op, type)

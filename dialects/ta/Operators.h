@@ -33,6 +33,14 @@ mlir::TypedAttr identityOf(Operator reduction, mlir::Type type);
 /// folded again.
 bool foldsFromIdentity(Operator reduction);
 
+/// This many reals added one after another are about as accurate as a pairwise
+/// sum.
+inline constexpr int64_t maxPlainSumLength = 64;
+
+/// The type for a running total that may take any number of terms, one at a
+/// time. A sum of floats needs a double: in a float, 2^24 + 1 is 2^24.
+mlir::Type totalTypeOf(Operator reduction, mlir::Type type);
+
 /// The value that leaves the other operand of `op` as it is; null if none does.
 mlir::TypedAttr neutralOf(Operator op, mlir::Type type);
 

@@ -67,6 +67,10 @@ def TA_Tensor : TypeDef<TA_Dialect, "Tensor"> {
                               ::llvm::ArrayRef<LevelKind> levels);
     static TensorType dense(::mlir::Type elementType, unsigned rank);
 
+    TensorType withElementType(::mlir::Type type) const {
+      return get(getContext(), type, getLevels(), getDimensions());
+    }
+
     unsigned getRank() const { return getLevels().size(); }
     bool isDense() const { return getNumSparseLevels() == 0; }
     /// How many levels there are down to the last that is not dense.

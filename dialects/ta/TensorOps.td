@@ -132,14 +132,15 @@ def TA_ConvertOp : TA_Op<"convert", [TA_PerDimension<"a source", "getFrom()">]> 
   let summary = "The same entries in another format, by the runtime's sorting";
   let description = [{
     Dimension `d` of the result is dimension `from[d]` of the source. Planning
-    makes this of a statement that only copies. `timed` is as for `ta.compute`.
+    makes this of a statement that only copies. `hoistable` is as for
+    `ta.compute`.
 
     ```mlir
     %T = ta.convert "T" = "A" %A [1, 0] : <f64, [D, CU]> -> <f64, [D, CU]>
     ```
   }];
   let arguments = (ins StrAttr:$label, StrAttr:$sourceLabel, TA_Tensor:$source,
-                       DenseI64ArrayAttr:$from, UnitAttr:$timed);
+                       DenseI64ArrayAttr:$from, UnitAttr:$hoistable);
   let results = (outs TA_Tensor:$result);
   let assemblyFormat = [{
     $label `=` $sourceLabel $source $from attr-dict `:` type($source) `->`

@@ -48,7 +48,7 @@ func.func @tensors(%A: !csr, %B: !matrix, %pos: !ta.tensor<i32, [D]>, %m: index,
 }
 
 func.func @effects(%A: !csr, %m: index, %n: index, %input: i64, %count: i64, %seconds: f64,
-                   %same: i1, %a: i64, %b: i64) {
+                   %same: i1, %a: i64, %b: i64, %scale: f64) {
   ta.check %same, "index 'j' has size {0} in 'B' but {1} in 'A'"(%a, %b : i64, i64)
   %R = ta.read path "graph.mtx" input %input triangle 1[%m, %n] : <f64, [D, CU]>
   ta.write %A, "out.mtx" : <f64, [D, CU]>
@@ -56,6 +56,7 @@ func.func @effects(%A: !csr, %m: index, %n: index, %input: i64, %count: i64, %se
   ta.show "A" %A : <f64, [D, CU]>
   ta.print_line "entries: {0}"(%count : i64)
   %now = ta.time
+  ta.keep %scale : f64
   ta.print_elapsed %seconds
   ta.statement
   ta.poll

@@ -93,7 +93,7 @@ Statement readStatement(ta::ComputeOp op, TermPool &pool) {
                       .sharing = {op.getShares(),
                                   static_cast<unsigned>(op.getSharedLevels()),
                                   op.getSharesLeaves(), op.getUnlessZero()},
-                      .isTimed = op.getTimed()};
+                      .isHoistable = op.getHoistable()};
   if (ta::TensorType format = statement.format())
     for (int64_t number : format.byLevel(op.getAt()))
       statement.levels.push_back(statement.loops[number]);
@@ -203,7 +203,7 @@ ta::ComputeOp emitStatement(OpBuilder &builder, const Statement &statement) {
       llvm::map_to_vector(statement.loops, nameOf), at, statement.fill);
   op.setDirection(statement.direction);
   op.setCombiner(statement.combiner);
-  op.setTimed(statement.isTimed);
+  op.setHoistable(statement.isHoistable);
   if (statement.into)
     op.getIntoMutable().assign(statement.into);
   if (const Sharing &sharing = statement.sharing; sharing.source) {

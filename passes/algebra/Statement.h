@@ -33,7 +33,7 @@ struct Statement {
   std::optional<ta::Operator> combiner;
   mlir::Value into;
   Sharing sharing;
-  bool isTimed = false;
+  bool isHoistable = false;
 
   /// Null if the result is a scalar.
   ta::TensorType format() const { return mlir::dyn_cast<ta::TensorType>(type); }

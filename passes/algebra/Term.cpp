@@ -98,6 +98,26 @@ Term TermPool::make(TermNode node) {
   return *known.insert(&nodes.emplace_back(std::move(node))).first;
 }
 
+Term TermPool::access(StringAttr label, Value tensor,
+                      ArrayRef<Index> subscripts) {
+  auto format = llvm::cast<ta::TensorType>(tensor.getType());
+  return make({.kind = Access,
+               .type = format.getElementType(),
+               .indices = llvm::to_vector<4>(subscripts),
+               .value = tensor,
+               .format = format,
+               .label = label});
+}
+
+Term TermPool::cast(Term term, Type type) {
+  if (term->type == type)
+    return term;
+  return make({.kind = Map,
+               .type = type,
+               .op = ta::Operator::Cast,
+               .operands = {term}});
+}
+
 Term TermPool::scalar(Value value) {
   if (TypedAttr known; matchPattern(value, m_Constant(&known)))
     return constant(known);
@@ -110,7 +130,7 @@ Term TermPool::scalar(Value value) {
 Term TermPool::constant(TypedAttr value) {
   if (value.getType().isIndex())
     value = IntegerAttr::get(IntegerType::get(value.getContext(), 64),
-                             cast<IntegerAttr>(value).getInt());
+                             llvm::cast<IntegerAttr>(value).getInt());
   return make({.kind = Scalar, .type = value.getType(), .constant = value});
 }
 
@@ -133,15 +153,10 @@ Term TermPool::filtered(Term term, Term filter) {
 Term TermPool::either(Term lhs, Term rhs) {
   if (lhs == rhs)
     return lhs;
-  if (rhs->type != lhs->type)
-    rhs = make({.kind = Map,
-                .type = lhs->type,
-                .op = ta::Operator::Cast,
-                .operands = {rhs}});
   return make({.kind = Join,
                .type = lhs->type,
                .op = ta::Operator::Pair,
-               .operands = {lhs, rhs}});
+               .operands = {lhs, cast(rhs, lhs->type)}});
 }
 
 Term TermPool::full(Term term, Term otherwise) {

@@ -82,6 +82,10 @@ class TermPool {
 public:
   Term make(TermNode node);
 
+  /// The subscripts are by level.
+  Term access(mlir::StringAttr label, mlir::Value tensor,
+              llvm::ArrayRef<Index> subscripts);
+  Term cast(Term term, mlir::Type type);
   Term scalar(mlir::Value value);
   Term constant(mlir::TypedAttr value);
   Term number(mlir::Type type, double value);

@@ -84,6 +84,11 @@ void addEffectLowerings(Lowerings &lowerings) {
   lowerings.add<ta::TimeOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_time", e.getF64Type(), {})};
   });
+  lowerings.add<ta::KeepOp>([](Emitter &e, auto, auto in) -> Results {
+    LLVM::StoreOp::create(e, in.getValue(), e.stackSlots(1), /*alignment=*/0,
+                          /*isVolatile=*/true);
+    return {};
+  });
   lowerings.add<ta::RandomKeyOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_random_key", e.getI64Type(), {})};
   });

@@ -86,19 +86,20 @@ static std::optional<int64_t> constantBits(Value value) {
                : std::nullopt;
 }
 
+Value Emitter::stackSlots(int64_t count) {
+  InsertionGuard guard(*this);
+  setInsertionPointToStart(&function().front());
+  return LLVM::AllocaOp::create(*this, pointerType(), getI64Type(),
+                                number(count));
+}
+
 Value Emitter::slots(ValueRange values) {
   if (values.empty())
     return orNull({});
   if (llvm::all_of(values, [](Value v) { return constantBits(v).has_value(); }))
     return numbers(llvm::map_to_vector(
         values, [](Value v) { return constantBits(v).value_or(0); }));
-  Value array;
-  {
-    InsertionGuard guard(*this);
-    setInsertionPointToStart(&function().front());
-    array = LLVM::AllocaOp::create(*this, pointerType(), getI64Type(),
-                                   number(std::ssize(values)));
-  }
+  Value array = stackSlots(std::ssize(values));
   for (auto [place, value] : llvm::enumerate(values))
     store(toSlot(value), array, place * sizeof(HalleySlot));
   return array;

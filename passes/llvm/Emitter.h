@@ -45,6 +45,7 @@ public:
 
   Value toSlot(Value value);
   Value fromSlot(Value slot, Type type);
+  Value stackSlots(int64_t count);
   /// An array on the stack with a slot for each value.
   Value slots(mlir::ValueRange values);
   Value load(Value base, size_t offset, Type type);

@@ -1,7 +1,6 @@
 #include "passes/loops/IndexBuilder.h"
 
-#include "dialects/rt/RT.h"
-
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "llvm/ADT/ScopeExit.h"
 
 using namespace mlir;
@@ -90,11 +89,8 @@ scf::ForOp IndexBuilder::stridedLoop(Value begin, Value end, Value step,
 }
 
 Values IndexBuilder::countedLoop(Value begin, Value end, ValueRange initial,
-                                 LoopBody body, bool isIndependent) {
-  scf::ForOp loop = stridedLoop(begin, end, index(1), initial, body);
-  if (isIndependent)
-    rt::independentMark(getContext()).setAttr(loop, getUnitAttr());
-  return loop.getResults();
+                                 LoopBody body) {
+  return stridedLoop(begin, end, index(1), initial, body).getResults();
 }
 
 Values IndexBuilder::whileLoop(ValueRange initial,

@@ -57,7 +57,7 @@ public:
                                mlir::ValueRange initial, LoopBody body);
   /// An scf.for with step 1.
   Values countedLoop(Value begin, Value end, mlir::ValueRange initial,
-                     LoopBody body, bool isIndependent = false);
+                     LoopBody body);
   Values whileLoop(mlir::ValueRange initial,
                    llvm::function_ref<Value(mlir::ValueRange)> condition,
                    llvm::function_ref<Values(mlir::ValueRange)> body);

@@ -64,9 +64,17 @@ bool Iteration::hasTwoUniqueLevels() {
 }
 
 Values Iteration::count(Span span, ValueRange initial, Frame::LoopBody body) {
-  if (!goesOn)
-    return frame.countedLoop(span.begin, span.end, initial, body,
-                             loop.getIndependent() && drivers.size() < 2);
+  if (!goesOn) {
+    scf::ForOp counted =
+        frame.stridedLoop(span.begin, span.end, frame.index(1), initial, body);
+    if (loop.getIndependent() && drivers.size() < 2)
+      rt::independentMark(frame.getContext())
+          .setAttr(counted, frame.getUnitAttr());
+    if (isCounted() && loop.getReduction() == ta::Operator::Add &&
+        isa<FloatType>(loop.getTotal().getType()))
+      rt::longSumMark(frame.getContext()).setAttr(counted, frame.getUnitAttr());
+    return counted.getResults();
+  }
   Values state = initial;
   state.push_back(span.begin);
   state = frame.whileLoop(

@@ -8,7 +8,11 @@ namespace halley {
 
 Reduction::Reduction(Frame &frame, it::ForOp loop, ta::Operator op,
                      Iteration &iteration)
-    : frame(frame), loop(loop), op(op) {
+    : frame(frame), loop(loop), op(op), total(loop.getTotal().getType()) {
+  // compensate-sums keeps a counted loop accurate, and at its full vector
+  // width.
+  if (!iteration.isCounted())
+    total = ta::totalTypeOf(op, total);
   if (!ta::foldsFromIdentity(op))
     return;
   if (loop.getFound().use_empty())
@@ -18,8 +22,8 @@ Reduction::Reduction(Frame &frame, it::ForOp loop, ta::Operator op,
 }
 
 Values Reduction::initial() {
-  Values carried = {arith::ConstantOp::create(
-      frame, ta::identityOf(op, loop.getTotal().getType()))};
+  Values carried = {
+      arith::ConstantOp::create(frame, ta::identityOf(op, total))};
   if (!found)
     carried.push_back(frame.truth(false));
   if (ta::traitsOf(op).givesCoordinate)
@@ -49,7 +53,8 @@ Values Reduction::fold(Value coordinate, ValueRange carried) {
       yield.getPresent() ? frame.lookUp(yield.getPresent()) : frame.truth(true);
   Values next = carried;
   if (ta::foldsFromIdentity(op)) {
-    next[0] = ta::emitFold(frame, frame.getLoc(), op, carried[0], value);
+    next[0] = ta::emitFold(frame, frame.getLoc(), op, carried[0],
+                           ta::emitCast(frame, frame.getLoc(), value, total));
   } else if (stopsAtFirst()) {
     next[0] = frame.select(present, value, carried[0]);
   } else {
@@ -68,7 +73,9 @@ Values Reduction::fold(Value coordinate, ValueRange carried) {
 }
 
 Values Reduction::results(ValueRange carried) {
-  return {carried[0], found ? found : carried[1]};
+  return {ta::emitCast(frame, frame.getLoc(), carried[0],
+                       loop.getTotal().getType()),
+          found ? found : carried[1]};
 }
 
 } // namespace halley

@@ -28,6 +28,8 @@ private:
   Frame &frame;
   it::ForOp loop;
   ta::Operator op;
+  /// The type in which the total is carried.
+  mlir::Type total;
   /// Null if it must be carried.
   mlir::Value found;
 };

@@ -21,12 +21,15 @@ Writer::Writer(Frame &frame, it::WriteOp write, Value result)
         frame, Frame::arrayOf(kernel.getFill().getType()));
 }
 
+Type Writer::workspaceType() {
+  return ta::totalTypeOf(kernel.getCombinerOrAny(), kernel.getFill().getType());
+}
+
 void Writer::runLoop(Iteration &iteration, Iteration::Body body) {
-  Type valuesType = Frame::arrayOf(kernel.getFill().getType());
   if (write.getKind() == WriteKind::Append) {
-    room =
-        rt::ReserveOp::create(frame, Frame::arrayOf(frame.indexArrayElement()),
-                              valuesType, iteration.maxPasses());
+    room = rt::ReserveOp::create(
+        frame, Frame::arrayOf(frame.indexArrayElement()),
+        Frame::arrayOf(kernel.getFill().getType()), iteration.maxPasses());
     Values used = iteration.run(
         frame.index(0),
         [&](Value coordinate, ArrayRef<Cursor> cursors, ValueRange carried) {
@@ -37,9 +40,9 @@ void Writer::runLoop(Iteration &iteration, Iteration::Body body) {
     rt::CloseFibreOp::create(
         frame, frame.lookUp(write.getCoordinates().drop_back()), used.front());
   } else if (write.getKind() == WriteKind::Scatter) {
-    auto dense = rt::WorkspaceOp::create(frame, frame.getI1Type(), valuesType,
-                                         Frame::arrayOf(frame.getI64Type()),
-                                         Frame::arrayOf(frame.getI8Type()));
+    auto dense = rt::WorkspaceOp::create(
+        frame, frame.getI1Type(), Frame::arrayOf(workspaceType()),
+        Frame::arrayOf(frame.getI64Type()), Frame::arrayOf(frame.getI8Type()));
     auto runWith = [&](rt::WorkspaceOp chosen) {
       workspace = chosen;
       return iteration.run({}, body);
@@ -86,6 +89,7 @@ void Writer::append(Value value, Value present) {
 /// Both forms of the workspace must round alike, as either may be in use.
 void Writer::scatter(Value value) {
   Value coordinate = frame.lookUp(write.getCoordinates().back());
+  value = ta::emitCast(frame, frame.getLoc(), value, workspaceType());
   if (!workspace) {
     rt::WorkspaceAddOp::create(frame, coordinate, value);
     return;

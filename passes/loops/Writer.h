@@ -20,6 +20,7 @@ public:
 private:
   void append(mlir::Value value, mlir::Value present);
   void scatter(mlir::Value value);
+  mlir::Type workspaceType();
   mlir::Value position(const Cursor *near);
   mlir::Value combine(mlir::Value old, mlir::Value value, bool mayFuse);
 

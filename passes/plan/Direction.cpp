@@ -125,7 +125,7 @@ Value WorkEmitter::of(const Plan &plan, bool paysForAllCopies) {
     bound.insert(index);
   }
   for (const Temporary *copy : temporariesOf(plan))
-    if (paysForAllCopies || !copy->isHoistable)
+    if (paysForAllCopies || !copy->plan.statement.isHoistable)
       total = apply(Operator::Add, total,
                     apply(Operator::Mul, entries(copy->source),
                           number(transposeCost / costPerPass)));

@@ -1,4 +1,3 @@
-#include "dialects/ta/Levels.h"
 #include "passes/Explain.h"
 #include "passes/Passes.h"
 #include "passes/plan/Hoisting.h"
@@ -18,25 +17,6 @@ static ta::ConvertOp twinBefore(ta::ConvertOp copy) {
              : ta::ConvertOp();
 }
 
-static bool storesInFull(ta::TensorType format, int64_t dimension) {
-  return ta::traitsOf(format, llvm::find(format.getDimensions(), dimension) -
-                                  format.getDimensions().begin())
-      .isFull;
-}
-
-/// A hoisted copy is made even if its loop never reaches it, so it must not be
-/// one that the program guards because it would not fit. Planning's own copies
-/// have no dense level that their statement lacks.
-static bool isSafeToSpeculate(ta::ConvertOp copy) {
-  return copy.getLabel().ends_with(copyMark) ||
-         llvm::all_of(llvm::seq(copy.getType().getRank()),
-                      [&](unsigned dimension) {
-                        return !storesInFull(copy.getType(), dimension) ||
-                               storesInFull(copy.getSource().getType(),
-                                            copy.getFrom()[dimension]);
-                      });
-}
-
 namespace {
 struct HoistCopies : impl::HoistCopiesBase<HoistCopies> {
   void runOnOperation() override {
@@ -47,7 +27,7 @@ struct HoistCopies : impl::HoistCopiesBase<HoistCopies> {
         return IRRewriter(copy).replaceOp(copy, twin);
       Operation *loop =
           outermostLoopWithout(copy.getSource(), copy->getBlock());
-      if (!loop || copy.getTimed() || !isSafeToSpeculate(copy))
+      if (!loop || !copy.getHoistable())
         return;
       explain(copy.getLoc(), "{0}: made once, before the loop in line {1}",
               copy.getLabel(), lineOf(loop->getLoc()));

@@ -1,5 +1,7 @@
 #include "passes/plan/Hoisting.h"
 
+#include "dialects/ta/Levels.h"
+
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
@@ -13,6 +15,16 @@ Operation *outermostLoopWithout(Value tensor, Block *block) {
     if (isa<LoopLikeOpInterface>(region->getParentOp()))
       outermost = region->getParentOp();
   return outermost;
+}
+
+bool isSafeToSpeculate(const Statement &conversion) {
+  Term source = conversion.root;
+  return llvm::all_of(llvm::enumerate(conversion.levels), [&](auto level) {
+    size_t from =
+        llvm::find(source->indices, level.value()) - source->indices.begin();
+    return !ta::traitsOf(conversion.format(), level.index()).isFull ||
+           ta::traitsOf(source->format, from).isFull;
+  });
 }
 
 } // namespace halley

@@ -1,14 +1,16 @@
 // Where a copy can be made, which planning prices and ta-hoist-copies does.
 #pragma once
 
-#include "mlir/IR/Operation.h"
+#include "passes/algebra/Statement.h"
 
 namespace halley {
 
-/// Ends the label of a copy that planning made. No name in a program has it.
-inline constexpr llvm::StringLiteral copyMark = "'";
-
 /// The outermost loop around `block` that `tensor` is defined outside, if any.
 mlir::Operation *outermostLoopWithout(mlir::Value tensor, mlir::Block *block);
+
+/// Whether a conversion can be made even if its loop would never reach it. One
+/// with a dense level that its source lacks may be guarded because it would not
+/// fit in memory.
+bool isSafeToSpeculate(const Statement &conversion);
 
 } // namespace halley

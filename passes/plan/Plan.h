@@ -18,8 +18,6 @@ struct Temporary {
   /// The part, where its user can use it.
   Term source = nullptr;
   Plan plan;
-  /// Whether it is made once, before a loop around the statement.
-  bool isHoistable = false;
 };
 
 } // namespace halley

@@ -1,8 +1,10 @@
 #include "passes/Explain.h"
 #include "passes/Passes.h"
+#include "passes/algebra/Timed.h"
 #include "passes/plan/Direction.h"
 #include "passes/plan/Hoisting.h"
 #include "passes/plan/Search.h"
+#include "passes/plan/Services.h"
 
 using namespace mlir;
 
@@ -25,7 +27,7 @@ public:
       return term->temporary ? accessTo(term) : term;
     });
     statement.direction.reset();
-    statement.isTimed |= isPinned;
+    statement.isHoistable &= !isPinned;
     return emitStatement(builder, statement);
   }
 
@@ -49,7 +51,7 @@ Term PlanEmitter::accessTo(Term planned) {
   Statement statement = planned->temporary->plan.statement;
   bool isCopy = source->is(TermKind::Access);
   statement.label = builder.getStringAttr(
-      isCopy ? source->label.getValue() + copyMark
+      isCopy ? source->label.getValue() + "'"
              : original.label.getValue() + "#" + Twine(++count));
   explain(statement.loc, "{0}[{1:$[, ]}]: a {2}", statement.label,
           llvm::iterator_range(llvm::map_to_vector(statement.levels, nameOf)),
@@ -90,17 +92,26 @@ struct PlanStatements : impl::PlanStatementsBase<PlanStatements> {
   using PlanStatementsBase::PlanStatementsBase;
 
   void runOnOperation() override {
+    TimedOps timed(getOperation());
     rewriteStatements(getOperation(), [&](OpBuilder &builder,
                                           Statement &statement,
                                           TermPool &pool) {
+      // A benchmark must pay for each copy each time.
+      bool mayHoist =
+          optimize && !timed.contains(&*builder.getInsertionPoint());
       // Only planning leaves a loop for the combiner to fold.
-      return statement.foldsLoops() ? Value() : plan(builder, statement, pool);
+      return statement.foldsLoops() ? Value()
+                                    : plan(builder, statement, pool, mayHoist);
     });
   }
 
-  Value plan(OpBuilder &builder, const Statement &statement, TermPool &pool) {
-    Search search(builder.getBlock(), statement, pool, optimize);
+  Value plan(OpBuilder &builder, const Statement &statement, TermPool &pool,
+             bool mayHoist) {
+    Search search(mayHoist ? builder.getBlock() : nullptr, statement, pool,
+                  optimize);
     Plan best = search.plan(statement);
+    best.statement.isHoistable = mayHoist && isConversion(best.statement) &&
+                                 isSafeToSpeculate(best.statement);
     if (optimize && hasDirection(statement)) {
       Statement turned = statement;
       turned.direction = best.statement.foldsLoops() ? ta::Direction::Pull

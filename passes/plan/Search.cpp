@@ -54,13 +54,12 @@ const Temporary *Search::planTemporary(Statement statement, bool isWholeRoot) {
   found.statement.sharing = {};
   if (statement.format().isDense())
     found.cost += shape.volume(statement.levels);
-  bool isHoistable = optimizes && isConversion(statement) &&
-                     !statement.isTimed &&
+  bool isHoistable = block && isConversion(statement) &&
                      outermostLoopWithout(source->value, block);
+  found.statement.isHoistable = isHoistable;
   if (isHoistable)
     found.cost *= hoistedShare;
-  return &temporaries.emplace(key, Temporary{source, found, isHoistable})
-              .first->second;
+  return &temporaries.emplace(key, Temporary{source, found}).first->second;
 }
 
 Plan Search::evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
@@ -110,11 +109,14 @@ Plan Search::chooseTemporaries(const Statement &nest, bool mayStageRoot) {
 
 //===-- Loop orders -------------------------------------------------------===//
 
-/// Whether entries can be folded by `reduction` as they reach the result.
+/// Whether entries can be folded by `reduction` as they reach the result. The
+/// values of a tensor that is updated cannot be widened for a long sum.
 static bool canFoldInResult(const Statement &statement,
                             ta::Operator reduction) {
   return !statement.into ||
-         (statement.combiner == reduction && statement.valueOfAbsence());
+         (statement.combiner == reduction && statement.valueOfAbsence() &&
+          ta::totalTypeOf(reduction, statement.root->type) ==
+              statement.root->type);
 }
 
 /// Reductions outside the last of the result's loops become loops themselves.

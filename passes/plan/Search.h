@@ -14,6 +14,7 @@ namespace halley {
 class Search {
 public:
   /// Unless it `optimizes`, it keeps the written grouping and uses only loops.
+  /// `block` holds the statement, or is null if no copy may leave that.
   Search(mlir::Block *block, const Statement &statement, TermPool &pool,
          bool optimizes)
       : block(block), pool(pool), shape(statement), optimizes(optimizes) {}
@@ -40,7 +41,6 @@ private:
   bool wouldVectorizeTransposed(const Statement &dense) const;
   bool hasBudget() const { return budget > 0; }
 
-  /// Where the statement stands.
   mlir::Block *block;
   TermPool &pool;
   Shape shape;

@@ -119,8 +119,7 @@ Term Stager::store(Term term, TypedAttr absence) {
        .loops = levels,
        .levels = levels,
        .root = source,
-       .direction = user->direction,
-       .isTimed = user->isTimed},
+       .direction = user->direction},
       term == user->root);
   Term stored = pool.make({.kind = Access,
                            .type = term->type,

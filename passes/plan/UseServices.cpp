@@ -25,7 +25,7 @@ static Value emitConversion(OpBuilder &builder, const Statement &statement,
       label.getValue(), source,
       placesIn(byDimension(format, sourceLevels), statement.format(),
                statement.levels));
-  op.setTimed(statement.isTimed);
+  op.setHoistable(statement.isHoistable);
   return op;
 }
 
@@ -34,9 +34,11 @@ static Value emitCopy(OpBuilder &builder, const Statement &statement) {
   explain(statement.loc, "{0}: {1}", statement.label,
           source->indices == statement.levels
               ? "no loops, as the values stay in their order"
-          : source->format.isDense()     ? "transposed in tiles"
-          : statement.levels.size() == 2 ? "transposed by a counting sort"
-                                         : "reordered by a radix sort");
+          : source->format.isDense() ? "transposed in tiles"
+          : statement.levels.size() == 2
+              ? "transposed by a counting sort, or by a radix sort if a "
+                "dimension is much larger than the number of entries"
+              : "reordered by a radix sort");
   return emitConversion(builder, statement, source->label, source->value,
                         source->indices);
 }
@@ -63,7 +65,8 @@ static Value emitMatrixProduct(OpBuilder &builder, const Statement &statement) {
   for (Term factor : product->operands)
     indices.append(placesIn(all, factor->format, factor->indices));
   indices.append(placesIn(all, statement.format(), statement.levels));
-  explain(statement.loc, "{0}: a matrix product of {1} and {2}, by BLAS",
+  explain(statement.loc,
+          "{0}: a matrix product of {1} and {2}, by BLAS unless it is tiny",
           statement.label, product->lhs()->label, product->rhs()->label);
   return ta::ContractOp::create(
       builder, statement.loc, statement.type, statement.label.getValue(),

@@ -111,8 +111,6 @@ static void tryToFuse(ta::ComputeOp producer) {
     return;
   explain(producer.getLoc(), "{0}: never stored, but computed in line {1}",
           producer.getLabel(), lineOf(consumer.getLoc()));
-  if (producer.getTimed())
-    consumer.setTimed(true);
   fuse(producer, access);
 }
 

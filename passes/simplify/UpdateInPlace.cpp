@@ -60,14 +60,8 @@ static Term storeChange(OpBuilder &builder, const Statement &update,
                               .loops = levels,
                               .levels = levels,
                               .root = change,
-                              .direction = update.direction,
-                              .isTimed = update.isTimed});
-  return pool.make({.kind = TermKind::Access,
-                    .type = change->type,
-                    .indices = llvm::to_vector<4>(levels),
-                    .value = stored,
-                    .format = format,
-                    .label = label});
+                              .direction = update.direction});
+  return pool.access(label, stored, levels);
 }
 
 static Value updateInPlace(OpBuilder &builder, const Statement &statement,

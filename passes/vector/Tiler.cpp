@@ -1,5 +1,6 @@
 #include "passes/vector/Tiler.h"
 
+#include "dialects/rt/RT.h"
 #include "passes/vector/Widen.h"
 
 using namespace mlir;
@@ -23,6 +24,12 @@ void Tiler::runTiles(int64_t width) {
                           [&](Value first, ValueRange vectors) {
                             return widener.emit(first, {}, vectors);
                           });
+  // What the first tiles leave is short.
+  if (auto mark = rt::longSumMark(loop.getContext());
+      mark.isAttrPresent(loop)) {
+    mark.setAttr(tiles, builder.getUnitAttr());
+    mark.removeAttr(loop);
+  }
   carried = widener.finish(carried, tiles.getResults());
   next = end;
 }

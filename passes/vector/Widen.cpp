@@ -1,5 +1,7 @@
 #include "passes/vector/Widen.h"
 
+#include "dialects/rt/RT.h"
+
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -98,6 +100,8 @@ void Widener::emitControl(Operation &op) {
                           ? mapping.lookupOrDefault(operand.get())
                           : vectorOf(operand.get()));
   }
+  if (auto mark = rt::longSumMark(op.getContext()); mark.isAttrPresent(&op))
+    state.addAttribute(mark.getName(), builder.getUnitAttr());
   for (Value result : op.getResults())
     state.addTypes(typeFor(result));
   for (Region &region : op.getRegions()) {

@@ -90,11 +90,14 @@ template <class Key, class Start>
 std::span<Record<Key>> foldRecords(std::span<Record<Key>> sorted,
                                    const Folder &fold, Start start) {
   std::size_t count = 0;
-  for (Record<Key> record : sorted) {
-    if (count > 0 && sorted[count - 1].key == record.key)
-      sorted[count - 1].value = fold(sorted[count - 1].value, record.value);
-    else
-      sorted[count++] = {record.key, start(record.value)};
+  for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
+    Record<Key> total = {sorted[begin].key, start(sorted[begin].value)};
+    while (++end < sorted.size() && sorted[end].key == total.key) {
+    }
+    if (end - begin > 1)
+      total.value = fold.all(total.value, &sorted[begin + 1].value,
+                             end - begin - 1, sizeof(Record<Key>));
+    sorted[count++] = total;
   }
   return sorted.first(count);
 }

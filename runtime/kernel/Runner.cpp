@@ -69,9 +69,7 @@ HalleySlot halley_reduce(HalleyContext *opaque, HalleySite site,
   std::vector<HalleySlot> rest(parts - 1, folder.identity);
   runParts(context, *launch, parts,
            [&](int64_t part) { return part == 0 ? &total : &rest[part - 1]; });
-  for (const HalleySlot &partial : rest)
-    folder.merge(&total, &partial, 1);
-  return total;
+  return folder.all(total, rest.data(), parts - 1, sizeof(HalleySlot));
 }
 
 /// Each part but the first costs a fill and a merge of `accumulators` values.

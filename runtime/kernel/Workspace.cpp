@@ -21,8 +21,10 @@ DenseWorkspace::DenseWorkspace(Context &context, int64_t size, int valueBytes,
 
 Workspace::Workspace(Context &context, int thread, Element element, Fold fold,
                      int64_t size)
-    : context(context), fold(element, fold), size(size),
-      valueBytes(elementBytes(element)), kept(context.workspaces[thread]),
+    : context(context), fold(totalElementOf(element, fold), fold), size(size),
+      valueBytes(elementBytes(totalElementOf(element, fold))),
+      isWidened(valueBytes != elementBytes(element)),
+      kept(context.workspaces[thread]),
       addsUntilDense(mayReuse()             ? 0
                      : size <= maxDenseSize ? size / coordinatesPerAdd
                                             : tooMany) {}
@@ -58,7 +60,8 @@ void Workspace::addDense(int64_t coordinate, HalleySlot value) {
 
 void Workspace::addAll(Words crd, Words values, int64_t count) {
   for (int64_t at = 0; at < count; ++at)
-    addDense(crd[at], values[at]);
+    addDense(crd[at],
+             isWidened ? toSlot<double>(values.as<float>()[at]) : values[at]);
 }
 
 void Workspace::becomeDense(HalleyPart &part) {
@@ -95,15 +98,16 @@ int64_t Workspace::drainList(FibreWriter &writer) {
   Words crd = writer.crdRoom(), room = writer.valueRoom();
   for (int64_t at = 0; at < count; ++at) {
     crd.set(at, list[at].key);
-    room.set(at, list[at].value);
+    HalleySlot total = list[at].value;
+    room.set(at, isWidened ? toSlot(float(fromSlot<double>(total))) : total);
   }
   list.clear();
   return count;
 }
 
-template <class Index, class Word>
-static int64_t moveMarked(Marks &marks, Word *dense, Word identity, Index *crd,
-                          Word *values) {
+template <class Index, class Total, class Value>
+static int64_t moveMarked(Marks &marks, Total *dense, Total identity,
+                          Index *crd, Value *values) {
   int64_t count = 0;
   marks.drain([&](int64_t coordinate) {
     crd[count] = coordinate;
@@ -116,6 +120,9 @@ int64_t Workspace::drainDense(FibreWriter &writer) {
   writer.reserve(size);
   Words crd = writer.crdRoom(), room = writer.valueRoom();
   return visitWord(crd.bytes, [&]<class Index>() {
+    if (isWidened)
+      return moveMarked(dense->marks, dense->values.as<double>(), 0.0,
+                        crd.as<Index>(), room.as<float>());
     return visitWord(room.bytes, [&]<class Word>() {
       return moveMarked(dense->marks, dense->values.as<Word>(),
                         Word(fold.identity), crd.as<Index>(), room.as<Word>());

@@ -22,7 +22,8 @@ struct DenseWorkspace {
 /// Gathers one fibre whose entries arrive in any order. It begins as a list,
 /// which costs nothing to set up, and becomes dense once the adds it has seen
 /// would have paid for that. Both forms fold from the identity in arrival
-/// order, so the moment of the change never shows in a result.
+/// order, so the moment of the change never shows in a result. Its values have
+/// the type of a running total (see totalElementOf), and draining rounds them.
 class Workspace {
 public:
   Workspace(Context &context, int thread, Element element, Fold fold,
@@ -33,7 +34,7 @@ public:
   void add(HalleyPart &part, int64_t coordinate, HalleySlot value);
 
   bool isDense() const { return dense != nullptr; }
-  /// For the dense form only.
+  /// For the dense form only. The values have the result's type.
   void addAll(Words crd, Words values, int64_t count);
 
   /// Moves the entries, in order, to the writer's room, and counts them.
@@ -51,6 +52,8 @@ private:
   const Folder fold;
   const int64_t size;
   const int valueBytes;
+  /// Whether it holds doubles for a result of floats.
+  const bool isWidened;
 
   std::vector<Record<std::uint64_t>> list, scratch;
   static constexpr std::size_t minCompactionLength = 1 << 16;

@@ -8,6 +8,10 @@ namespace {
 /// BLAS does about this many multiply-adds in the time of one plain iteration.
 constexpr double blasSpeedup = 8;
 
+/// BLAS adds its own blocks of a few hundred terms one after another. A longer
+/// sum of floats is halved, again and again, which makes it a pairwise one.
+constexpr int64_t maxFloatDepth = 8192;
+
 template <class T> void multiplyPlainly(const Product &product) {
   auto at = [](const Matrix &matrix, int64_t row, int64_t column) -> T & {
     return matrix.values
@@ -16,7 +20,7 @@ template <class T> void multiplyPlainly(const Product &product) {
   const auto &[a, b, c] = product;
   for (int64_t row = 0; row < c.rows; ++row)
     for (int64_t column = 0; column < c.columns; ++column) {
-      T sum = 0;
+      double sum = 0;
       for (int64_t inner = 0; inner < a.columns; ++inner)
         sum += at(a, row, inner) * at(b, inner, column);
       at(c, row, column) = sum;
@@ -66,7 +70,9 @@ public:
   }
 
   void multiply(const Product &product) const {
-    if (usesBlas)
+    if (usesBlas && isFloat && product.a.columns > maxFloatDepth)
+      multiplyByDepth(product, 2, /*inParallel=*/false);
+    else if (usesBlas)
       context.blas().multiply(product.a, product.b, product.c);
     else if (isFloat)
       multiplyPlainly<float>(product);
@@ -77,7 +83,7 @@ public:
   void multiplyInPieces(const Product &product) const {
     Grid grid = chooseGrid(product, context.threadsFor(workEach));
     if (grid.depth > 1)
-      return multiplyByDepth(product, grid.depth);
+      return multiplyByDepth(product, grid.depth, /*inParallel=*/true);
     const auto &[a, b, c] = product;
     context.forEachPart(grid.pieces(), [&](int64_t piece, int) {
       Range rows = evenShare(c.rows, piece / grid.columns, grid.rows);
@@ -91,25 +97,31 @@ public:
 
 private:
   /// Each piece has a result of its own, and those are added in order.
-  void multiplyByDepth(const Product &product, int64_t pieces) const {
+  void multiplyByDepth(const Product &product, int64_t pieces,
+                       bool inParallel) const {
     const auto &[a, b, c] = product;
     int64_t area = c.rows * c.columns;
     Buffer buffer = context.allocate(pieces * area, c.values.bytes);
     Words partials{buffer.data(), c.values.bytes};
-    context.forEachPart(pieces, [&](int64_t piece, int) {
+    auto multiplyPiece = [&](int64_t piece, int) {
       Range depth = evenShare(a.columns, piece, pieces);
       multiply(
           {a.block({0, a.rows}, depth),
            b.block(depth, {0, b.columns}),
            {partials.from(piece * area), c.rows, c.columns, c.columns, 1}});
-    });
+    };
+    if (inParallel)
+      context.forEachPart(pieces, multiplyPiece);
+    else
+      for (int64_t piece = 0; piece < pieces; ++piece)
+        multiplyPiece(piece, 0);
     Folder add(isFloat ? Element::Float : Element::Double, Fold::Add);
     for (int64_t piece = 1; piece < pieces; ++piece)
       add.merge(partials.data, partials.from(piece * area).data, area);
-    for (int64_t at = 0; at < area; ++at)
-      c.values.set(at / c.columns * c.rowStride +
-                       at % c.columns * c.columnStride,
-                   partials[at]);
+    for (int64_t row = 0; row < c.rows; ++row)
+      for (int64_t column = 0; column < c.columns; ++column)
+        c.values.set(row * c.rowStride + column * c.columnStride,
+                     partials[row * c.columns + column]);
   }
 
   Context &context;

@@ -42,6 +42,18 @@ HalleySlot applyToSlots(HalleySlot a, HalleySlot b) {
 }
 
 template <class T, Fold fold>
+HalleySlot applyToAll(HalleySlot first, const HalleySlot *rest, int64_t count,
+                      int64_t stride) {
+  using Total =
+      std::conditional_t<std::is_same_v<T, float> && fold == Fold::Add, double,
+                         T>;
+  Total total = fromSlot<T>(first);
+  for (; count > 0; --count, rest += stride / sizeof(HalleySlot))
+    total = apply<Total, fold>(total, fromSlot<T>(*rest));
+  return toSlot(T(total));
+}
+
+template <class T, Fold fold>
 void applyToArrays(void *totals, const void *partial, int64_t count) {
   T *__restrict to = static_cast<T *>(totals);
   const T *from = static_cast<const T *>(partial);
@@ -67,6 +79,7 @@ Folder::Folder(Element element, Fold fold)
     visitFold(fold, [&]<Fold known>() {
       identity = toSlot(identityOf<T, known>());
       combine = applyToSlots<T, known>;
+      combineAll = applyToAll<T, known>;
       mergeArrays = applyToArrays<T, known>;
     });
   });

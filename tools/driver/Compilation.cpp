@@ -97,22 +97,21 @@ void Compilation::keepOnly(ArrayRef<std::string> names) {
 
 //===-- Code --------------------------------------------------------------===//
 
-ModuleOp Compilation::lowerTo(Stage stage, bool keepUnused) {
+ModuleOp Compilation::lowerTo(Stage stage) {
   std::string problems;
   ScopedDiagnosticHandler handler(
       context.get(), [&](Diagnostic &problem) { problems += problem.str(); });
   if (failed(lower(*module, stage,
                    {.optimize = options.optimize,
                     .indexWidth = options.indexWidth,
-                    .vectorBytes = target.vectorBytes(),
-                    .keepUnused = keepUnused})))
+                    .vectorBytes = target.vectorBytes()})))
     throw internalError(problems);
   return *module;
 }
 
 std::string Compilation::explain() {
   Explanation explanation(*context);
-  lowerTo(Stage::Vectors, /*keepUnused=*/true);
+  lowerTo(Stage::Vectors);
   std::string text;
   llvm::raw_string_ostream stream(text);
   explanation.print(sourceText, stream);

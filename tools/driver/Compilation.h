@@ -37,7 +37,7 @@ public:
 
   // Each of these uses the program up.
 
-  mlir::ModuleOp lowerTo(Stage stage, bool keepUnused = false);
+  mlir::ModuleOp lowerTo(Stage stage);
   std::string explain();
   std::string emit(Target::Output output);
   LoadedFunction load(llvm::StringRef name);
