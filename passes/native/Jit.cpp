@@ -1,14 +1,12 @@
 #include "passes/native/Jit.h"
 
 #include "passes/llvm/Codes.h"
-#include "passes/native/VectorMath.h"
 #include "runtime/Host.h"
 
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
-#include "llvm/Support/DynamicLibrary.h"
 
 using namespace llvm;
 
@@ -38,8 +36,6 @@ Expected<Jit> Jit::load(mlir::ModuleOp module, const Target &target) {
   Expected<std::string> object = target.compile(module, Target::Output::Object);
   if (!object)
     return object.takeError();
-  if (StringRef(*object).contains(vectorMathPrefix))
-    sys::DynamicLibrary::LoadLibraryPermanently(vectorMathLibrary);
   // The default platform would compile helpers for static constructors, which
   // generated code never has.
   auto jit = orc::LLJITBuilder()

@@ -5,6 +5,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/DynamicLibrary.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -24,17 +25,20 @@ static StringRef scalarNameOf(Intrinsic::ID intrinsic) {
   }
 }
 
-/// By x86's vector function ABI, in which a letter names the registers.
+/// By x86's vector function ABI, in which a letter names the registers. Null if
+/// this machine's C library lacks the function. Looking also loads the library
+/// for the JIT; a linker adds it by itself for `-lm`.
 static FunctionCallee declare(Module &module, StringRef name, Type *element,
                               unsigned vectorBytes) {
   unsigned lanes = 8 * vectorBytes / element->getScalarSizeInBits();
   char registers = vectorBytes == 64 ? 'e' : vectorBytes == 32 ? 'd' : 'b';
+  std::string symbol = formatv("_ZGV{0}N{1}v_{2}{3}", registers, lanes, name,
+                               element->isFloatTy() ? "f" : "");
+  if (!sys::DynamicLibrary::getPermanentLibrary("libmvec.so.1")
+           .getAddressOfSymbol(symbol.c_str()))
+    return {};
   Type *type = FixedVectorType::get(element, lanes);
-  return module.getOrInsertFunction(
-      formatv("{0}{1}N{2}v_{3}{4}", vectorMathPrefix, registers, lanes, name,
-              element->isFloatTy() ? "f" : "")
-          .str(),
-      type, type);
+  return module.getOrInsertFunction(symbol, type, type);
 }
 
 static Value *callInPieces(IRBuilder<> &builder, FunctionCallee callee,
@@ -72,6 +76,8 @@ void useVectorMath(Function &function, unsigned vectorBytes) {
       IRBuilder<> builder(call);
       FunctionCallee callee =
           declare(module, name, call->getType()->getScalarType(), vectorBytes);
+      if (!callee)
+        continue;
       call->replaceAllUsesWith(
           callInPieces(builder, callee, call->getOperand(0)));
       call->eraseFromParent();

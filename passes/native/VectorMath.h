@@ -7,12 +7,9 @@ class Function;
 
 namespace halley {
 
-/// The linker adds it by itself for `-lm`.
-inline constexpr const char *vectorMathLibrary = "libmvec.so.1";
-inline constexpr const char *vectorMathPrefix = "_ZGV";
-
 /// LLVM would do this only for vectors of exactly one register, and otherwise
-/// calls the scalar function for each lane.
+/// calls the scalar function for each lane, as it still does where the C
+/// library has no vector function.
 void useVectorMath(llvm::Function &function, unsigned vectorBytes);
 
 } // namespace halley
