@@ -53,12 +53,29 @@ unsigned Target::vectorBytes() const {
                                               : 16;
 }
 
+/// Instructions that LLVM emits only when asked by name, as Halley never does:
+/// for the system, caches, threads, cryptography and matrix tiles. Virtual
+/// machines and firmware hide many of them.
+static bool isNeverUsed(StringRef feature) {
+  static constexpr StringLiteral features[] = {
+      "aes",       "cldemote",   "clflushopt", "clwb",      "clzero",
+      "cmpccxadd", "enqcmd",     "fsgsbase",   "hreset",    "invpcid",
+      "kl",        "lwp",        "movdir64b",  "movdiri",   "mwaitx",
+      "pclmul",    "pconfig",    "pku",        "prefetchi", "ptwrite",
+      "rdpid",     "rdpru",      "rdrnd",      "rdseed",    "rtm",
+      "serialize", "sgx",        "sha",        "sha512",    "shstk",
+      "sm3",       "sm4",        "tsxldtrk",   "uintr",     "usermsr",
+      "vaes",      "vpclmulqdq", "waitpkg",    "wbnoinvd",  "widekl"};
+  return is_contained(features, feature) || feature.starts_with("xsave") ||
+         feature.starts_with("amx-");
+}
+
 std::optional<std::string> Target::missingFeature() const {
   StringMap<bool> host = sys::getHostCPUFeatures();
   for (const SubtargetFeatureKV &feature :
        machine->getMCSubtargetInfo()->getEnabledProcessorFeatures())
     if (auto found = host.find(feature.Key);
-        found != host.end() && !found->second)
+        found != host.end() && !found->second && !isNeverUsed(feature.Key))
       return feature.Key;
   return std::nullopt;
 }
