@@ -4,6 +4,7 @@
 #include "runtime/io/Gzip.h"
 
 #include <algorithm>
+#include <cstring>
 #include <fcntl.h>
 #include <new>
 #include <sys/stat.h>
@@ -74,11 +75,16 @@ std::size_t ByteSource::copyInto(std::span<char> room) {
   return copied + readFile(room.subspan(copied));
 }
 
-/// Returns false at the end of the file. Zeros may pad it, as on a tape.
+/// Returns false at the end of the file. Zeros may pad it, as on a tape, and
+/// so may white space, as from an editor or `echo`.
 bool ByteSource::findMember() {
   for (; stream.avail_in > 0 || refillInput(); --stream.avail_in) {
-    if (*stream.next_in != 0)
+    if (*stream.next_in == 0x1f)
       return true;
+    if (*stream.next_in != 0 && !std::strchr(" \t\r\n", *stream.next_in)) {
+      failure = "the gzip data is corrupt: other bytes follow its end";
+      break;
+    }
     ++stream.next_in;
   }
   return false;
