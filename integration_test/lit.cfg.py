@@ -1,5 +1,6 @@
 """The lit suite. CMake's lit.site.cfg.py says where the tools are, and loads this."""
 
+import ctypes.util
 import os
 import platform
 from pathlib import Path
@@ -14,6 +15,10 @@ config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".ta", ".mlir", ".test"]
 config.excludes = ["Inputs"]
 config.available_features.add(platform.machine())
+if os.geteuid() == 0:
+    config.available_features.add("root")
+if ctypes.util.find_library("omp") == "libomp.so.5":
+    config.available_features.add("libomp")
 config.test_source_root = str(here)
 config.test_exec_root = str(build / "integration_test")
 

@@ -3,7 +3,10 @@
 #include "runtime/io/FileError.h"
 
 #include <fcntl.h>
+#include <linux/limits.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
+#include <tuple>
 
 namespace fs = std::filesystem;
 
@@ -27,6 +30,22 @@ static std::string pathOfDescriptor(const Descriptor &file) {
   return "/proc/self/fd/" + std::to_string(file.get());
 }
 
+/// As far as this process may: only root can give a file away. The mode comes
+/// last, since a change of owner clears some of its bits.
+static void copyPermissions(const fs::path &from, const struct stat &status,
+                            const Descriptor &to) {
+  constexpr const char *accessList = "system.posix_acl_access";
+  std::string list(XATTR_SIZE_MAX, 0);
+  ssize_t size = ::getxattr(from.c_str(), accessList, list.data(), list.size());
+  if (size > 0)
+    ::fsetxattr(to.get(), accessList, list.data(), size, 0);
+  else
+    ::fremovexattr(to.get(), accessList);
+  if (::fchown(to.get(), status.st_uid, status.st_gid) != 0)
+    std::ignore = ::fchown(to.get(), -1, status.st_gid);
+  ::fchmod(to.get(), status.st_mode & 07777);
+}
+
 /// Opening what is there first refuses a folder, a read-only file and a cycle
 /// of links, just as writing in place would.
 AtomicFile::AtomicFile(const fs::path &path)
@@ -41,7 +60,7 @@ AtomicFile::AtomicFile(const fs::path &path)
   target = followLinks(path);
   openTemporary();
   if (exists)
-    ::fchmod(file.get(), old.st_mode & 07777);
+    copyPermissions(path, old, file);
 }
 
 AtomicFile::~AtomicFile() {
