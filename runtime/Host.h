@@ -19,6 +19,9 @@ namespace halley::runtime {
 class Engine;
 std::shared_ptr<Engine> makeEngine();
 
+/// A run that is given more uses this many.
+inline constexpr int maxThreads = 4096;
+
 struct RunOptions {
   std::string_view sourceName;
   std::string_view sourceText;

@@ -20,6 +20,14 @@ static CompileError wrongCall(const std::string &cause) {
                                /*isWrongCall=*/true);
 }
 
+/// CLI11 gives meanings of its own to arguments such as `[a,b]` and `++`. It
+/// sees them behind a character that no argument can hold.
+static constexpr char shield = '\0';
+
+static std::string unshield(const std::string &text) {
+  return text.substr(text.starts_with(shield));
+}
+
 /// COMET's flags may have one dash, and its `--opt-*` ask for what is chosen
 /// automatically here. CLI11 wants the arguments last to first.
 static std::vector<std::string> normalize(std::span<char *> given) {
@@ -31,6 +39,8 @@ static std::vector<std::string> normalize(std::span<char *> given) {
          {"-convert-", "-opt-", "-emit-", "-perm-num", "-target"})
       if (readsFlags && argument.starts_with(prefix))
         argument.insert(0, "-");
+    if (!argument.starts_with('-'))
+      argument.insert(0, 1, shield);
     if (!readsFlags || !argument.starts_with("--opt-"))
       arguments.push_back(argument);
   }
@@ -130,10 +140,12 @@ Parser::Parser() {
   addCompileFlags({app, "Compiling"});
   addPrintFlags({app, "Printing instead of running"});
   addCometFlags({app, "As in COMET, with one dash or two (--opt-* too)"});
+  for (CLI::Option *option : app.get_options())
+    option->transform(unshield);
 }
 
 void Parser::addRunFlags(const Flags &flags) {
-  constexpr int mostThreads = 4096, mostDigits = 99;
+  constexpr int mostDigits = 99;
   runtime::RunOptions &run = request.run;
   flags.addValue(
       "--set", "NAME=VALUE", "Give a parameter of main a value",
@@ -149,7 +161,7 @@ void Parser::addRunFlags(const Flags &flags) {
                   mostDigits);
   flags.addNumber("--threads",
                   "Default: OMP_NUM_THREADS, else the usable cores",
-                  run.threads, 1, mostThreads);
+                  run.threads, 1, runtime::maxThreads);
   flags.addNumber<std::int64_t>(
       "--grain", "The least work worth a second thread", run.grain, 1);
   flags.addSwitch("--stats", "Print time and bytes per statement after the run",

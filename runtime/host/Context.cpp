@@ -12,7 +12,6 @@
 namespace halley::runtime {
 
 static constexpr int64_t defaultGrain = 40'000;
-static constexpr int maxThreads = 1024;
 static constexpr int partsPerThread = 16;
 
 Context::Context(Engine &engine, const RunOptions &options)
