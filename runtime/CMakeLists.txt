@@ -7,6 +7,7 @@ add_library(HalleyRuntimeObjects OBJECT
   host/Borrow.cpp
   host/Check.cpp
   host/Context.cpp
+  host/ControlGroup.cpp
   host/Report.cpp
   host/Run.cpp
   host/Statistics.cpp
@@ -30,6 +31,7 @@ add_library(HalleyRuntimeObjects OBJECT
   operations/Transpose.cpp
   support/Fold.cpp
   support/Message.cpp
+  support/SystemFile.cpp
   tensor/Tensor.cpp
   tensor/Walk.cpp
 )

@@ -1,8 +1,10 @@
 #include "runtime/host/ThreadPool.h"
 
+#include "runtime/host/ControlGroup.h"
 #include "runtime/support/Clock.h"
 #include "runtime/support/Range.h"
 
+#include <algorithm>
 #include <charconv>
 #include <condition_variable>
 #include <cstdlib>
@@ -225,15 +227,23 @@ void ThreadPool::run(int64_t parts, int threads, Body body) {
   job.passOnFailure();
 }
 
-int defaultThreadCount() {
+int askedThreadCount() {
   int count = 0;
   if (const char *text = std::getenv("OMP_NUM_THREADS"))
     std::from_chars(text, text + std::strlen(text), count);
-  if (count > 0)
+  return count;
+}
+
+int defaultThreadCount() {
+  if (int count = askedThreadCount(); count > 0)
     return count;
+  // Read once, as every call of a library comes here.
+  static constinit std::atomic<int64_t> quota = 0;
+  if (quota == 0)
+    quota = groupCoreLimit();
   if (cpu_set_t cores; sched_getaffinity(0, sizeof cores, &cores) == 0)
-    return CPU_COUNT(&cores);
-  return std::max(1U, std::thread::hardware_concurrency());
+    return std::min<int64_t>(CPU_COUNT(&cores), quota);
+  return std::clamp<int64_t>(std::thread::hardware_concurrency(), 1, quota);
 }
 
 } // namespace halley::runtime

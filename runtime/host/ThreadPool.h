@@ -31,7 +31,10 @@ private:
   std::atomic<int> user = 0;
 };
 
-/// OMP_NUM_THREADS, else the cores this process may use.
+/// OMP_NUM_THREADS, or 0.
+int askedThreadCount();
+
+/// OMP_NUM_THREADS, else the cores this process may use, within its quota.
 int defaultThreadCount();
 
 } // namespace halley::runtime

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <cstring>
-#include <functional>
 #include <thread>
 
 namespace halley::runtime {
@@ -188,7 +187,7 @@ void Pool::checkMachineHas(int64_t bytes) {
     if (int64_t available = availableMemory(); available < bytes + stretch)
       refuse(bytes, 1,
              ", with " + formatBytes(live) + " in use and only " +
-                 formatBytes(available) + " free on this machine");
+                 formatBytes(available) + " free");
   }
   vetted = live + bytes + stretch / 2;
 }
@@ -234,15 +233,21 @@ Mapping Pool::takeIdle(int64_t bytes) {
   return mapping;
 }
 
+/// Others may take that memory, so the system must be asked for it again.
+void Pool::giveBack(Mapping mapping) {
+  mapping.unmap();
+  vetted -= mapping.residentBytes;
+}
+
 void Pool::keepIdle(Mapping mapping) {
   if (auto lock = tryLockIdle(); lock && !wantsExactBounds) {
     if (idle.size() == maxIdleMappings) {
-      idle.front().unmap();
+      giveBack(idle.front());
       idle.erase(idle.begin());
     }
     idle.push_back(mapping);
   } else {
-    mapping.unmap();
+    giveBack(mapping);
   }
   if (knownLimit != 0)
     trimIdle(knownLimit / 8);
@@ -256,7 +261,7 @@ void Pool::trimIdle(int64_t residentBytes) {
   auto kept = idle.end();
   while (kept != idle.begin() && (residentBytes -= kept[-1].residentBytes) >= 0)
     --kept;
-  std::for_each(idle.begin(), kept, std::mem_fn(&Mapping::unmap));
+  std::for_each(idle.begin(), kept, [&](Mapping old) { giveBack(old); });
   idle.erase(idle.begin(), kept);
 }
 

@@ -45,6 +45,7 @@ private:
 
   std::unique_lock<std::mutex> tryLockIdle();
   Mapping takeIdle(int64_t bytes);
+  void giveBack(Mapping mapping);
   void keepIdle(Mapping mapping);
   void trimIdle(int64_t residentBytes);
 

@@ -1,9 +1,9 @@
 #include "runtime/memory/System.h"
 
+#include "runtime/host/ControlGroup.h"
+#include "runtime/support/SystemFile.h"
+
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <string>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -41,34 +41,6 @@ Mapping Mapping::make(int64_t bytes) {
 
 void Mapping::unmap() const { munmap(data, bytes); }
 
-/// A group is also bound by every group above it.
-static int64_t groupLimit(const std::filesystem::path &root,
-                          std::filesystem::path group, const char *fileName) {
-  int64_t least = tooMany;
-  for (group = group.relative_path();; group = group.parent_path()) {
-    if (int64_t limit = 0; std::ifstream(root / group / fileName) >> limit)
-      least = std::min(least, limit);
-    if (group.empty())
-      return least;
-  }
-}
-
-/// Each line is `NUMBER:CONTROLLERS:GROUP`; version 2 names no controllers.
-static int64_t controlGroupLimit() {
-  int64_t least = tooMany;
-  std::ifstream lines("/proc/self/cgroup");
-  for (std::string line; std::getline(lines, line);) {
-    std::string group = line.substr(line.rfind(':') + 1);
-    if (line.starts_with("0::"))
-      least =
-          std::min(least, groupLimit("/sys/fs/cgroup", group, "memory.max"));
-    else if (line.find(":memory:") != std::string::npos)
-      least = std::min(least, groupLimit("/sys/fs/cgroup/memory", group,
-                                         "memory.limit_in_bytes"));
-  }
-  return least;
-}
-
 int64_t addressSpaceLimit() {
   int64_t least = tooMany;
   for (auto resource : {RLIMIT_AS, RLIMIT_DATA})
@@ -79,17 +51,14 @@ int64_t addressSpaceLimit() {
 
 int64_t systemMemoryLimit() {
   return std::min<int64_t>({sysconf(_SC_PHYS_PAGES) * getpagesize(),
-                            controlGroupLimit(), addressSpaceLimit()});
+                            groupMemoryLimit(), addressSpaceLimit()});
 }
 
 int64_t availableMemory() {
-  int64_t kibibytes = 0;
-  std::ifstream lines("/proc/meminfo");
-  for (std::string name; lines >> name;)
-    if (int64_t amount = 0;
-        (name == "MemAvailable:" || name == "SwapFree:") && lines >> amount)
-      kibibytes += amount;
-  return kibibytes > 0 ? kibibytes << 10 : tooMany;
+  SystemFile machine("/proc/meminfo");
+  int64_t kibibytes = machine.number("MemAvailable:").value_or(0) +
+                      machine.number("SwapFree:").value_or(0);
+  return std::min(kibibytes > 0 ? kibibytes << 10 : tooMany, groupFreeMemory());
 }
 
 } // namespace halley::runtime

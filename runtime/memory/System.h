@@ -24,7 +24,8 @@ int64_t addressSpaceLimit();
 /// limits of its control groups, and its own resource limits.
 int64_t systemMemoryLimit();
 
-/// How much more the machine could give now, beside what all programs hold.
+/// How much more the machine and the control groups could give now, beside what
+/// all programs hold.
 int64_t availableMemory();
 
 } // namespace halley::runtime
