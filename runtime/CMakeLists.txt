@@ -8,6 +8,7 @@ add_library(HalleyRuntimeObjects OBJECT
   host/Check.cpp
   host/Context.cpp
   host/ControlGroup.cpp
+  host/Fork.cpp
   host/Report.cpp
   host/Run.cpp
   host/Statistics.cpp
@@ -22,6 +23,7 @@ add_library(HalleyRuntimeObjects OBJECT
   memory/Pool.cpp
   memory/System.cpp
   operations/Blas.cpp
+  operations/BlasLibrary.cpp
   operations/Contract.cpp
   operations/Convert.cpp
   operations/Create.cpp
@@ -54,8 +56,8 @@ endif()
 find_file(HALLEY_OPENBLAS libopenblas.so.0
           PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp
           NO_DEFAULT_PATH DOC "The OpenBLAS to try before the system's default")
-set_source_files_properties(operations/Blas.cpp PROPERTIES
-  COMPILE_DEFINITIONS HALLEY_OPENBLAS_PATH="${HALLEY_OPENBLAS}")
+set_source_files_properties(operations/BlasLibrary.cpp PROPERTIES
+  COMPILE_DEFINITIONS HALLEY_OPENBLAS_PATH="$<$<BOOL:${HALLEY_OPENBLAS}>:${HALLEY_OPENBLAS}>")
 
 add_subdirectory(io)
 

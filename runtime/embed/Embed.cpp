@@ -3,10 +3,10 @@
 #include "runtime/embed/Layout.h"
 #include "runtime/host/Borrow.h"
 #include "runtime/host/Check.h"
+#include "runtime/host/Fork.h"
 
 #include <atomic>
 #include <cstring>
-#include <mutex>
 #include <unordered_map>
 
 using namespace halley::runtime;
@@ -24,20 +24,20 @@ struct Failure {
 class Results {
 public:
   void *add(TensorRef tensor) {
-    std::scoped_lock lock(mutex);
+    auto lock = lockAgainstFork();
     void *owner = tensor.get();
     return tensors.emplace(owner, std::move(tensor))->first;
   }
 
   void remove(void *owner) {
-    std::scoped_lock lock(mutex);
+    auto lock = lockAgainstFork();
     if (auto found = tensors.find(owner); found != tensors.end())
       tensors.erase(found);
   }
 
   /// Null unless `given` is a result as it was returned.
   TensorRef find(const TensorType &type, const TensorStruct &given) {
-    std::scoped_lock lock(mutex);
+    auto lock = lockAgainstFork();
     auto found = tensors.find(given.owner);
     if (found == tensors.end() || found->second->type != type ||
         !given.hasArraysOf(type, *found->second))
@@ -46,7 +46,6 @@ public:
   }
 
 private:
-  std::mutex mutex;
   std::unordered_multimap<void *, TensorRef> tensors;
 };
 
@@ -58,10 +57,8 @@ struct State {
   std::atomic<bool> checks = true;
 };
 
-State &state() {
-  static State instance;
-  return instance;
-}
+/// Made as the library loads, since a fork could interrupt a first use.
+State state; // NOLINT(bugprone-throwing-static-initialization)
 
 [[noreturn]] void refuse(const char *name, const std::string &problem) {
   throw Failure{HalleyError::BadArgument,
@@ -77,12 +74,12 @@ TensorRef borrow(const char *name, const TensorType &type, const void *address,
                  bool checks) {
   requireAddress(name, address);
   TensorStruct given = TensorStruct::load(type, address);
-  if (TensorRef result = state().results.find(type, given))
+  if (TensorRef result = state.results.find(type, given))
     return result;
   try {
     TensorRef tensor = borrowTensor(type, given.arrays, nullptr);
     if (checks)
-      checkTensor(state().engine, *tensor, state().threads);
+      checkTensor(state.engine, *tensor, state.threads);
     return tensor;
   } catch (const Fault &fault) {
     refuse(name, fault.message);
@@ -97,7 +94,7 @@ void deliver(const TensorType &type, HalleySlot slot, void *address) {
   }
   TensorStruct result;
   if (auto *tensor = std::bit_cast<HalleyTensor *>(slot))
-    result = {*tensor, state().results.add(TensorRef(&Tensor::of(tensor)))};
+    result = {*tensor, state.results.add(TensorRef(&Tensor::of(tensor)))};
   result.store(type, address);
 }
 
@@ -115,7 +112,7 @@ public:
       requireAddress(name, address);
       results.emplace_back();
     });
-    if (auto error = halley::runtime::run(state().engine, function, options,
+    if (auto error = halley::runtime::run(state.engine, function, options,
                                           arguments.data(), results.data()))
       throw Failure{HalleyError::Fault, error->report, error->line};
     forEach(/*isResult=*/true,
@@ -145,7 +142,7 @@ private:
       std::memcpy(&slot, address, elementBytes(type.element));
       return slot;
     }
-    tensors.push_back(borrow(name, type, address, state().checks));
+    tensors.push_back(borrow(name, type, address, state.checks));
     return std::bit_cast<HalleySlot, HalleyTensor *>(tensors.back().get());
   }
 
@@ -187,7 +184,7 @@ int halley_embed_call(HalleyFunction *function, const char *sourceName,
   int status = statusOf(error, [&] {
     call.run(function, {.sourceName = sourceName,
                         .sourceText = sourceText,
-                        .threads = state().threads});
+                        .threads = state.threads});
   });
   if (status != HalleyError::Ok)
     call.clearResults();
@@ -201,8 +198,8 @@ int halley_embed_check(HalleyType type, const void *tensor,
   });
 }
 
-void halley_embed_release(void *owner) { state().results.remove(owner); }
+void halley_embed_release(void *owner) { state.results.remove(owner); }
 
-void halley_embed_set_threads(int count) { state().threads = count; }
+void halley_embed_set_threads(int count) { state.threads = count; }
 
-void halley_embed_set_checks(int enabled) { state().checks = enabled != 0; }
+void halley_embed_set_checks(int enabled) { state.checks = enabled != 0; }

@@ -1,12 +1,18 @@
 #include "runtime/operations/Blas.h"
 
+#include "runtime/host/Fork.h"
 #include "runtime/host/ThreadPool.h"
+#include "runtime/operations/BlasLibrary.h"
 #include "runtime/support/Fault.h"
 #include "runtime/support/Message.h"
 
 #include <algorithm>
+#include <charconv>
 #include <climits>
 #include <dlfcn.h>
+#include <optional>
+#include <unistd.h>
+#include <utility>
 
 namespace halley::runtime {
 namespace {
@@ -42,15 +48,31 @@ template <class Signature> Signature *find(void *library, const char *name) {
   return reinterpret_cast<Signature *>(dlsym(library, name));
 }
 
-/// OpenBLAS maps a buffer for each core as it loads, and later needs one more
-/// than it has callers. If a mapping fails, it tries again for ever.
-void requireAddressSpace(int threads, bool isLoaded) {
-  constexpr int64_t bufferBytes = 129 << 20, libraryBytes = 64 << 20,
-                    stackAndHeapBytes = 72 << 20;
-  int cores = defaultThreadCount();
-  int64_t bytes = std::max(0, threads + 1 - cores) * bufferBytes +
-                  threads * stackAndHeapBytes +
-                  (isLoaded ? 0 : cores * bufferBytes + libraryBytes);
+/// OpenBLAS keeps a buffer for each thread of its own and each caller, in a
+/// table of twice MAX_THREADS that it cannot safely outgrow. A build without
+/// threads names no such number, and has no locks either.
+int callerLimitOf(std::string_view configuration) {
+  constexpr std::string_view label = "MAX_THREADS=";
+  int limit = 1;
+  if (std::size_t at = configuration.find(label); at != std::string::npos)
+    std::from_chars(configuration.begin() + at + label.size(),
+                    configuration.end(), limit);
+  return limit;
+}
+
+/// As it loads, OpenBLAS maps a buffer for each of the machine's cores, up to
+/// OMP_NUM_THREADS and, in Debian's build, 64.
+int buffersAtLoad() {
+  int most = std::min<int>(sysconf(_SC_NPROCESSORS_CONF), 64);
+  int asked = askedThreadCount();
+  return asked > 0 ? std::min(asked, most) : most;
+}
+
+constexpr int64_t bufferBytes = 129 << 20, libraryBytes = 64 << 20,
+                  stackAndHeapBytes = 72 << 20;
+
+/// If a mapping fails, OpenBLAS tries again for ever.
+void requireAddressSpace(int64_t bytes) {
   Mapping trial = Mapping::make(bytes);
   if (!trial.data)
     throw Fault{"out of memory: a product of dense tensors needs " +
@@ -61,24 +83,46 @@ void requireAddressSpace(int threads, bool isLoaded) {
 
 } // namespace
 
-/// OpenBLAS starts as many threads as OpenMP allows the calling one. That
-/// thread may be the host's, so its setting is put back.
-class Blas::OneOpenMpThread {
+int Blas::Setting::lower() const {
+  int former = get ? get() : 1;
+  if (former != 1)
+    set(1);
+  return former;
+}
+
+void Blas::Setting::restore(int former) const {
+  if (former != 1)
+    set(former);
+}
+
+/// While it lives, OpenBLAS starts no threads for the calling one.
+class Blas::OneThread {
 public:
-  explicit OneOpenMpThread(const Blas &blas) : set(blas.setOpenMpThreads) {
-    if (set) {
-      former = blas.getOpenMpThreads();
-      set(1);
-    }
+  explicit OneThread(Blas &blas) : blas(blas) {
+    std::optional<KeptAffinity> affinity;
+    if (thread_local bool isNew = true; std::exchange(isNew, false))
+      affinity.emplace();
+    former = {blas.openMp[0].lower(), blas.openMp[1].lower()};
+    if (!blas.shared.get)
+      return;
+    auto lock = lockAgainstFork();
+    if (blas.sharers++ == 0)
+      blas.formerShared = blas.shared.lower();
   }
-  ~OneOpenMpThread() {
-    if (set)
-      set(former);
+
+  ~OneThread() {
+    blas.openMp[0].restore(former[0]);
+    blas.openMp[1].restore(former[1]);
+    if (!blas.shared.get)
+      return;
+    auto lock = lockAgainstFork();
+    if (--blas.sharers == 0)
+      blas.shared.restore(blas.formerShared);
   }
 
 private:
-  void (*set)(int);
-  int former = 1;
+  Blas &blas;
+  std::array<int, 2> former;
 };
 
 bool Blas::canTake(const Matrix &matrix) {
@@ -87,38 +131,53 @@ bool Blas::canTake(const Matrix &matrix) {
 }
 
 void Blas::load() {
-  void *library = dlopen(HALLEY_OPENBLAS_PATH, RTLD_LAZY | RTLD_LOCAL);
-  if (!library)
-    library = dlopen("libopenblas.so.0", RTLD_LAZY | RTLD_LOCAL);
-  if (!library)
+  Visit visit(mostCallers);
+  if (mostCallers > 0)
     return;
-  sgemm = dlsym(library, "cblas_sgemm");
-  dgemm = dlsym(library, "cblas_dgemm");
-  getOpenMpThreads = find<int()>(library, "omp_get_max_threads");
-  setOpenMpThreads = find<void(int)>(library, "omp_set_num_threads");
-  isThreadSafe = find<int()>(library, "openblas_get_parallel")() != 0;
-  OneOpenMpThread limit(*this);
-  find<void(int)>(library, "openblas_set_num_threads")(1);
-  isLoaded = sgemm && dgemm;
+  isAddressSpaceLimited = addressSpaceLimit() < tooMany;
+  if (isAddressSpaceLimited)
+    requireAddressSpace(libraryBytes + buffersAtLoad() * bufferBytes);
+  void *library = openBlasLibrary();
+  auto require = [&](const char *name) {
+    if (void *address = dlsym(library, name))
+      return address;
+    throw Fault{std::string("the OpenBLAS that was found has no ") + name};
+  };
+  sgemm = require("cblas_sgemm");
+  dgemm = require("cblas_dgemm");
+  auto *configuration =
+      reinterpret_cast<const char *(*)()>(require("openblas_get_config"));
+  enum Build : int { Serial, Pthreads, OpenMp };
+  Build build =
+      reinterpret_cast<Build (*)()>(require("openblas_get_parallel"))();
+  auto openMpOf = [](void *scope) {
+    return Setting{find<int()>(scope, "omp_get_max_threads"),
+                   find<void(int)>(scope, "omp_set_num_threads")};
+  };
+  if (build == OpenMp)
+    openMp = {openMpOf(library), openMpOf(RTLD_DEFAULT)};
+  else if (build == Pthreads)
+    shared = {find<int()>(library, "openblas_get_num_threads"),
+              find<void(int)>(library, "openblas_set_num_threads")};
+  // Its fork handler stops its threads, which setting their count would start.
+  watchForks();
+  mostCallers = callerLimitOf(configuration());
 }
 
-void Blas::prepare(int threads) {
+int Blas::prepare(int threads) {
+  if (mostCallers == 0)
+    load();
+  int callers = std::min<int>(threads, mostCallers);
   if (isAddressSpaceLimited)
-    requireAddressSpace(threads, isLoaded);
-  std::call_once(loading, &Blas::load, this);
-  if (!isLoaded)
-    throw Fault{
-        "a product of dense tensors needs OpenBLAS (libopenblas.so.0), "
-        "which cannot be loaded; on Debian, install libopenblas0-openmp"};
+    requireAddressSpace(callers * bufferBytes + threads * stackAndHeapBytes);
+  return callers;
 }
 
 void Blas::multiply(Matrix a, Matrix b, Matrix c) {
   if (!isRowMajor(c))
     return multiply(b.transposed(), a.transposed(), c.transposed());
-  std::unique_lock lock(turn, std::defer_lock);
-  if (!isThreadSafe)
-    lock.lock();
-  OneOpenMpThread limit(*this);
+  Visit visit(mostCallers);
+  OneThread limit(*this);
   if (c.values.bytes == sizeof(float))
     call<float>(sgemm, a, b, c);
   else

@@ -3,8 +3,8 @@
 #include "runtime/memory/System.h"
 #include "runtime/support/Dispatch.h"
 
+#include <array>
 #include <atomic>
-#include <mutex>
 
 namespace halley::runtime {
 
@@ -25,12 +25,13 @@ struct Matrix {
 };
 
 /// OpenBLAS, kept to the thread that calls it. It is loaded on first use, which
-/// spares every other program its start-up time.
+/// spares every other program its start-up time. The host may use the same
+/// library, so no setting stays changed after a product.
 class Blas {
 public:
-  /// Comes before `threads` threads multiply. Faults if the library is missing,
-  /// or would not find its working memory.
-  void prepare(int threads);
+  /// Comes before `threads` threads multiply, and returns how many of them can
+  /// at once. Faults if the library is missing, or would not find its memory.
+  int prepare(int threads);
 
   /// Sets `c` to `a` times `b`, on the calling thread. All hold floats, or all
   /// doubles, and none is empty.
@@ -40,20 +41,31 @@ public:
   static bool canTake(const Matrix &matrix);
 
 private:
-  class OneOpenMpThread;
+  class OneThread;
+
+  /// A library's thread count. Null if there is no such library.
+  struct Setting {
+    /// Sets it to 1, and returns what it was.
+    int lower() const;
+    void restore(int former) const;
+
+    int (*get)() = nullptr;
+    void (*set)(int) = nullptr;
+  };
 
   void load();
 
-  std::once_flag loading;
-  const bool isAddressSpaceLimited = addressSpaceLimit() < tooMany;
-  std::atomic<bool> isLoaded = false;
+  /// 0 until the library is loaded, so that a thread loads it alone.
+  std::atomic<int> mostCallers = 0;
+  bool isAddressSpaceLimited = false;
   void *sgemm = nullptr, *dgemm = nullptr;
-  /// Null unless the library is built on OpenMP.
-  int (*getOpenMpThreads)() = nullptr;
-  void (*setOpenMpThreads)(int) = nullptr;
-  /// A build without threads has no locks either, so its callers take turns.
-  bool isThreadSafe = false;
-  std::mutex turn;
+  /// A build on OpenMP obeys a setting of the calling thread: in the OpenMP
+  /// that it links, or in the host's if that one's symbols come first.
+  std::array<Setting, 2> openMp;
+  /// A build on pthreads has one for the process, which the first caller in
+  /// lowers and the last one out restores.
+  Setting shared;
+  int sharers = 0, formerShared = 1;
 };
 
 } // namespace halley::runtime

@@ -66,7 +66,8 @@ public:
                Blas::canTake(shape.c);
     workEach = usesBlas ? each / blasSpeedup : each;
     if (usesBlas)
-      context.blas().prepare(context.threadsFor(workEach * double(count)));
+      mostPieces =
+          context.blas().prepare(context.threadsFor(workEach * double(count)));
   }
 
   void multiply(const Product &product) const {
@@ -81,7 +82,8 @@ public:
   }
 
   void multiplyInPieces(const Product &product) const {
-    Grid grid = chooseGrid(product, context.threadsFor(workEach));
+    Grid grid =
+        chooseGrid(product, std::min(mostPieces, context.threadsFor(workEach)));
     if (grid.depth > 1)
       return multiplyByDepth(product, grid.depth, /*inParallel=*/true);
     const auto &[a, b, c] = product;
@@ -126,6 +128,7 @@ private:
 
   Context &context;
   bool isFloat, usesBlas;
+  int mostPieces = maxThreads;
 };
 
 } // namespace
