@@ -29,6 +29,8 @@ class Tier:
     has_extras: bool = False
     # Dimensions are too large to walk, so nothing may be broadcast.
     hypersparse: bool = False
+    # Sparse inputs have few entries or none, and one dimension is long.
+    mostly_empty: bool = False
 
 
 @dataclass

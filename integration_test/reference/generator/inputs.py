@@ -9,10 +9,14 @@ from .dice import Dice
 from .draft import Draft, Tier, Variable
 
 HUGE_SIZES = [70_000, 1_000_003, 2**31 - 1]
+# A dense row of such a length reaches past the padding of an empty buffer.
+LONG_SIZES = [200, 333, 1024, 2500]
 
 
 def draw_sizes(dice: Dice, tier: Tier, largest: int) -> dict[str, int]:
     """Often equal ones, so that a tensor can be used transposed."""
+    if tier.mostly_empty:
+        return draw_lopsided_sizes(dice, tier, largest)
     huge = tier.hypersparse
     sizes = [dice.choice(HUGE_SIZES) if huge else draw_size(dice, largest) for _ in tier.labels]
     equal = dice.pick(1, 1, 2, 3)
@@ -22,6 +26,15 @@ def draw_sizes(dice: Dice, tier: Tier, largest: int) -> dict[str, int]:
         shrunk = dice.randrange(1, len(sizes))
         sizes[shrunk] = (sizes[shrunk] + 1) // 2
     return dict(zip(tier.labels, dice.shuffled(sizes), strict=True))
+
+
+def draw_lopsided_sizes(dice: Dice, tier: Tier, largest: int) -> dict[str, int]:
+    """One long dimension. The others are short enough for the interpreter, and now and then 0."""
+    long = dice.choice(LONG_SIZES)
+    short = [0 if dice.chance(0.07) else draw_size(dice, largest) for _ in tier.labels[1:]]
+    while long * math.prod(max(1, size) for size in short) > 25_000:
+        short[short.index(max(short))] -= 1
+    return dict(zip(tier.labels, dice.shuffled([long, *short]), strict=True))
 
 
 def draw_size(dice: Dice, largest: int) -> int:
@@ -52,5 +65,8 @@ def draw_entries(draft: Draft, tensor: Variable) -> Entries:
     if not tensor.format.meaning.dense:
         density = dice.pick(0, 0.05, 0.2, 0.2, 0.5, 0.5, 0.5, 0.8, 1)
         first = [coordinate for coordinate in first if dice.chance(0.85)]
+        if draft.tier.mostly_empty:
+            # No row, one, or the usual ones.
+            first = dice.shuffled(first)[: dice.pick(0, 1, len(first), len(first))]
     keys = [key for key in product(first, *others) if dice.chance(density)]
     return {key: dice.choice(values) for key in dice.shuffled(keys)}

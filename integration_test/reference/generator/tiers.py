@@ -1,8 +1,8 @@
 """The kinds of program."""
 
-from . import control, expressions, statements, transfers, wide
+from . import control, empty, expressions, statements, transfers, wide
 from .draft import ExpressionForm, StatementForm, Tier
-from .formats import any_format, compressed_format, usual_format
+from .formats import any_format, compressed_format, often_dense_beneath, usual_format
 
 ONE_TYPE = [["double"], ["double"], ["double"], ["float"], ["int"], ["long"]]
 MIXED_TYPES = [*ONE_TYPE, *[["double", "float", "int", "long"]] * 3, ["int", "long"]]
@@ -87,5 +87,13 @@ TIERS = {
         [*COMPUTATIONS, *DATA_FLOW],
         has_extras=True,
         hypersparse=True,
+    ),
+    "empty": Tier(
+        often_dense_beneath,
+        MIXED_TYPES,
+        [*ARITHMETIC, *ALL_OPERATIONS, *[empty.unassigned] * 3],
+        [*[empty.row_lookup] * 10, *COMPUTATIONS, wide.network, statements.update, transfers.copy],
+        has_extras=True,
+        mostly_empty=True,
     ),
 }
