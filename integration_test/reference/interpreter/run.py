@@ -1,6 +1,7 @@
 """Runs a program: calls, blocks and declarations."""
 
 from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -19,7 +20,10 @@ from .values import Label, Scalar, Tensor, UnknownSize, Value
 def interpret(
     source: str, inputs: Sequence[Path], settings: Mapping[str, Number], exact: bool = False
 ) -> str:
-    """Returns what the program prints. `exact` refuses one that may print more than one thing."""
+    """Returns what the program prints.
+
+    `exact` refuses one that may print more than one thing, or has a fault in a block that it skips.
+    """
     run = Run(parse(source), inputs, exact)
     if "main" not in run.definitions:
         raise Fault("no function 'main'")
@@ -86,7 +90,14 @@ class Run:
             case tree.While():
                 self.repeat(scope, statement)
             case tree.If(condition, then, otherwise):
-                self.block(scope, then if self.holds(scope, condition) else otherwise)
+                holds = self.holds(scope, condition)
+                self.skip(scope, otherwise if holds else then)
+                self.block(scope, then if holds else otherwise)
+
+    def skip(self, scope: Scope, body: list[Statement]) -> None:
+        """The compiler checks a block that never runs, so `exact` tries it out on copies."""
+        if self.exact and body:
+            replace(self, printed=[]).block(deepcopy(scope), body)
 
     def holds(self, scope: Scope, condition: tree.Expression) -> bool:
         return bool(self.evaluator(scope).scalar(condition).value)
@@ -95,14 +106,19 @@ class Run:
         bounds = list(map(self.evaluator(outer).whole_number, loop.bounds))
         if bounds[2:] == [0]:
             raise Fault("a loop's step is 0")
-        for counter in range(*bounds):
+        counters = range(*bounds)
+        for counter in counters or [counters.start]:
             scope = outer.inner()
             scope.declare(loop.counter, Scalar("long", counter))
-            self.block(scope, loop.body)
+            (self.block if counters else self.skip)(scope, loop.body)
 
     def repeat(self, scope: Scope, loop: tree.While) -> None:
-        while self.holds(scope, loop.condition):
+        holds = self.holds(scope, loop.condition)
+        if not holds:
+            self.skip(scope, loop.body)
+        while holds:
             self.block(scope, loop.body)
+            holds = self.holds(scope, loop.condition)
 
     def declare_labels(self, scope: Scope, node: tree.LabelDeclaration) -> None:
         size = self.evaluator(scope).whole_number(node.size) if node.size else None
