@@ -52,8 +52,7 @@ def trials(options: argparse.Namespace) -> Iterator[str | None]:
         yield try_given(compiler, options.program, options.inputs, dict(options.set))
         return
     seeds = range(options.seed, options.seed + options.count)
-    in_turn = [tier for tier in TIERS if tier != "empty"]
-    tiers = [options.tier or in_turn[seed % len(in_turn)] for seed in seeds]
+    tiers = [options.tier or list(TIERS)[seed % len(TIERS)] for seed in seeds]
     with ProcessPoolExecutor(options.jobs) as pool:
         yield from pool.map(partial(try_random, compiler, options.size), tiers, seeds)
 
