@@ -2,12 +2,12 @@ add_subdirectory(syntax)
 
 set(check
     Assignments.cpp BuiltIns.cpp Calls.cpp Check.cpp Checker.cpp Computations.cpp
-    Declarations.cpp Expressions.cpp Formats.cpp FormulaBuilder.cpp Numbers.cpp
-    Operators.cpp Output.cpp Reductions.cpp Scope.cpp Sizes.cpp Sources.cpp
-    Statements.cpp)
+    Declarations.cpp Expressions.cpp FalseIndices.cpp Formats.cpp FormulaBuilder.cpp
+    Numbers.cpp Operators.cpp Output.cpp Reductions.cpp Scope.cpp Sizes.cpp
+    Sources.cpp Statements.cpp)
 set(emit
-    ControlFlow.cpp Emitter.cpp Entries.cpp Functions.cpp Output.cpp Scalars.cpp
-    Settings.cpp Sizes.cpp Tensors.cpp)
+    ControlFlow.cpp Emitter.cpp Entries.cpp Functions.cpp Output.cpp
+    Scalars.cpp Settings.cpp Sizes.cpp Tensors.cpp)
 list(TRANSFORM check PREPEND check/)
 list(TRANSFORM emit PREPEND emit/)
 

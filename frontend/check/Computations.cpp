@@ -165,6 +165,7 @@ LogicalResult checkComputation(Checker &checker, const ast::Expression &left,
   Term *target = checkTerm(builder, left);
   if (!target)
     return failure();
+  builder.assigned = target;
   bool isEntry = all_of(target->subscripts, isFixed);
   if (!isEntry && any_of(target->subscripts, isFixed))
     return checker.error(

@@ -189,6 +189,7 @@ const Formula *FormulaBuilder::finish(Term *root, Purpose purpose,
   if (!root || failed(checkIndicesHaveSizes(purpose)) ||
       failed(placeReductions(*formula, target, checker.diagnostics)))
     return nullptr;
+  warnOfFalseIndices(*root, assigned, checker.diagnostics);
   IndexSet leftover = root->free & ~target;
   if (leftover.none())
     return formula;

@@ -38,6 +38,8 @@ public:
   const Formula *finish(Term *root, Purpose purpose, IndexSet target = {});
 
   Checker &checker;
+  /// The left side, if it has subscripts.
+  const Term *assigned = nullptr;
 
 private:
   llvm::LogicalResult checkIndicesHaveSizes(Purpose purpose);
@@ -82,5 +84,12 @@ Term *applyAssigner(FormulaBuilder &builder, Span assigner, Term *target,
 /// Sets `free`, `reduced` and `isEverywhere` in each term.
 llvm::LogicalResult placeReductions(const Formula &formula, IndexSet target,
                                     Diagnostics &diagnostics);
+
+// FalseIndices.cpp
+
+/// Once the reductions are placed. `assigned` may be null.
+/// `isAccumulated` says that `term` is part of what is added to its old value.
+void warnOfFalseIndices(const Term &term, const Term *assigned,
+                        Diagnostics &diagnostics, bool isAccumulated = false);
 
 } // namespace halley::frontend

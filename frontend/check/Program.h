@@ -46,6 +46,8 @@ struct Variable {
   mlir::Type type;
   /// One for each dimension of a tensor.
   llvm::SmallVector<Label *, 2> labels;
+  /// Of a `for` loop.
+  bool isCounter = false;
 
   bool isTensor() const { return !labels.empty(); }
   unsigned rank() const { return labels.size(); }

@@ -39,7 +39,9 @@ static void check(Checker &checker, const ast::For &syntax) {
   checkRange(checker, syntax.range, loop);
   requireSizes(checker);
   loop.body = checker.checkBlock([&] {
-    loop.counter = checker.makeScalar(syntax.counter, NumberKind::Long);
+    Variable *counter = checker.makeScalar(syntax.counter, NumberKind::Long);
+    counter->isCounter = true;
+    loop.counter = counter;
     checker.scope.declare({.place = syntax.counter, .variable = loop.counter});
     checker.scope.endHead();
     checkStatements(checker, syntax.body);

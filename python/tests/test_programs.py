@@ -71,6 +71,9 @@ def test_errors_quote_the_statement(vector: Any, text: str, message: str) -> Non
 def test_warnings(vector: Any) -> None:
     with pytest.warns(SyntaxWarning, match=r"\.\*"):
         hl.eval("y[i] = sqrt(x[i] * x[i])", x=vector)
+    with pytest.warns(SyntaxWarning, match="'k' is a scalar"):
+        outer = hl.eval("C[i, j] = A[i, k] * A[j, k]", A=np.array([[1, 2], [3, 4]]), k=1)
+    assert outer.tolist() == [[4, 8], [8, 16]]
 
 
 LIBRARY = """
