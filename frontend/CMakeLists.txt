@@ -6,7 +6,7 @@ set(check
     Numbers.cpp Operators.cpp Output.cpp Reductions.cpp Scope.cpp Sizes.cpp
     Sources.cpp Statements.cpp)
 set(emit
-    ControlFlow.cpp Emitter.cpp Entries.cpp Functions.cpp Output.cpp
+    ControlFlow.cpp Emitter.cpp Entries.cpp Functions.cpp Output.cpp Reads.cpp
     Scalars.cpp Settings.cpp Sizes.cpp Tensors.cpp)
 list(TRANSFORM check PREPEND check/)
 list(TRANSFORM emit PREPEND emit/)

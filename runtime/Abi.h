@@ -143,6 +143,9 @@ HalleyTensor *halley_read(HalleyContext *, HalleySite, HalleyType,
                           std::int64_t triangle, const std::int64_t *sizes);
 void halley_write(HalleyContext *, HalleySite, HalleyTensor *,
                   const char *path);
+/// How often this run has written the file that halley_read would open.
+std::int64_t halley_write_count(HalleyContext *, HalleySite, const char *path,
+                                std::int64_t input);
 void halley_print_tensor(HalleyContext *, HalleySite, HalleyTensor *);
 void halley_show(HalleyContext *, HalleySite, HalleyTensor *, const char *name);
 /// Prints a format (see halley_fail) and a newline.

@@ -25,6 +25,8 @@ inline constexpr int maxThreads = 4096;
 struct RunOptions {
   std::string_view sourceName;
   std::string_view sourceText;
+  /// Where this process has read `sourceText` from, in case that is a pipe.
+  std::string sourcePath;
   std::vector<std::string> inputs;
   /// 0 means OMP_NUM_THREADS, else the cores this process may use.
   int threads = 0;

@@ -76,6 +76,8 @@ static int translate(Request request) {
 
   request.run.sourceName = source.name;
   request.run.sourceText = source.text;
+  request.run.sourcePath =
+      request.program == "-" ? "/dev/stdin" : request.program;
   Compilation compilation(source,
                           {.settings = request.settings,
                            .inputs = request.run.inputs,

@@ -61,6 +61,21 @@ def TA_WriteOp : TA_Op<"write"> {
   let assemblyFormat = "$tensor `,` $path attr-dict `:` type($tensor)";
 }
 
+def TA_WriteCountOp : TA_Op<"write_count"> {
+  let summary = "How often this run has written a file so far";
+  let description = [{
+    The file is named as in `ta.read`. While the count stays the same, a tensor
+    that was read from it early is still good.
+
+    ```mlir
+    %writes = ta.write_count path "graph.mtx" input %input
+    ```
+  }];
+  let arguments = (ins OptionalAttr<StrAttr>:$path, I64:$input);
+  let results = (outs I64:$result);
+  let assemblyFormat = "(`path` $path^)? `input` $input attr-dict";
+}
+
 def TA_PrintOp : TA_Op<"print"> {
   let summary = "Prints a tensor's arrays";
   let description = [{

@@ -32,10 +32,10 @@ struct Size {
 };
 
 struct EarlyRead {
-  mlir::Value tensor;
+  ta::ReadOp op;
   llvm::SmallVector<mlir::Value> shape;
-  /// The emitter's `barriers` at the time.
-  unsigned barriers;
+  /// The emitter's `possibleWrites` at the time.
+  unsigned possibleWrites;
 };
 
 class Emitter {
@@ -70,8 +70,8 @@ public:
 
   /// By the place of the statement that will use them.
   llvm::DenseMap<const char *, EarlyRead> earlyReads;
-  /// Counts what a read may not move across: writes, clock readings and calls.
-  unsigned barriers = 0;
+  /// Counts the writes and calls so far, any of which may replace a file.
+  unsigned possibleWrites = 0;
 
 private:
   const SourceFile &file;
@@ -150,11 +150,14 @@ void receive(Emitter &emitter, Span place, const Variable &target,
              mlir::Value tensor, const Provenance &provenance);
 void emit(Emitter &emitter, const SetEntry &set);
 void emit(Emitter &emitter, const Copy &copy);
-void emit(Emitter &emitter, const Read &read);
-void emit(Emitter &emitter, const ReadAhead &ahead);
 void emit(Emitter &emitter, const Literal &literal);
 void emit(Emitter &emitter, const Pack &pack);
 void emit(Emitter &emitter, const Unpack &unpack);
+
+// Reads.cpp
+
+void emit(Emitter &emitter, const Read &read);
+void emit(Emitter &emitter, const ReadAhead &ahead);
 
 // Entries.cpp
 

@@ -41,7 +41,7 @@ ValueRange emitCall(Emitter &emitter, const Call &call) {
   for (const Parameter &parameter : parameters)
     for (const Label *label : parameter.variable->labels)
       emitter.sizes.erase(label);
-  ++emitter.barriers;
+  ++emitter.possibleWrites;
   return func::CallOp::create(emitter.builder, emitter.locate(call.place),
                               call.callee->name,
                               resultTypes(emitter, *call.callee), arguments)

@@ -17,7 +17,7 @@ void emit(Emitter &emitter, const Show &show) {
 }
 
 void emit(Emitter &emitter, const Write &write) {
-  ++emitter.barriers;
+  ++emitter.possibleWrites;
   ta::WriteOp::create(emitter.builder, emitter.locate(emitter.statement),
                       emitter.values.at(write.tensor), write.path);
 }

@@ -90,7 +90,6 @@ Value FormulaEmitter::ownScalar(const Term &term) {
   case Term::Scalar:
     return emitter.values.at(term.variable);
   case Term::Time:
-    ++emitter.barriers;
     return ta::TimeOp::create(builder, loc);
   case Term::Nnz:
     return ta::NnzOp::create(builder, loc, emitter.values.at(term.variable));

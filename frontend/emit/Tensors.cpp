@@ -70,53 +70,6 @@ void emit(Emitter &emitter, const SetEntry &set) {
                              tensor, coordinates, value);
 }
 
-static Provenance provenanceOf(Emitter &emitter, const Read &read) {
-  if (read.path)
-    return {"read", {*read.path}};
-  size_t input = std::max<int64_t>(read.input, 0);
-  if (input < emitter.options.inputs.size())
-    return {"read", {emitter.options.inputs[input]}};
-  return {"read", {"input ", std::to_string(input)}};
-}
-
-static Value emitRead(Emitter &emitter, const Read &read) {
-  SmallVector<Value> known;
-  for (const Label *label : read.target->labels)
-    known.push_back(
-        emitter.sizes.contains(label)
-            ? emitter.sizes.at(label).value
-            : emitter.index(read.statement, label->number.value_or(-1)));
-  OpBuilder &builder = emitter.builder;
-  Location loc = emitter.locate(read.statement);
-  return ta::ReadOp::create(
-      builder, loc, read.target->type,
-      read.path ? builder.getStringAttr(*read.path) : nullptr,
-      arith::ConstantIntOp::create(builder, loc, read.input, 64), read.triangle,
-      known);
-}
-
-void emit(Emitter &emitter, const ReadAhead &ahead) {
-  if (emitter.sizes.contains(ahead.label))
-    return;
-  const Read &read = ahead.label->readAhead.value();
-  Value tensor = emitRead(emitter, read);
-  SmallVector<Value> shape = measure(emitter, read.statement, tensor);
-  emitter.earlyReads[read.statement.begin()] = {tensor, shape,
-                                                emitter.barriers};
-  bindShape(emitter, read.statement, *read.target, shape,
-            provenanceOf(emitter, read));
-}
-
-void emit(Emitter &emitter, const Read &read) {
-  EarlyRead early = emitter.earlyReads.lookup(read.statement.begin());
-  Provenance provenance = provenanceOf(emitter, read);
-  if (!early.tensor || early.barriers != emitter.barriers)
-    return receive(emitter, read.statement, *read.target,
-                   emitRead(emitter, read), provenance);
-  emitter.values[read.target] = early.tensor;
-  bindShape(emitter, read.statement, *read.target, early.shape, provenance);
-}
-
 /// A sparse target's zeros are judged before conversion, so its literal is
 /// made in a type that keeps each number as it is.
 static Type literalElementType(Emitter &emitter, const Literal &literal) {

@@ -52,6 +52,7 @@ func.func @effects(%A: !csr, %m: index, %n: index, %input: i64, %count: i64, %se
   ta.check %same, "index 'j' has size {0} in 'B' but {1} in 'A'"(%a, %b : i64, i64)
   %R = ta.read path "graph.mtx" input %input triangle 1[%m, %n] : <f64, [D, CU]>
   ta.write %A, "out.mtx" : <f64, [D, CU]>
+  %writes = ta.write_count path "graph.mtx" input %input
   ta.print %A : <f64, [D, CU]>
   ta.show "A" %A : <f64, [D, CU]>
   ta.print_line "entries: {0}"(%count : i64)

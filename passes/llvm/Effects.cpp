@@ -81,6 +81,12 @@ void addEffectLowerings(Lowerings &lowerings) {
         {e.typeCode(op.getType()), path ? e.text(path) : e.orNull({}),
          in.getInput(), e.number(op.getTriangle()), e.slots(in.getSizes())})};
   });
+  lowerings.add<ta::WriteCountOp>([](Emitter &e, auto op, auto in) -> Results {
+    StringAttr path = op.getPathAttr();
+    return {
+        e.callWithContext("halley_write_count", e.getI64Type(),
+                          {path ? e.text(path) : e.orNull({}), in.getInput()})};
+  });
   lowerings.add<ta::TimeOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_time", e.getF64Type(), {})};
   });

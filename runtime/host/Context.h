@@ -5,6 +5,9 @@
 #include "runtime/support/FunctionRef.h"
 #include "runtime/tensor/Tensor.h"
 
+#include <map>
+#include <set>
+
 /// The ABI's opaque name for a Context.
 struct HalleyContext {};
 
@@ -79,6 +82,10 @@ public:
   HalleySite site = 0;
   int64_t randomKeysDrawn = 0;
   double nextPollTime = 0;
+  /// By path, as the program spells it.
+  std::map<std::string, int64_t> writeCounts;
+  /// The device and inode of each pipe that has been read.
+  std::set<std::pair<uint64_t, uint64_t>> drainedPipes;
   /// By thread, from the first launch that assembles a result.
   std::vector<std::shared_ptr<DenseWorkspace>> workspaces;
   /// Null unless they are to be printed.

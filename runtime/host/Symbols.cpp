@@ -27,6 +27,7 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_unpack),
       SYMBOL(halley_read),
       SYMBOL(halley_write),
+      SYMBOL(halley_write_count),
       SYMBOL(halley_print_tensor),
       SYMBOL(halley_show),
       SYMBOL(halley_print_line),

@@ -145,6 +145,7 @@ void halley_write(HalleyContext *opaque, HalleySite site, HalleyTensor *tensor,
     AtomicFile file(path);
     Writer(Tensor::of(tensor), FileName::of(path)).write(context, file);
     file.commit();
+    ++context.writeCounts[path];
   } catch (const FileError &error) {
     throw Fault{"cannot write '" + std::string(path) + "': " + error.cause};
   }

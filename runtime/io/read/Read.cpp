@@ -8,6 +8,8 @@
 #include "runtime/io/read/Readers.h"
 
 #include <cstdlib>
+#include <filesystem>
+#include <sys/stat.h>
 
 namespace halley::runtime {
 
@@ -24,6 +26,30 @@ static std::string findInput(const Context &context, int64_t input) {
   throw Fault{"read(" + argument + ") has no file: give at least " +
               countOf(number + 1, "input", "inputs") +
               " after the program on the command line, or set " + variable};
+}
+
+static std::optional<std::pair<uint64_t, uint64_t>>
+identifyPipe(const std::string &path) {
+  struct stat status;
+  if (::stat(path.c_str(), &status) != 0 || !S_ISFIFO(status.st_mode))
+    return std::nullopt;
+  return std::pair(status.st_dev, status.st_ino);
+}
+
+/// A pipe whose bytes are used up would pass for a FROSTT file with no entries.
+/// A named one may be read again, as a new writer can fill it.
+static void refuseDrainedPipe(Context &context, const ByteSource &bytes) {
+  auto pipe = identifyPipe(bytes.getPath());
+  if (!pipe)
+    return;
+  if (bytes.getBytesTaken() > 0)
+    context.drainedPipes.insert(*pipe);
+  else if (context.drainedPipes.contains(*pipe))
+    throw FileError{0, "an earlier read has emptied this pipe; read it once "
+                       "and copy the tensor, or save the data in a file"};
+  else if (pipe == identifyPipe(context.options.sourcePath))
+    throw FileError{0, "the program's own text came through this pipe; put "
+                       "the program or the data in a file"};
 }
 
 static FileError explainBanner(const char *rule, const Line &found) {
@@ -65,6 +91,7 @@ static TensorRef readFile(Context &context, const std::string &path,
                           const TensorType &type, Triangle triangle,
                           const int64_t *sizes) {
   TextSource text(path);
+  refuseDrainedPipe(context, text.getBytes());
   Request request{readHeader(text, type.rank, sizes), type, triangle};
   Header &header = request.header;
   // As a vector, a symmetric matrix is 1 x 1: it has nothing to mirror.
@@ -96,4 +123,16 @@ HalleyTensor *halley_read(HalleyContext *opaque, HalleySite site,
   } catch (const Fault &fault) {
     throw Fault{"cannot read '" + file + "': " + fault.message};
   }
+}
+
+int64_t halley_write_count(HalleyContext *opaque, HalleySite site,
+                           const char *path, int64_t input) {
+  Context &context = Context::enter(opaque, site);
+  std::string file = path ? path : findInput(context, input);
+  int64_t total = 0;
+  for (const auto &[written, count] : context.writeCounts)
+    if (std::error_code error;
+        std::filesystem::equivalent(written, file, error))
+      total += count;
+  return total;
 }
