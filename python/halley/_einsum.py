@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from halley._code import CACHED, Kernel, convert, needs_wide
-from halley._inputs import SPARSE, adopt
+from halley._inputs import SPARSE, adopt, as_array
 from halley._outputs import deliver, has_tensor, store
 from halley._statement import Wishes, kernel_for
 from halley._subscripts import from_sublists, to_statement
@@ -30,10 +30,19 @@ class Plan(NamedTuple):
     dtype: DType
 
 
+def _computed_for(out_dtype: DType) -> DType:
+    """Return the type to compute in for an `out` that is at least as wide as the operands."""
+    if np.can_cast(out_dtype, np.float64):
+        return out_dtype.newbyteorder("=")
+    # Complex, or longdouble.
+    return np.dtype(np.float32 if np.can_cast(out_dtype, np.complex64) else np.float64)
+
+
 @functools.lru_cache(CACHED)
 def _plan(
     subscripts: str,
     operands: tuple[Description, ...],
+    out_dtype: DType | None,
     format: str | None,
     is_tensor: bool,
     copy: bool,
@@ -45,6 +54,8 @@ def _plan(
     text = to_statement(subscripts, names, ones)
 
     dtype = np.result_type(*(dtype for _, dtype, _ in operands))
+    if out_dtype is not None and out_dtype.kind in "iufc" and np.can_cast(dtype, out_dtype):
+        dtype = _computed_for(out_dtype)
     # Truths are counted, and the count must not wrap to 0.
     element = np.dtype(np.int64) if dtype.kind == "b" else element_for(dtype)
     types = tuple(each._replace(dtype=element) for each in given)
@@ -79,7 +90,8 @@ def einsum(
     Args:
         subscripts: Such as "ij,j->i"; or the first operand, if lists of numbers are used.
         *operands: SciPy arrays or matrices, Tensors, or what NumPy makes arrays of.
-        out: An array for a dense result. It may be one of the operands.
+        out: An array for a dense result. It may be one of the operands. If its type is
+            wider than theirs, they are converted to it first.
         format: The result's, such as "dense", "csr" or "{D, CU}, {1, 0}".
         copy: If False, raise ValueError where an operand would have to be copied.
         share: Let a SciPy result's index arrays be read-only views of an operand's.
@@ -89,7 +101,7 @@ def einsum(
         operands = tuple(listed)
     arguments, described = [], []
     for given in operands:
-        operand = given if isinstance(given, ARRAYS) else np.asarray(given)
+        operand = given if isinstance(given, ARRAYS) else as_array(given)
         value = adopt(operand, copy)
         shape = value.shape
         ones = tuple(size == 1 for size in shape) if 1 in shape else None
@@ -97,8 +109,9 @@ def einsum(
         described.append((value.code, operand.dtype, ones))
     if out is not None:
         format = Wishes.format_for(format, out)
+    out_dtype = out.dtype if isinstance(out, np.ndarray) else None
     kernel, is_wide, casts, dtype = _plan(
-        subscripts, tuple(described), format, has_tensor(operands), copy
+        subscripts, tuple(described), out_dtype, format, has_tensor(operands), copy
     )
 
     cast = arguments

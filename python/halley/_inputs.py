@@ -21,15 +21,36 @@ SPARSE = (sp.sparray, sp.spmatrix)
 def adopt(operand: Any, copy: bool) -> Value:
     """Return `operand` as an argument: over its own arrays if possible, else over a copy."""
     if isinstance(operand, np.ndarray):
+        refuse_mask(operand)
         return _native.borrow_dense(operand) or _copy_dense(operand, copy)
     if isinstance(operand, Tensor):
         return operand._value
     if isinstance(operand, SPARSE):
+        refuse_mask(getattr(operand, "data", None))
         return _borrow_sparse(operand) or _copy_sparse(operand, copy)
     if isinstance(operand, str | os.PathLike):
         raise TypeError(f"an operand is an array, not {operand!r}; scipy.io.mmread reads a file")
-    array = np.asarray(operand)
+    array = as_array(operand)
     return _copy_dense(array, copy) if array.ndim == 0 else adopt(array, copy)
+
+
+def refuse_mask(given: Any) -> None:
+    """Raise if `given` is a masked array, or a list that holds one at any depth."""
+    if isinstance(given, np.ma.MaskedArray):
+        raise TypeError(
+            "a masked array would lose its mask; pass its .filled(0), "
+            "or a sparse array of the entries that count"
+        )
+    if isinstance(given, list | tuple) and not set(map(type, given)) <= {int, float}:
+        for item in given:
+            refuse_mask(item)
+
+
+def as_array(operand: Any) -> NDArray[Any]:
+    """Return what NumPy makes of `operand`, unless that drops a mask."""
+    array = np.asanyarray(operand)
+    refuse_mask([operand, array])
+    return np.asarray(array)
 
 
 def _require_copy(copy: bool, why: str) -> None:
@@ -39,7 +60,7 @@ def _require_copy(copy: bool, why: str) -> None:
 
 def _as_elements(array: NDArray[Any]) -> NDArray[Any]:
     element = element_for(array.dtype)
-    if array.dtype == np.uint64 and array.max(initial=0) > np.iinfo(element).max:
+    if array.dtype.newbyteorder("=") == np.uint64 and array.max(initial=0) > np.iinfo(element).max:
         raise Error(f"'long' cannot hold {array.max()}")
     # A dtype that only names the native byte order would not be borrowed.
     return np.require(array, element, ["C", "A", "E"]).view(element)

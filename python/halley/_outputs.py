@@ -41,8 +41,8 @@ def deliver(
 
 def store(result: Any, out: Any, casting: Literal["safe", "same_kind"] = "same_kind") -> Any:
     """Copy a dense result to `out`. It is complete by now, so `out` may be an input."""
-    if not isinstance(out, np.ndarray):
-        raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    if not isinstance(out, np.ndarray) or isinstance(out, np.ma.MaskedArray):
+        raise TypeError(f"out must be a NumPy array with no mask, not {type(out).__name__}")
     if isinstance(result, tuple) or sp.issparse(result):
         raise TypeError("out is for a call with one dense result")
     array = np.asarray(result)

@@ -131,3 +131,23 @@ def test_refuses_what_numpy_does(matrix: Any, vector: Any, subscripts: str, mess
         np.einsum(subscripts, matrix.toarray(), vector)
     with pytest.raises(hl.Error, match=message):
         hl.einsum(subscripts, matrix, vector)
+
+
+@pytest.mark.parametrize(
+    ("row", "dtype", "out_dtype"),
+    [
+        ([200] * 300, "u1", "i8"),
+        ([200] * 300, "u1", ">u8"),
+        ([True] * 300, "?", "i2"),
+        ([100_000] * 3, "i4", "i8"),
+        ([2**40], "i8", "f8"),
+        ([2**14, 1], "f4", "f8"),
+        ([2**14, 1], "f4", "c16"),
+        ([2**14, 1], "f4", "g"),
+    ],
+)
+@pytest.mark.parametrize("make", [np.asarray, sp.csr_array])
+def test_a_wider_out_sets_the_type(row: list[int], dtype: str, out_dtype: str, make: Any) -> None:
+    given, out = np.array([row, row], dtype), np.zeros(2, out_dtype)
+    hl.einsum("ij,ij->i", make(given), given, out=out)
+    assert out.tolist() == [sum(value * value for value in row)] * 2

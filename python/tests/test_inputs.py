@@ -136,3 +136,29 @@ def test_tensor(matrix: Any) -> None:
     assert_array_equal(np.asarray(hl.tensor([[1, 2]])), [[1, 2]])
     with pytest.raises(TypeError, match="to_numpy"):
         np.asarray(held)
+
+
+@pytest.mark.parametrize("dtype", ["<u8", ">u8"])
+def test_uint64_never_turns_negative(dtype: str) -> None:
+    assert COPY(A=np.array([[2**63 - 1]], dtype)).item() == 2**63 - 1
+    with pytest.raises(hl.Error, match="cannot hold"):
+        COPY(A=np.array([[2**63]], dtype))
+
+
+def test_a_mask_is_never_dropped() -> None:
+    masked = np.ma.masked_equal([[1.0, -9.0]], -9.0)
+    sparse = sp.csr_array(masked.data)
+    sparse.data = masked[0]
+
+    class Wrapper:
+        def __array__(self, dtype: Any = None, copy: Any = None) -> Any:
+            return masked
+
+    program = hl.loads("def use(Tensor<double> A([m, n], Dense)) {}")
+    calls = [lambda A: COPY(A=A), lambda A: hl.einsum("ij->", A), hl.tensor, program.use]
+    for call in calls:
+        for given in masked, masked[0, 1], [masked[0]], sparse, Wrapper():
+            with pytest.raises(TypeError, match="mask"):
+                call(given)
+    with pytest.raises(TypeError, match="mask"):
+        COPY(A=masked.filled(0), out=masked)
