@@ -1,5 +1,6 @@
 #include "python/native/Arrays.h"
 
+#include "python/native/Gil.h"
 #include "runtime/host/Borrow.h"
 #include "runtime/host/Check.h"
 
@@ -108,7 +109,7 @@ public:
     constexpr int64_t worthReleasingGil = 10'000;
     Value value = finish();
     try {
-      std::optional<nb::gil_scoped_release> release;
+      std::optional<ReleasedGil> release;
       if (arrays.values.length > worthReleasingGil)
         release.emplace();
       checkTensor(engine(), *value.tensor, threads);

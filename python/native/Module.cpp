@@ -1,6 +1,7 @@
 // halley._native, which _native.pyi describes.
 #include "python/native/Arrays.h"
 #include "python/native/Compiler.h"
+#include "python/native/Gil.h"
 #include "runtime/host/ThreadPool.h"
 #include "runtime/support/Fault.h"
 #include "tools/driver/CompileError.h"
@@ -17,7 +18,7 @@ using namespace halley::runtime;
 namespace halley::python {
 namespace {
 
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+using WithoutGil = nb::call_guard<ReleasedGil>;
 
 /// A compiled function.
 struct Entry {
@@ -48,13 +49,10 @@ struct Entry {
 
   void run(const HalleySlot *arguments, HalleySlot *results,
            int threads) const {
-    auto hasSignal = [] {
-      nb::gil_scoped_acquire gil;
-      return PyErr_CheckSignals() != 0;
-    };
     std::optional<RunError> error;
     {
-      nb::gil_scoped_release release;
+      ReleasedGil gil;
+      auto hasSignal = [&] { return gil.checkSignals(); };
       error = runtime::run(engine(), code.function,
                            {.sourceName = program.name,
                             .sourceText = program.text,
@@ -180,6 +178,7 @@ void bindCompiler(nb::module_ &module) {
 NB_MODULE(_native, module) {
   // Cached code and daemon threads' tensors rightly outlive the interpreter.
   nb::set_leak_warnings(false);
+  halley::python::ReleasedGil::awaitAtExit();
   halley::python::bindError(module);
   halley::python::bindValues(module);
   halley::python::bindCompiler(module);

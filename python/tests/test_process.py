@@ -80,6 +80,41 @@ def test_ctrl_c_stops_a_loop() -> None:
     signal.signal(signal.SIGINT, former)
 
 
+@pytest.mark.parametrize(
+    "work",
+    [
+        "hl.eval('y[i] = exp(x[i])', x=x)",
+        "hl.tensor(A)",
+        "hl.eval(f'y[i] = x[i] + {n}', x=x)",
+        "spin()",
+        "hl.einsum('ij,jk', U, U)",
+    ],
+    ids=["running", "checking", "compiling", "looping", "in BLAS"],
+)
+def test_exit_while_a_daemon_thread_is_in_a_call(work: str) -> None:
+    script = f"""if True:
+        import itertools, threading, time, halley as hl, numpy as np, scipy.sparse as sp
+        x, U, A = np.zeros(50_000), np.ones((1500, 1500)), sp.eye_array(50_000, format="csr")
+        spin = hl.loads("def spin(long n = 1) {{ while (n) {{}} }}").spin
+        spin(0), hl.eval('y[i] = exp(x[i])', x=x), hl.einsum('ij,jk', U[:2, :2], U[:2, :2])
+
+        def work():
+            for n in itertools.count():
+                {work}
+
+        class Lingers:
+            def __del__(self, sleep=time.sleep):
+                sleep(0.2)
+
+        # Keeps Python exiting for long enough that the thread asks for the GIL.
+        time.lingers = Lingers()
+        threading.Thread(target=work, daemon=True).start()
+        time.sleep(0.1)
+    """
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def test_thread_counts_are_checked() -> None:
     with pytest.raises(ValueError, match="thread count"), hl.threads(0):
         pass
