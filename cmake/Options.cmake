@@ -24,6 +24,8 @@ include_directories(${PROJECT_SOURCE_DIR})
 include_directories(SYSTEM ${PROJECT_BINARY_DIR})
 # Aggregates leave their last fields to the defaults on purpose.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# A switch names every case of its enum, so a new case cannot fall into a default.
+add_compile_options(-Werror=switch -Werror=switch-enum)
 # libstdc++ 12 calls a deprecated function of its own in std::stable_sort. This
 # silences only that library's deprecations, and keeps MLIR's.
 add_compile_options(-U__DEPRECATED)

@@ -22,7 +22,7 @@ struct Options {
   /// Every `def` is a public function, and `main` is optional and ordinary.
   /// Otherwise only `main` is public, and it has no arguments or results.
   bool isLibrary = false;
-  /// Puts a ta.statement before each statement.
+  /// Puts a ta.begin_statement before each statement.
   bool marksStatements = false;
   /// Puts a ta.poll in each loop.
   bool polls = false;
@@ -38,7 +38,7 @@ struct Translation {
 /// Writes errors and warnings to `diagnostics`. A public function's arguments
 /// and results carry their names in `ta.name` attributes. A parameter with a
 /// default has `ta.default` too: the name of a public function that computes it
-/// from the parameters before it.
+/// from the parameters before it, and is marked `ta.is_default`.
 Translation translate(const Source &source, const Options &options,
                       mlir::MLIRContext &context,
                       llvm::raw_ostream &diagnostics);

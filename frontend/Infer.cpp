@@ -58,7 +58,7 @@ static ta::TensorType formatLike(const Term &access, ArrayRef<int64_t> at,
           dimensions, llvm::to_vector(llvm::seq<unsigned>(at.size()))))
     return {};
   return ta::TensorType::get(element.getContext(), element, type.getLevels(),
-                             dimensions);
+                             dimensions, indexWidth);
 }
 
 /// A sparse vector, CSR, or COO.
@@ -67,7 +67,7 @@ static ta::TensorType usualSparseFormat(Type element, unsigned rank) {
   SmallVector<ta::LevelKind> levels(rank, rank > 2 ? S : CU);
   if (rank > 1)
     levels.front() = rank > 2 ? CN : D;
-  return ta::TensorType::inOrder(element, levels);
+  return ta::TensorType::inOrder(element, levels, indexWidth);
 }
 
 static Type inferTensor(const Compute &compute, MLIRContext &context) {
@@ -75,7 +75,7 @@ static Type inferTensor(const Compute &compute, MLIRContext &context) {
   Type element = typeOf(value.type, &context);
   Accesses limits = limitsOf(value);
   if (!staysSparse(limits, value.free))
-    return ta::TensorType::dense(element, compute.at.size());
+    return denseTypeOf(element, compute.at.size());
   for (const Term *access : limits)
     if (ta::TensorType type = formatLike(*access, compute.at, element))
       return type;

@@ -9,6 +9,6 @@ add_custom_target(check
 if(HALLEY_SANITIZE)
   add_executable(run-module sanitizers/RunModule.cpp)
   target_compile_options(run-module PRIVATE ${HALLEY_COMPILER_FLAGS})
-  target_link_libraries(run-module PRIVATE HalleyPasses)
+  target_link_libraries(run-module PRIVATE HalleyDriver)
   add_dependencies(check run-module)
 endif()

@@ -9,4 +9,4 @@ target_precompile_headers(HalleyPasses PRIVATE
                           ${PROJECT_SOURCE_DIR}/cmake/Precompiled.h Passes.h)
 halley_unity(HalleyPasses)
 add_dependencies(HalleyPasses HalleyPassHeaders)
-target_link_libraries(HalleyPasses PUBLIC HalleyIT HalleyRT HalleyRuntime)
+target_link_libraries(HalleyPasses PUBLIC HalleyIT HalleyRT)

@@ -9,14 +9,24 @@ class Halley_Pass<string name, string root = "::mlir::func::FuncOp">
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
-class Halley_VectorPass<string name> : Pass<name, "::mlir::func::FuncOp"> {
+class Halley_VectorPass<string name> : Pass<name, "::halley::rt::KernelOp"> {
   let dependentDialects = [
     "::halley::rt::RTDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"];
 }
 
-def IndexWidth : Option<"indexWidth", "index-width", "unsigned", "32",
-                        "The bits of a pos or crd element">;
+def Lower : Pass<"halley-lower", "::mlir::ModuleOp"> {
+  let summary = "Runs the pipeline, from whatever stage the module is at";
+  let options = [
+    Option<"to", "to", "std::string", [{"llvm"}],
+           "The stage to stop at: planned, trees, owned, loops, vectors or llvm">,
+    Option<"optimize", "optimize", "bool", "true", "Otherwise as `halley -O0` does">];
+}
+
+def CheckStage : Pass<"check-stage", "::mlir::ModuleOp"> {
+  let summary = "Refuses the ops that do not belong to a stage";
+  let options = [Option<"stage", "stage", "std::string", "", "As for `halley-lower`, or ta">];
+}
 
 def KeepTimed : Halley_Pass<"ta-keep-timed"> {
   let summary = "Keeps the work between two readings of the clock";
@@ -69,19 +79,15 @@ def InferOutputDomain : Halley_Pass<"ta-infer-output-domain"> {
     A result's first levels are an operand's when they have its kinds and
     indices, and both have entries beneath the same coordinates. Records that as
     `shares`. It runs before planning, which must then follow those levels, and
-    again for the temporaries.
+    again for the temporaries. A `ta.nest` shares only levels that its loops follow.
   }];
-  let options = [
-    Option<"share", "share", "bool", "true", "Otherwise only explain">,
-    Option<"planned", "planned", "bool", "false",
-           "The loop orders are final: share only levels that they follow, "
-           "and also explain the results that share nothing">];
+  let options = [Option<"share", "share", "bool", "true", "Otherwise only explain">];
 }
 
 def PlanStatements : Halley_Pass<"ta-plan"> {
   let summary = "Chooses groupings, loop orders, temporaries and copies";
   let description = [{
-    Afterwards each statement is one nest, with its indices in loop order. Every
+    Each `ta.compute` becomes a `ta.nest`, after those of its temporaries. Every
     order is correct, so the search weighs only cost. A masked product may
     become a branch between two plans.
   }];
@@ -97,18 +103,18 @@ def UseServices : Halley_Pass<"ta-use-services"> {
   }];
 }
 
+def HoistCopies : Halley_Pass<"ta-hoist-copies"> {
+  let summary = "Moves conversions out of the loops that do not change their source";
+  let description = [{
+    Only those that planning made `hoistable` move. Equal copies become one.
+  }];
+}
+
 def WidenSums : Halley_Pass<"ta-widen-sums"> {
   let summary = "Accumulates a `float` result in `double`";
   let description = [{
     Applies to a statement that adds into its result's values in memory, where
     any one place may get millions of terms. A second statement rounds the totals.
-  }];
-}
-
-def HoistCopies : Halley_Pass<"ta-hoist-copies"> {
-  let summary = "Moves conversions out of the loops that do not change their source";
-  let description = [{
-    Only those that planning made `hoistable` move. Equal copies become one.
   }];
 }
 
@@ -132,19 +138,18 @@ def PlanAssembly : Halley_Pass<"it-plan-assembly"> {
       "Otherwise collect every sparse result, and overwrite no operand">];
 }
 
-def Partition : Halley_Pass<"it-partition"> {
-  let summary = "Lets kernels run in parts, and says how to balance them";
+def MarkParallel : Halley_Pass<"it-mark-parallel"> {
+  let summary = "Marks the loops whose iterations may run in any order";
   let description = [{
-    Marks a kernel `partitioned` unless the results of its outer loop's parts
-    could not be merged, and estimates its work.
+    Such a loop writes each iteration's values to known positions of its own.
   }];
 }
 
-def MarkIndependent : Halley_Pass<"it-mark-independent"> {
-  let summary = "Marks the loops whose passes may run side by side";
+def Partition : Halley_Pass<"it-partition"> {
+  let summary = "Lets kernels run in parts, and says how to balance them";
   let description = [{
-    Such a loop either folds from an identity, or writes each pass's values to
-    known positions of its own.
+    Gives a kernel an `it.part` unless the results of its outer loop's parts
+    could not be combined, and estimates its work.
   }];
 }
 
@@ -170,7 +175,8 @@ def PlaceOwnership : Halley_Pass<"place-ownership"> {
   let summary = "Retains and releases whole tensors";
   let description = [{
     A block owns its arguments and what its ops make, and releases each after
-    its last use, in every branch. A function's arguments are borrowed.
+    its last use, in every branch. A function's arguments are borrowed. Each
+    kernel that stores at known positions gets its destination.
   }];
 }
 
@@ -178,28 +184,25 @@ def ITToLoops : Halley_Pass<"it-to-loops", "::mlir::ModuleOp"> {
   let summary = "Makes a function of each distinct kernel, and launches it";
   let description = [{
     Cursors become positions, and domains become `scf.for` or `scf.while` over
-    `rt.array`s. Kernels with equal bodies share one function, and a scalar
+    arrays. Kernels with equal bodies share one `rt.kernel`, and a scalar
     without loops is computed in line.
   }];
-  let options = [IndexWidth];
 }
 
 def Vectorize : Halley_VectorPass<"vectorize-loops"> {
   let summary = "Runs independent loops, with the loops inside them, on vectors";
   let description = [{
-    Takes the outermost `rt.independent` loop whose passes all take the same
+    Takes the outermost `rt.independent` loop whose iterations all take the same
     branches and store side by side. It becomes whole tiles and then a
     remainder, masked or scalar.
   }];
-  let options = [Option<"vectorBytes", "vector-bytes", "unsigned", "32",
-                        "The size of a vector register">];
 }
 
 def Prefetch : Halley_VectorPass<"prefetch-rows"> {
   let summary = "Prefetches what a sparse loop is about to read or gather";
   let description = [{
-    Covers the rows that coordinates gather, if a sample shows them to be
-    scattered; the fibres that coordinates pick; and the arrays that a
+    Covers the rows that coordinates gather, if a sample shows them to lie
+    far apart; the fibres that coordinates pick; and the arrays that a
     vectorised loop over a fibre reads in order.
   }];
 }
@@ -227,5 +230,15 @@ def LowerToLLVM : Pass<"lower-to-llvm", "::mlir::ModuleOp"> {
     `runtime/Abi.h` describes. Control flow must already be `cf`.
   }];
   let dependentDialects = ["::mlir::LLVM::LLVMDialect"];
-  let options = [IndexWidth];
+  let options = [Option<"vectorMath", "vector-math", "bool", "false",
+      "Call the vector functions that this machine's C library has">];
+}
+
+def AddRunnerMain : Pass<"add-runner-main", "::mlir::ModuleOp"> {
+  let summary = "Adds a `main` with which `mlir-runner` can run a module in the LLVM dialect";
+  let options = [
+    Option<"sourceName", "source-name", "std::string", "", "For error messages">,
+    Option<"sourceText", "source-text", "std::string", "", "For error messages">,
+    Option<"seed", "seed", "int64_t", "0", "As `halley --seed`">,
+    Option<"precision", "precision", "int64_t", "0", "As `halley --precision`">];
 }

@@ -1,7 +1,7 @@
 #include "passes/Pipeline.h"
 
-#include "passes/Explain.h"
 #include "passes/Passes.h"
+#include "passes/support/Explain.h"
 
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
@@ -9,17 +9,18 @@
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
-
-#include <cstdlib>
 
 using namespace mlir;
 
 namespace halley {
 
 /// What each statement computes, and where its result's arrays come from.
-static void addPlanning(OpPassManager &pm, const PipelineOptions &options) {
+static void addPlanning(OpPassManager &module, const PipelineOptions &options) {
+  // Nothing may be cleaned up before the timed work is kept.
+  module.addPass(createInlinerPass({}, [](OpPassManager &) {}));
+  module.addPass(createSymbolDCEPass());
+  OpPassManager &pm = module.nest<func::FuncOp>();
   pm.addPass(createKeepTimed());
   pm.addPass(createCanonicalizerPass(
       GreedyRewriteConfig()
@@ -38,8 +39,7 @@ static void addPlanning(OpPassManager &pm, const PipelineOptions &options) {
   // Once more, for the temporaries and their users.
   if (options.optimize)
     pm.addPass(createNumberPatterns());
-  pm.addPass(
-      createInferOutputDomain({.share = options.optimize, .planned = true}));
+  pm.addPass(createInferOutputDomain({.share = options.optimize}));
   if (options.optimize) {
     pm.addPass(createUseServices());
     pm.addPass(createHoistCopies());
@@ -47,32 +47,31 @@ static void addPlanning(OpPassManager &pm, const PipelineOptions &options) {
   pm.addPass(createWidenSums());
 }
 
-/// In what order it is computed.
-static void addIndexTrees(OpPassManager &pm, const PipelineOptions &options) {
+/// In what order it is computed, and then how a CPU's threads share that work.
+static void addTrees(OpPassManager &pm, const PipelineOptions &options) {
   pm.addPass(createTAToIT());
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createPlanAssembly({.optimize = options.optimize}));
   if (options.optimize) {
+    pm.addPass(createMarkParallel());
     pm.addPass(createPartition());
-    pm.addPass(createMarkIndependent());
     pm.addPass(createFlatten());
     pm.addPass(createTabulate());
   }
 }
 
 /// How.
-static void addLoops(OpPassManager &pm, const PipelineOptions &options) {
-  pm.addNestedPass<func::FuncOp>(createPlaceOwnership());
-  pm.addPass(createITToLoops({.indexWidth = options.indexWidth}));
-  OpPassManager &functions = pm.nest<func::FuncOp>();
-  functions.addPass(createCanonicalizerPass());
-  functions.addPass(createLoopInvariantCodeMotionPass());
-  functions.addPass(createCSEPass());
+static void addLoops(OpPassManager &module) {
+  module.addPass(createITToLoops());
+  OpPassManager &pm = module.nestAny();
+  pm.addPass(createCanonicalizerPass());
+  pm.addPass(createLoopInvariantCodeMotionPass());
+  pm.addPass(createCSEPass());
 }
 
 static void addVectors(OpPassManager &pm, const PipelineOptions &options) {
   if (options.optimize) {
-    pm.addPass(createVectorize({.vectorBytes = options.vectorBytes}));
+    pm.addPass(createVectorize());
     pm.addPass(createPrefetch());
     pm.addPass(createStreamStores());
   }
@@ -81,29 +80,37 @@ static void addVectors(OpPassManager &pm, const PipelineOptions &options) {
 
 static void addLLVM(OpPassManager &pm, const PipelineOptions &options) {
   pm.addPass(createSCFToControlFlowPass());
-  pm.addPass(createLowerToLLVM({.indexWidth = options.indexWidth}));
+  pm.addPass(createLowerToLLVM({.vectorMath = options.hasVectorMath}));
   pm.addPass(createReconcileUnrealizedCastsPass());
 }
 
-LogicalResult lower(ModuleOp module, Stage stage,
-                    const PipelineOptions &options) {
-  PassManager pm(module.getContext());
-  pm.enableVerifier(std::getenv("HALLEY_VERIFY") != nullptr);
-  if (stage >= Stage::IT) {
-    // Nothing may be cleaned up before the timed statements are known.
-    pm.addPass(createInlinerPass({}, [](OpPassManager &) {}));
-    pm.addPass(createSymbolDCEPass());
-    OpPassManager &functions = pm.nest<func::FuncOp>();
-    addPlanning(functions, options);
-    addIndexTrees(functions, options);
+static void addStage(OpPassManager &pm, Stage stage,
+                     const PipelineOptions &options) {
+  switch (stage) {
+  case Stage::TA:
+    return;
+  case Stage::Planned:
+    return addPlanning(pm, options);
+  case Stage::Trees:
+    return addTrees(pm.nest<func::FuncOp>(), options);
+  case Stage::Owned:
+    return pm.addNestedPass<func::FuncOp>(createPlaceOwnership());
+  case Stage::Loops:
+    return addLoops(pm);
+  case Stage::Vectors:
+    return addVectors(pm.nest<rt::KernelOp>(), options);
+  case Stage::LLVM:
+    return addLLVM(pm, options);
   }
-  if (stage >= Stage::Loops)
-    addLoops(pm, options);
-  if (stage >= Stage::Vectors)
-    addVectors(pm.nest<func::FuncOp>(), options);
-  if (stage >= Stage::LLVM)
-    addLLVM(pm, options);
-  return pm.run(module);
+}
+
+void addStages(OpPassManager &pm, Stage from, Stage to,
+               const PipelineOptions &options) {
+  for (int stage = llvm::to_underlying(from) + 1;
+       stage <= llvm::to_underlying(to); ++stage) {
+    addStage(pm, static_cast<Stage>(stage), options);
+    pm.addPass(createCheckStage({.stage = stageNames[stage].str()}));
+  }
 }
 
 void registerDialects(DialectRegistry &registry) {

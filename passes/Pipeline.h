@@ -1,28 +1,27 @@
 // From the ta dialect to the LLVM dialect.
 #pragma once
 
-#include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/MLIRContext.h"
+#include "passes/support/Stages.h"
+
+#include "mlir/Pass/PassManager.h"
 
 #include <memory>
 
 namespace halley {
 
-enum class Stage : uint8_t { TA, IT, Loops, Vectors, LLVM };
-
 struct PipelineOptions {
   /// Otherwise the plain lowering: no fusion, sharing, vectors or threads.
   bool optimize = true;
-  unsigned indexWidth = 32;
-  unsigned vectorBytes = 32;
+  /// Whether the code will be linked with this machine's vector math library.
+  bool hasVectorMath = false;
 };
 
 void registerDialects(mlir::DialectRegistry &registry);
 std::unique_ptr<mlir::MLIRContext> makeContext();
 
-/// Failure is a fault of the compiler's, never of the program's. With
-/// HALLEY_VERIFY set in the environment, the verifier runs after every pass.
-llvm::LogicalResult lower(mlir::ModuleOp module, Stage stage,
-                          const PipelineOptions &options);
+/// Adds the passes that take a module from one stage to a later one. Their
+/// failure is a fault of the compiler's, never of the program's.
+void addStages(mlir::OpPassManager &pm, Stage from, Stage to,
+               const PipelineOptions &options);
 
 } // namespace halley

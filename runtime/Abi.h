@@ -159,7 +159,7 @@ void halley_print_elapsed(HalleyContext *, HalleySite, double seconds);
 struct HalleyPart {
   std::int64_t begin, end;
   /// Where the part's values go: its slot in halley_reduce, its accumulators in
-  /// halley_scatter, or the room that halley_reserve made.
+  /// halley_accumulate, or the room that halley_reserve made.
   void *values;
   /// The room that halley_reserve made for last-level coordinates.
   void *crd;
@@ -199,8 +199,8 @@ HalleySlot halley_reduce(HalleyContext *, HalleySite, const HalleyLaunch *,
 /// For parts that fold into any of `target`'s values. The first gets those
 /// values themselves, and each other one private accumulators, which are merged
 /// in order. Runs as one part where that would cost more than the work.
-void halley_scatter(HalleyContext *, HalleySite, const HalleyLaunch *,
-                    HalleyTensor *target, std::int64_t fold);
+void halley_accumulate(HalleyContext *, HalleySite, const HalleyLaunch *,
+                       HalleyTensor *target, std::int64_t fold);
 
 /// Builds a tensor from what the parts produce through the calls below. If
 /// `isOrdered`, entries arrive in storage order, part after part, and once

@@ -1,13 +1,14 @@
 find_package(CLI11 REQUIRED CONFIG)
 
-halley_library(HalleyDriver driver/Compilation.cpp)
-target_link_libraries(HalleyDriver PUBLIC HalleyFrontend HalleyPasses)
+halley_library(HalleyDriver driver/Compilation.cpp native/CheckBounds.cpp native/Jit.cpp
+               native/Optimize.cpp native/Target.cpp)
+target_link_libraries(HalleyDriver PUBLIC HalleyFrontend HalleyPasses HalleyRuntime)
 # Debian's LLVM names libraries, such as Z3, that nothing here calls.
 target_link_options(HalleyDriver INTERFACE LINKER:--as-needed)
 
 halley_library(HalleyLibraryWriter
                library/Interface.cpp library/Library.cpp library/Sources.cpp)
-target_link_libraries(HalleyLibraryWriter PRIVATE HalleyPasses)
+target_link_libraries(HalleyLibraryWriter PRIVATE HalleyDriver)
 
 add_executable(halley CommandLine.cpp Exhaustion.cpp ProgramFile.cpp halley.cpp)
 target_compile_options(halley PRIVATE ${HALLEY_COMPILER_FLAGS})

@@ -190,6 +190,11 @@ void Parser::addCompileFlags(const Flags &flags) {
             "Make a library with a C function for each def");
   flags.addValue("-o", "libNAME.so", "The library; NAME.h goes beside it",
                  [&](const std::string &path) { request.output = path; });
+  flags.addSwitch("--mlir-print-ir-after-all",
+                  "Print the IR after each pass, on standard error",
+                  [&] { request.printsEachPass = true; });
+  flags.addSwitch("--mlir-timing", "Print each pass's time, on standard error",
+                  [&] { request.printsTiming = true; });
 }
 
 void Parser::addPrintFlags(const Flags &flags) {

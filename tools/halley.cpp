@@ -1,5 +1,4 @@
 // The compiler's command: text to ta, ta to machine code, and then the run.
-#include "passes/llvm/RunnerMain.h"
 #include "tools/CommandLine.h"
 #include "tools/Exhaustion.h"
 #include "tools/ProgramFile.h"
@@ -14,14 +13,6 @@ static int run(Compilation &compilation, const runtime::RunOptions &options) {
   LoadedFunction main = compilation.load("main");
   leaveMemoryToRuntime();
   return runtime::runProgram(main.function, options);
-}
-
-static void printForRunner(Compilation &compilation,
-                           const runtime::RunOptions &options) {
-  mlir::ModuleOp module = compilation.lowerTo(Stage::LLVM);
-  addRunnerMain(module, options.sourceName, options.sourceText, options.seed,
-                options.precision);
-  outs() << module << '\n';
 }
 
 static void emitLibrary(Compilation &compilation, const Request &request) {
@@ -44,13 +35,13 @@ static int perform(Compilation &compilation, const Request &request) {
     outs() << compilation.lowerTo(Stage::TA) << '\n';
     break;
   case Action::EmitIT:
-    outs() << compilation.lowerTo(Stage::IT) << '\n';
+    outs() << compilation.lowerTo(Stage::Trees) << '\n';
     break;
   case Action::EmitLoops:
     outs() << compilation.lowerTo(Stage::Loops) << '\n';
     break;
   case Action::EmitLLVMDialect:
-    printForRunner(compilation, request.run);
+    outs() << compilation.lowerForRunner(request.run) << '\n';
     break;
   case Action::EmitLLVM:
     outs() << compilation.emit(Target::Output::IR);
@@ -85,7 +76,9 @@ static int translate(Request request) {
                            .marksStatements = request.run.printsStatistics},
                           {.optimize = request.optimize,
                            .indexWidth = request.indexWidth,
-                           .cpu = request.cpu});
+                           .cpu = request.cpu,
+                           .printsEachPass = request.printsEachPass,
+                           .printsTiming = request.printsTiming});
   if (request.showsWarnings)
     errs() << compilation.warnings();
   return perform(compilation, request);

@@ -5,17 +5,18 @@ using namespace mlir;
 
 namespace halley::it {
 
-ParseResult ForOp::parse(OpAsmParser &parser, OperationState &state) {
+using Operands = SmallVector<OpAsmParser::UnresolvedOperand>;
+
+/// `%i < %n, %cursor : type, ... in %domain`
+static ParseResult
+parseHead(OpAsmParser &parser, OperationState &state,
+          SmallVectorImpl<OpAsmParser::Argument> &arguments) {
   Builder &builder = parser.getBuilder();
-  auto &properties = state.getOrAddProperties<Properties>();
-  SmallVector<OpAsmParser::Argument> arguments = {
-      {.type = builder.getIndexType()}};
   OpAsmParser::UnresolvedOperand size, domain;
-  if (parser.parseArgument(arguments.front()) || parser.parseLess() ||
+  if (parser.parseArgument(arguments.emplace_back()) || parser.parseLess() ||
       parser.parseOperand(size))
     return failure();
-  properties.indexName =
-      builder.getStringAttr(arguments.front().ssaName.name.drop_front());
+  arguments.front().type = builder.getIndexType();
   while (succeeded(parser.parseOptionalComma())) {
     CursorType cursor;
     if (parser.parseArgument(arguments.emplace_back()) || parser.parseColon() ||
@@ -23,22 +24,53 @@ ParseResult ForOp::parse(OpAsmParser &parser, OperationState &state) {
       return failure();
     arguments.back().type = cursor;
   }
-  if (parser.parseKeyword("in") || parser.parseOperand(domain) ||
+  return failure(
+      parser.parseKeyword("in") || parser.parseOperand(domain) ||
       parser.resolveOperand(size, builder.getIndexType(), state.operands) ||
       parser.resolveOperand(domain, builder.getType<DomainType>(),
-                            state.operands))
+                            state.operands));
+}
+
+ParseResult ForOp::parse(OpAsmParser &parser, OperationState &state) {
+  Builder &builder = parser.getBuilder();
+  auto &properties = state.getOrAddProperties<Properties>();
+  SmallVector<OpAsmParser::Argument> arguments, carried;
+  Operands part, initial;
+  SmallVector<int32_t> combiners;
+  auto has = [&](StringRef word) {
+    return succeeded(parser.parseOptionalKeyword(word));
+  };
+  auto parseCombiner = [&] {
+    FailureOr<ta::Operator> op = FieldParser<ta::Operator>::parse(parser);
+    combiners.push_back(static_cast<int32_t>(op.value_or(ta::Operator())));
+    return failure(failed(op));
+  };
+  if (parseHead(parser, state, arguments) ||
+      (has("within") && parser.parseOperand(part.emplace_back())))
     return failure();
-  if (succeeded(parser.parseOptionalKeyword("independent")))
-    properties.independent = builder.getUnitAttr();
-  if (succeeded(parser.parseOptionalKeyword("reduce"))) {
-    auto reduction = FieldParser<ta::Operator>::parse(parser);
-    Type total;
-    if (failed(reduction) || parser.parseColonType(total))
-      return failure();
-    properties.reduction =
-        ta::OperatorAttr::get(builder.getContext(), *reduction);
-    state.addTypes({total, builder.getI1Type()});
-  }
+  FailureOr<LoopKind> kind = FieldParser<LoopKind>::parse(parser);
+  if (failed(kind) ||
+      parser.parseCommaSeparatedList(AsmParser::Delimiter::OptionalParen,
+                                     parseCombiner) ||
+      (has("carry") && parser.parseAssignmentList(carried, initial)) ||
+      (has("until") &&
+       parser.parseAttribute(properties.until, builder.getI64Type())) ||
+      (succeeded(parser.parseOptionalArrow()) &&
+       parser.parseTypeList(state.types)) ||
+      parser.resolveOperands(part, builder.getType<PartType>(),
+                             state.operands) ||
+      parser.resolveOperands(initial,
+                             ArrayRef(state.types).take_front(initial.size()),
+                             parser.getNameLoc(), state.operands))
+    return failure();
+  for (auto [argument, type] : llvm::zip(carried, state.types))
+    arguments.emplace_back(argument).type = type;
+  properties.indexName =
+      builder.getStringAttr(arguments.front().ssaName.name.drop_front());
+  properties.kind = LoopKindAttr::get(builder.getContext(), *kind);
+  properties.combiners = builder.getI32ArrayAttr(combiners);
+  properties.operandSegmentSizes = {1, 1, int32_t(part.size()),
+                                    int32_t(initial.size())};
   return parser.parseRegion(*state.addRegion(), arguments);
 }
 
@@ -48,11 +80,19 @@ void ForOp::print(OpAsmPrinter &printer) {
     printer << ", " << cursor << " : ";
     printer.printStrippedAttrOrType(cast<CursorType>(cursor.getType()));
   }
-  printer << " in " << getDomain()
-          << (getIndependent() ? " independent " : " ");
-  if (std::optional<ta::Operator> reduction = getReduction())
-    printer << "reduce " << stringifyOperator(*reduction) << " : "
-            << getTotal().getType() << ' ';
+  printer << " in " << getDomain();
+  if (getPart())
+    printer << " within " << getPart();
+  printer << ' ' << stringifyLoopKind(getKind());
+  for (unsigned n : llvm::seq(getCombiners().size()))
+    printer << (n == 0 ? "(" : ", ") << stringifyOperator(getCombiner(n));
+  for (auto [n, carried, initial] : llvm::enumerate(getCarried(), getInitial()))
+    printer << (n == 0 ? " carry(" : ", ") << carried << " = " << initial;
+  if (getNumResults() > 0)
+    printer << ')'
+            << (getUntil() ? " until " + std::to_string(*getUntil()) : "")
+            << " -> " << getResultTypes();
+  printer << ' ';
   printer.printRegion(getBodyRegion(), /*printEntryBlockArgs=*/false);
 }
 

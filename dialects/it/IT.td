@@ -14,7 +14,8 @@ def IT_Dialect : Dialect {
     A kernel nests one `it.for` per index. *Cursors* walk down the levels of
     its operands, and a loop's *domain* is a formula over the levels that drive
     it. Numbers are `arith`; an entry is a number and an `i1`. Nothing here
-    says how a level is stored or how threads are made.
+    says how a level is stored, and only `it.part` and `tabulated` are
+    particular to CPUs.
   }];
   let dependentDialects = ["::halley::ta::TADialect"];
   let useDefaultTypePrinterParser = 1;
@@ -49,6 +50,11 @@ def IT_Domain : TypeDef<IT_Dialect, "Domain"> {
   }];
 }
 
+def IT_Part : TypeDef<IT_Dialect, "Part"> {
+  let mnemonic = "part";
+  let summary = "the coordinates that one run of a kernel covers";
+}
+
 class IT_Op<string mnemonic, list<Trait> traits = []>
     : Op<IT_Dialect, mnemonic, traits>;
 
@@ -65,21 +71,18 @@ def IT_Descends : TypesMatchWith<"descends one level", "parent", "result",
 def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
   let summary = "One nest of loops, and the tensor or scalar that it makes";
   let description = [{
-    `fill`, `combiner`, `into` and `shares` are as for `ta.compute`. A scalar
+    `fill`, `combiner`, `into` and `shares` are as for `ta.nest`. A scalar
     result is what the region yields; a tensor has what the region writes.
 
-    `prefills` says that the region does not store every value. The values of
-    an `overwrites` tensor may become the result's, as the region reads them
-    only where it is about to write.
-
-    A `partitioned` kernel may run as several parts of its outer loop, which
-    are balanced by the entries of `weights`. Its work is about those entries
-    times the sizes in `work` times `workFactor`.
+    `prefills` says that the region does not store every value. It reads an
+    `overwritable` tensor only where it is about to write, so that tensor's
+    values could become the result's. A kernel changes no operand but its
+    `destination`, which `place-ownership` allocates, and which is its result.
 
     ```mlir
     %y = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
       %all = it.range
-      it.for %i < %n in %all {
+      it.for %i < %n in %all ordered {
         it.write insert %scale : f64 at[%i]
         it.yield
       }
@@ -92,19 +95,16 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
                        OptionalAttr<TA_Operator>:$combiner,
                        Optional<TA_Tensor>:$into, Optional<TA_Tensor>:$shares,
                        DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
-                       UnitAttr:$prefills, Variadic<TA_Tensor>:$overwrites,
-                       UnitAttr:$partitioned, Optional<TA_Tensor>:$weights,
-                       Variadic<Index>:$work,
-                       DefaultValuedAttr<I64Attr, "1">:$workFactor);
+                       UnitAttr:$prefills, Variadic<TA_Tensor>:$overwritable,
+                       Optional<TA_Tensor>:$destination);
   let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
     $label `[` $sizes `]` `fill` `(` $fill `)` oilist(
         `combiner` $combiner | `into` `(` $into `:` type($into) `)`
       | `shares` `(` $shares `:` type($shares) `)` | `prefills` $prefills
-      | `overwrites` `(` $overwrites `:` type($overwrites) `)`
-      | `partitioned` $partitioned | `weights` `(` $weights `:` type($weights) `)`
-      | `work` `(` $work `)`)
+      | `overwritable` `(` $overwritable `:` type($overwritable) `)`
+      | `destination` `(` $destination `:` type($destination) `)`)
     attr-dict `->` type($result) $bodyRegion
   }];
   let extraClassDeclaration = [{
@@ -127,47 +127,95 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
     }
     /// The one op that writes the result's entries; null for a scalar.
     WriteOp getWrite();
-    /// The loop that parts would divide, if there is one.
-    ForOp getOuterLoop();
+    /// Null if the kernel runs whole.
+    PartOp getPart();
+    /// Whether it runs in parts, whose results become one in this way.
+    bool combines(Combination combination);
   }];
   let hasRegionVerifier = 1;
 }
 
-def IT_ForOp : IT_Op<"for", [SingleBlock, RecursiveMemoryEffects,
-    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
-  let summary = "Visits the coordinates of a domain, in order";
+def IT_PartOp : IT_Op<"part", [AttrSizedOperandSegments, HasParent<"KernelOp">]> {
+  let summary = "Lets threads each run the kernel on some of the coordinates";
   let description = [{
-    Binds the coordinate, and one cursor for each `it.level` of the domain, from
-    left to right. With a `reduction`, it folds what the region yields and gives
-    the total, which is the identity if nothing was present, and whether
-    anything was. The passes of an `independent` loop may run side by side.
+    Those below `extent` are cut into parts, balanced by the entries of
+    `weights`. The one loop or span that is `within` the result visits only the
+    current part. The kernel's work is about those entries times the sizes in
+    `work` times `workFactor`.
+
+    | Combination | The parts |
+    | --- | --- |
+    | `disjoint` | write to different places of the result. |
+    | `fold` | each give a scalar, and those are folded in order. |
+    | `accumulate` | each have their own copy of the result's values, folded in order. |
+    | `concatenate` | each give a run of fibres, in storage order. |
+    | `sort` | give entries in any order, which are sorted and folded. |
 
     ```mlir
-    %sum, %found = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduce add : f64 {
+    %part = it.part of %m sort weights(%A : !ta.tensor<f64, [D, CU]>)
+    ```
+  }];
+  let arguments = (ins Index:$extent, IT_Combination:$combination,
+                       Optional<TA_Tensor>:$weights, Variadic<Index>:$work,
+                       DefaultValuedAttr<I64Attr, "1">:$workFactor);
+  let results = (outs IT_Part:$result);
+  let assemblyFormat = [{
+    `of` $extent $combination (`weights` `(` $weights^ `:` type($weights) `)`)?
+    (`work` `(` $work^ `)`)? attr-dict
+  }];
+}
+
+defvar IT_Carried = AnyTypeOf<[TA_Number, I1]>;
+
+def IT_ForOp : IT_Op<"for", [SingleBlock, RecursiveMemoryEffects, AttrSizedOperandSegments,
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
+  let summary = "Visits the coordinates of a domain";
+  let description = [{
+    Binds the coordinate, and one cursor for each `it.level` of the domain, from
+    left to right.
+
+    | Kind | Its iterations | Its results |
+    | --- | --- | --- |
+    | `parallel` | write different places, and may run in any order | none |
+    | `reduction` | write nothing, and may run in any order | for each combiner, the fold of what they yield, from its identity |
+    | `ordered` | run by ascending coordinate, and each yields what the next one is to `carry` | what the last one yields |
+
+    An ordered loop with `until` stops once that carried value, counted from 0, is true.
+
+    ```mlir
+    %sum = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduction(add) -> f64 {
       %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
       it.yield %x : f64
     }
+    %found = it.for %j < %n in %all ordered carry(%seen = %no) until 0 -> i1 {
+      it.yield %has : i1
+    }
     ```
   }];
-  let arguments = (ins Index:$size, IT_Domain:$domain, StrAttr:$indexName,
-                       OptionalAttr<TA_Operator>:$reduction,
-                       UnitAttr:$independent);
-  let results = (outs Variadic<AnyTypeOf<[TA_Number, I1]>>:$results);
+  let arguments = (ins Index:$size, IT_Domain:$domain, Optional<IT_Part>:$part,
+                       Variadic<IT_Carried>:$initial, StrAttr:$indexName, IT_LoopKind:$kind,
+                       TypedArrayAttrBase<TA_Operator, "operators">:$combiners,
+                       OptionalAttr<I64Attr>:$until);
+  let results = (outs Variadic<IT_Carried>:$results);
   let regions = (region SizedRegion<1>:$bodyRegion);
-  let skipDefaultBuilders = 1;
   let builders = [
-    // Makes the region's block, empty. `total` is the type of a reduction.
+    // Makes the region's block, empty. With `combiners`, the loop is a
+    // reduction, and otherwise ordered.
     OpBuilder<(ins "::mlir::Value":$size, "::mlir::Value":$domain,
-                   "::llvm::StringRef":$indexName,
-                   CArg<"std::optional<::halley::ta::Operator>", "{}">:$reduction,
-                   CArg<"::mlir::Type", "{}">:$total)>];
+                   "::llvm::StringRef":$indexName, CArg<"::mlir::TypeRange", "{}">:$results,
+                   CArg<"::mlir::ValueRange", "{}">:$initial,
+                   CArg<"::llvm::ArrayRef<::halley::ta::Operator>", "{}">:$combiners)>];
   let extraClassDeclaration = [{
     ::mlir::Value getCoordinate() { return getBody()->getArgument(0); }
     ::mlir::Block::BlockArgListType getCursors() {
-      return getBody()->getArguments().drop_front();
+      return getBody()->getArguments().drop_front().drop_back(getInitial().size());
     }
-    ::mlir::Value getTotal() { return getResult(0); }
-    ::mlir::Value getFound() { return getResult(1); }
+    ::mlir::Block::BlockArgListType getCarried() {
+      return getBody()->getArguments().take_back(getInitial().size());
+    }
+    ::halley::ta::Operator getCombiner(unsigned result) {
+      return ::llvm::cast<::halley::ta::OperatorAttr>(getCombiners()[result]).getValue();
+    }
     YieldOp getYield();
   }];
   let hasCustomAssemblyFormat = 1;
@@ -175,20 +223,15 @@ def IT_ForOp : IT_Op<"for", [SingleBlock, RecursiveMemoryEffects,
   let hasCanonicalizeMethod = 1;
 }
 
-def IT_YieldOp : IT_Op<"yield", [Pure, Terminator, AttrSizedOperandSegments,
-                                 ParentOneOf<["KernelOp", "ForOp"]>]> {
-  let summary = "Ends a region, with a term of a reduction or a scalar result";
+def IT_YieldOp : IT_Op<"yield", [Pure, Terminator, ParentOneOf<["KernelOp", "ForOp"]>]> {
+  let summary = "Ends a region, with a value for each result of its loop, or a scalar result";
   let description = [{
-    Where the term is not `present`, its value must be the reduction's identity,
-    if that has one.
-
     ```mlir
-    it.yield %x : f64 if %has
+    it.yield %x : f64
     ```
   }];
-  let arguments = (ins Optional<TA_Number>:$value, Optional<I1>:$present);
-  let assemblyFormat =
-      "($value^ `:` type($value))? (`if` $present^)? attr-dict";
+  let arguments = (ins Variadic<IT_Carried>:$values);
+  let assemblyFormat = "($values^ `:` type($values))? attr-dict";
 }
 
 //===-- Cursors -----------------------------------------------------------===//
@@ -238,9 +281,10 @@ def IT_SpanOp : IT_Op<"span", [Pure, IT_Descends]> {
     %rows = it.span %top[< %m] : <<f64, [D, CU]>, 0>
     ```
   }];
-  let arguments = (ins IT_Cursor:$parent, Index:$size);
+  let arguments = (ins IT_Cursor:$parent, Index:$size, Optional<IT_Part>:$part);
   let results = (outs IT_Cursor:$result);
-  let assemblyFormat = "$parent `[` `<` $size `]` attr-dict `:` type($parent)";
+  let assemblyFormat =
+      "$parent `[` `<` $size `]` (`within` $part^)? attr-dict `:` type($parent)";
   let hasVerifier = 1;
 }
 
@@ -389,11 +433,11 @@ def IT_WriteOp : IT_Op<"write", [AttrSizedOperandSegments]> {
     | `store` | The position is known, and written once. |
     | `accumulate` | The position is known; the combiner folds the entry into it. |
     | `append` | Entries come in storage order. |
-    | `scatter` | The entry is folded into a workspace, which `it.drain` empties. |
+    | `workspace` | The entry is folded into a workspace, which `it.drain` empties. |
     | `collect` | Any order: the runtime sorts, folds and builds. |
 
     ```mlir
-    it.write scatter %x : f64 at[%i, %j] if %has
+    it.write workspace %x : f64 at[%i, %j] if %has
     ```
   }];
   let arguments = (ins IT_WriteKind:$kind, TA_Number:$value,
@@ -408,7 +452,11 @@ def IT_WriteOp : IT_Op<"write", [AttrSizedOperandSegments]> {
     bool isPositional() {
       return getKind() == WriteKind::Store || getKind() == WriteKind::Accumulate;
     }
-    /// Whether different passes of `loop` write different entries.
+    /// Whether the kind gives the result whole fibres, in storage order.
+    bool keepsOrder() {
+      return getKind() == WriteKind::Append || getKind() == WriteKind::Workspace;
+    }
+    /// Whether different iterations of `loop` write different entries.
     bool divides(ForOp loop);
     /// The loops around this, from the outermost.
     ::llvm::SmallVector<ForOp> getLoops();

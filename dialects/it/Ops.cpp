@@ -14,31 +14,57 @@ WriteOp KernelOp::getWrite() {
   return found;
 }
 
-ForOp KernelOp::getOuterLoop() {
-  if (WriteOp write = getWrite()) {
-    SmallVector<ForOp> loops = write.getLoops();
-    return loops.empty() ? ForOp() : loops.front();
-  }
-  return cast<YieldOp>(getBody()->back()).getValue().getDefiningOp<ForOp>();
+PartOp KernelOp::getPart() {
+  auto parts = getOps<PartOp>();
+  return parts.empty() ? PartOp() : *parts.begin();
 }
 
-/// Null if the block, which is not verified yet, ends otherwise.
-static YieldOp yieldOf(Block &body) {
-  return body.empty() ? YieldOp() : dyn_cast<YieldOp>(body.back());
+bool KernelOp::combines(Combination combination) {
+  return getPart() && getPart().getCombination() == combination;
 }
 
-static LogicalResult verifyYield(Operation *owner, Block &body, Type wanted) {
-  YieldOp yield = yieldOf(body);
-  if (!yield ||
-      (yield.getValue() ? yield.getValue().getType() : Type()) != wanted)
-    return wanted ? owner->emitOpError("must yield ") << wanted
-                  : owner->emitOpError("must yield nothing");
+static LogicalResult verifyYield(Operation *owner, Block &body,
+                                 TypeRange wanted) {
+  if (body.empty() || !isa<YieldOp>(body.back()) ||
+      body.back().getOperandTypes() != wanted)
+    return wanted.empty() ? owner->emitOpError("must yield nothing")
+                          : owner->emitOpError("must yield ") << wanted;
   return success();
+}
+
+/// Whether the parts' results can be combined as `part` says. `divided` uses
+/// it.
+static bool canCombine(KernelOp kernel, PartOp part, Operation *divided) {
+  WriteOp write = kernel.getWrite();
+  auto loop = dyn_cast<ForOp>(divided);
+  if ((loop && !loop.getInitial().empty()) ||
+      llvm::any_of(part->getOperands(), [&](Value operand) {
+        return operand.getParentBlock() == kernel.getBody();
+      }))
+    return false;
+  switch (part.getCombination()) {
+  case Combination::Fold: {
+    auto total =
+        write ? ForOp()
+              : kernel.getBody()->back().getOperand(0).getDefiningOp<ForOp>();
+    return total && total.getKind() == LoopKind::Reduction;
+  }
+  case Combination::Disjoint:
+    return write && write.isPositional();
+  case Combination::Accumulate:
+    return write && write.getKind() == WriteKind::Accumulate;
+  case Combination::Concatenate:
+    return write && write.keepsOrder();
+  case Combination::Sort:
+    return write && !write.isPositional();
+  }
 }
 
 LogicalResult KernelOp::verifyRegions() {
   ta::TensorType format = getFormat();
-  if (failed(verifyYield(*this, *getBody(), format ? Type() : getType())))
+  if (failed(verifyYield(*this, *getBody(),
+                         format ? TypeRange()
+                                : TypeRange((*this)->getResultTypes()))))
     return failure();
   int writes = 0;
   walk([&](WriteOp) { ++writes; });
@@ -53,28 +79,34 @@ LogicalResult KernelOp::verifyRegions() {
     return emitOpError("can only update a dense tensor of its result's type");
   if ((getSharedLevels() > 0) != static_cast<bool>(getShares()))
     return emitOpError("needs a tensor to share levels with, and their number");
-  if (getPartitioned() && !getOuterLoop())
-    return emitOpError("has no outer loop to partition");
+  if (getDestination() &&
+      (getDestination().getType() != format || !getWrite().isPositional()))
+    return emitOpError(
+        "can only have a destination of its result's type, to store to");
+  for (PartOp part : getOps<PartOp>())
+    if (part != getPart() || !part->hasOneUse() ||
+        !canCombine(*this, part, *part->user_begin()))
+      return emitOpError("can have one it.part, with one use, and a "
+                         "combination that suits its result");
   return success();
 }
 
 //===-- it.for ------------------------------------------------------------===//
 
 void ForOp::build(OpBuilder &builder, OperationState &state, Value size,
-                  Value domain, StringRef indexName,
-                  std::optional<ta::Operator> reduction, Type total) {
-  auto &properties = state.getOrAddProperties<Properties>();
-  properties.indexName = builder.getStringAttr(indexName);
-  state.addOperands({size, domain});
-  if (reduction) {
-    properties.reduction =
-        ta::OperatorAttr::get(builder.getContext(), *reduction);
-    state.addTypes({total, builder.getI1Type()});
-  }
-  Block &body = state.addRegion()->emplaceBlock();
+                  Value domain, StringRef indexName, TypeRange results,
+                  ValueRange initial, ArrayRef<ta::Operator> combiners) {
+  auto numbers = llvm::map_to_vector(
+      combiners, [](ta::Operator op) { return static_cast<int32_t>(op); });
+  build(builder, state, results, size, domain, /*part=*/Value(), initial,
+        indexName, combiners.empty() ? LoopKind::Ordered : LoopKind::Reduction,
+        builder.getI32ArrayAttr(numbers), /*until=*/IntegerAttr());
+  Block &body = state.regions.front()->emplaceBlock();
   body.addArgument(builder.getIndexType(), state.location);
   for (LevelOp level : levelsOf(domain))
     body.addArgument(level.getCursorType(), state.location);
+  for (Type type : initial.getTypes())
+    body.addArgument(type, state.location);
 }
 
 YieldOp ForOp::getYield() { return cast<YieldOp>(getBody()->back()); }
@@ -85,33 +117,48 @@ LogicalResult ForOp::verifyRegions() {
   SmallVector<Type> expected = {IndexType::get(getContext())};
   for (LevelOp level : levelsOf(getDomain()))
     expected.push_back(level.getCursorType());
+  llvm::append_range(expected, getInitial().getTypes());
   if (!llvm::equal(getBody()->getArgumentTypes(), expected))
     return emitOpError("needs a cursor for each level of its domain");
-  std::optional<ta::Operator> reduction = getReduction();
-  if (getNumResults() != (reduction ? 2 : 0) ||
-      (reduction && !ta::traitsOf(*reduction).reduces))
-    return emitOpError("has two results if it reduces, and otherwise none");
-  if (!reduction || !ta::traitsOf(*reduction).givesCoordinate)
-    return verifyYield(*this, *getBody(),
-                       reduction ? getTotal().getType() : Type());
-  YieldOp yield = yieldOf(*getBody());
-  return yield && yield.getValue() ? success()
-                                   : emitOpError("must yield a number");
+  bool reduces = getKind() == LoopKind::Reduction;
+  if (getCombiners().size() != (reduces ? getNumResults() : 0) ||
+      (getKind() != LoopKind::Ordered && !getInitial().empty()) ||
+      (!reduces && getInitial().getTypes() != getResultTypes()))
+    return emitOpError("has a result for each combiner of a reduction, or for "
+                       "each value that an ordered loop carries");
+  for (unsigned n : llvm::seq(getCombiners().size()))
+    if (!ta::foldsFromIdentity(getCombiner(n)))
+      return emitOpError("needs combiners that fold from an identity");
+  if (std::optional<uint64_t> until = getUntil();
+      until && (*until >= getInitial().size() || !getType(*until).isInteger(1)))
+    return emitOpError("can only stop on an i1 that it carries");
+  if ((reduces || getUntil()) && !isMemoryEffectFree(*this))
+    return emitOpError("cannot write if it reduces or stops early");
+  return verifyYield(*this, *getBody(), getResultTypes());
 }
 
-/// An absent term is the identity, so its presence matters only to `found`.
+/// A reduction need not fold a result that nothing uses.
 LogicalResult ForOp::canonicalize(ForOp loop, PatternRewriter &rewriter) {
-  YieldOp yield = loop.getYield();
-  std::optional<ta::Operator> reduction = loop.getReduction();
-  if (!reduction || !ta::foldsFromIdentity(*reduction) || !yield.getPresent() ||
-      !loop.getFound().use_empty())
+  if (loop.getKind() != LoopKind::Reduction)
     return failure();
-  Operation *presence = yield.getPresent().getDefiningOp();
-  rewriter.modifyOpInPlace(yield, [&] { yield.getPresentMutable().clear(); });
-  // The driver does not see that an op in place has lost a use, and may be
-  // dead.
-  if (presence)
-    rewriter.modifyOpInPlace(presence, [] {});
+  llvm::BitVector unused;
+  SmallVector<Attribute> combiners;
+  SmallVector<Value> terms;
+  YieldOp yield = loop.getYield();
+  for (auto [result, combiner, term] :
+       llvm::zip(loop.getResults(), loop.getCombiners(), yield.getValues())) {
+    unused.push_back(result.use_empty());
+    if (result.use_empty())
+      continue;
+    combiners.push_back(combiner);
+    terms.push_back(term);
+  }
+  if (unused.none())
+    return failure();
+  rewriter.setInsertionPoint(yield);
+  rewriter.replaceOpWithNewOp<YieldOp>(yield, terms);
+  loop.setCombinersAttr(rewriter.getArrayAttr(combiners));
+  rewriter.eraseOpResults(loop, unused);
   return success();
 }
 
@@ -157,7 +204,7 @@ LogicalResult LevelOp::verify() {
   CursorType parent = getParent().getType();
   if (failed(verifyDescends(*this, parent)))
     return failure();
-  if (ta::traitsOf(parent.getFormat(), parent.getDepth()).isFull)
+  if (!ta::traitsOf(parent.getFormat(), parent.getDepth()).canDrive())
     return emitOpError("needs a level that stores its coordinates");
   return success();
 }
@@ -204,16 +251,16 @@ LogicalResult WriteOp::verify() {
   if (failed(verifyCoordinates(*this, getCoordinates().size())))
     return failure();
   auto kernel = (*this)->getParentOfType<KernelOp>();
-  bool appends =
-      getKind() == WriteKind::Append || getKind() == WriteKind::Scatter;
-  if (appends && kernel.knowsPositions())
+  if (!isa<ForOp, KernelOp>((*this)->getParentOp()))
+    return emitOpError("must be directly in a loop or a kernel");
+  if (keepsOrder() && kernel.knowsPositions())
     return emitOpError("appends to a level that is shared or dense");
   uint64_t depth = getNear() ? getNear().getType().getDepth() : 0;
   if (isPositional() &&
       (!kernel.knowsPositions() || depth != kernel.getSharedLevels()))
     return emitOpError("has no position in a level that is assembled");
   bool folds =
-      getKind() == WriteKind::Accumulate || getKind() == WriteKind::Scatter;
+      getKind() == WriteKind::Accumulate || getKind() == WriteKind::Workspace;
   if (folds && !kernel.getCombiner())
     return emitOpError("needs its kernel to have a combiner");
   if (getKind() == WriteKind::Append &&

@@ -2,30 +2,91 @@
 #include "dialects/ta/Levels.h"
 #include "dialects/ta/Operators.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/FunctionImplementation.h"
+
 using namespace mlir;
 
 namespace halley::rt {
 
-static bool isKernel(Operation *function) {
-  return function && kernelMark(function->getContext()).isAttrPresent(function);
+//===-- Kernels -----------------------------------------------------------===//
+
+ParseResult KernelOp::parse(OpAsmParser &parser, OperationState &state) {
+  auto makeType = [](Builder &builder, ArrayRef<Type> arguments,
+                     ArrayRef<Type> results, auto, std::string &) {
+    return builder.getFunctionType(arguments, results);
+  };
+  return function_interface_impl::parseFunctionOp(
+      parser, state, /*allowVariadic=*/false,
+      getFunctionTypeAttrName(state.name), makeType,
+      getArgAttrsAttrName(state.name), getResAttrsAttrName(state.name));
 }
 
-static bool isInKernel(Operation *op) {
-  return isKernel(op->getParentOfType<func::FuncOp>());
+void KernelOp::print(OpAsmPrinter &printer) {
+  function_interface_impl::printFunctionOp(
+      printer, *this, /*isVariadic=*/false, getFunctionTypeAttrName(),
+      getArgAttrsAttrName(), getResAttrsAttrName());
+}
+
+std::string markOf(ArrayKind kind) {
+  return "rt." + stringifyArrayKind(kind).str();
+}
+
+std::optional<ArrayRole> roleOf(Value array) {
+  auto argument = dyn_cast<BlockArgument>(array);
+  auto kernel = dyn_cast<KernelOp>(array.getParentRegion()->getParentOp());
+  if (!argument || !kernel || !isa<MemRefType>(array.getType()))
+    return std::nullopt;
+  for (ArrayKind kind : {ArrayKind::Pos, ArrayKind::Crd})
+    if (Attribute level =
+            kernel.getArgAttr(argument.getArgNumber(), markOf(kind)))
+      return ArrayRole{kind, level};
+  return ArrayRole{ArrayKind::Values};
+}
+
+void KernelOp::getAsmBlockArgumentNames(Region &, OpAsmSetValueNameFn setName) {
+  for (BlockArgument argument : getArguments())
+    if (std::optional<ArrayRole> role = roleOf(argument))
+      setName(argument, stringifyArrayKind(role->kind));
+    else if (argument.getArgNumber() < 2)
+      setName(argument, argument.getArgNumber() == 0 ? "begin" : "end");
+}
+
+LogicalResult KernelOp::verify() {
+  if (llvm::any_of(getArgumentTypes(), llvm::IsaPred<ta::TensorType>))
+    return emitOpError("takes arrays and scalars, not tensors");
+  return success();
 }
 
 static LogicalResult verifyKernel(Operation *op, FlatSymbolRefAttr name,
                                   ValueRange arguments,
                                   SymbolTableCollection &symbols) {
-  auto kernel = symbols.lookupNearestSymbolFrom<func::FuncOp>(op, name);
-  if (!isKernel(kernel))
+  auto kernel = symbols.lookupNearestSymbolFrom<KernelOp>(op, name);
+  if (!kernel)
     return op->emitOpError("does not name a kernel");
   SmallVector<Type> expected(2, IndexType::get(op->getContext()));
   llvm::append_range(expected, arguments.getTypes());
   if (!llvm::equal(kernel.getArgumentTypes(), expected))
     return op->emitOpError("needs the kernel's arguments after its two bounds");
+  auto launch = dyn_cast<LaunchOp>(op);
+  for (auto [given, parameter] :
+       llvm::zip(arguments, kernel.getArguments().drop_front(2))) {
+    auto array = given.getDefiningOp<ArrayOp>();
+    bool mayBeWritten = launch && array &&
+                        array.getTensor() == launch.getWritten() &&
+                        array.getKind() == ArrayKind::Values;
+    if (!mayBeWritten &&
+        llvm::any_of(parameter.getUsers(), [&](Operation *user) {
+          return hasEffect<MemoryEffects::Write>(user, parameter) &&
+                 !isa<memref::PrefetchOp>(user);
+        }))
+      return op->emitOpError(
+          "runs a kernel that stores to a tensor that it does not name");
+  }
   return success();
 }
+
+//===-- Other ops ---------------------------------------------------------===//
 
 LogicalResult AllocateOp::verify() {
   if (getFill() && getFill().getType() != getType().getElementType())
@@ -42,6 +103,8 @@ LogicalResult ArrayOp::verify() {
     return !level && getType().getElementType() == format.getElementType()
                ? success()
                : emitOpError("gives values of the tensor's type, of no level");
+  if (getType().getElementType() != format.getIndexType())
+    return emitOpError("gives indices of the tensor's width");
   if (level && *level < format.getRank() &&
       (getKind() == ArrayKind::Pos ? ta::traitsOf(format, *level).hasPos
                                    : ta::traitsOf(format, *level).hasCrd))
@@ -55,7 +118,7 @@ LogicalResult ReduceOp::verify() {
   return success();
 }
 
-LogicalResult ScatterOp::verify() {
+LogicalResult AccumulateOp::verify() {
   if (!ta::foldsFromIdentity(getCombiner()))
     return emitOpError(
         "needs a combiner with an identity for its accumulators");

@@ -4,6 +4,7 @@
 #include "dialects/ta/TA.h"
 
 #include "mlir/IR/SymbolTable.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 #include "dialects/rt/RTDialect.h.inc"
 #include "dialects/rt/RTEnums.h.inc"
@@ -12,8 +13,20 @@
 
 namespace halley::rt {
 
-inline RTDialect::KernelAttrHelper kernelMark(mlir::MLIRContext *context) {
-  return context->getLoadedDialect<RTDialect>()->getKernelAttrHelper();
+/// What an array is to the kernel that takes it.
+struct ArrayRole {
+  ArrayKind kind;
+  /// The same for the pos and the crd of one level.
+  mlir::Attribute level;
+};
+
+/// Empty unless `array` is an argument of an rt.kernel.
+std::optional<ArrayRole> roleOf(mlir::Value array);
+/// The name of the attribute that marks such an argument as a pos or a crd.
+std::string markOf(ArrayKind kind);
+
+inline RTDialect::FibreAttrHelper fibreMark(mlir::MLIRContext *context) {
+  return context->getLoadedDialect<RTDialect>()->getFibreAttrHelper();
 }
 
 inline RTDialect::IndependentAttrHelper

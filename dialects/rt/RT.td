@@ -4,6 +4,7 @@ include "dialects/rt/RTEnums.td"
 include "dialects/ta/TABase.td"
 include "mlir/IR/OpAsmInterface.td"
 include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/FunctionInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def RT_Dialect : Dialect {
@@ -14,15 +15,17 @@ def RT_Dialect : Dialect {
     Each op is a call or a load that `runtime/Abi.h` describes, with types that
     keep `--emit-loops` readable. A tensor is a counted reference here.
 
-    A kernel is a `func.func` with the `rt.kernel` attribute. Its first two
-    arguments bound its part of the outer loop. A `scf.for` with the
-    `rt.independent` attribute may run several passes side by side. One with
-    `rt.long_sum` first carries a sum of reals, which may have many terms.
+    What the index tree knew of a loop stays as attributes of its `scf.for`.
+
+    | Attribute | Meaning |
+    | --- | --- |
+    | `rt.independent` | Several iterations may run side by side. |
+    | `rt.long_sum` | It first carries a sum of reals, which may have many terms. |
+    | `rt.fibre` | It walks one fibre, for each iteration of a loop around it. |
   }];
   let dependentDialects = ["::halley::ta::TADialect"];
-  let discardableAttrs = (ins "::mlir::UnitAttr":$kernel,
-                              "::mlir::UnitAttr":$independent,
-                              "::mlir::UnitAttr":$long_sum);
+  let discardableAttrs = (ins "::mlir::UnitAttr":$independent,
+                              "::mlir::UnitAttr":$long_sum, "::mlir::UnitAttr":$fibre);
 }
 
 class RT_Op<string mnemonic, list<Trait> traits = []>
@@ -99,6 +102,21 @@ def RT_WritableOp : RT_Op<"writable", [AllTypesMatch<["tensor", "result"]>]> {
       "$tensor (`last_use` $lastUse^)? attr-dict `:` type($tensor)";
 }
 
+def RT_SetEntryOp : RT_Op<"set_entry", [AllTypesMatch<["tensor", "result"]>,
+    TA_ElementOf<"tensor", "value">, TA_PerDimension<"a coordinate", "getCoordinates()">]> {
+  let summary = "`ta.set` that takes over its operand's reference";
+  let description = [{
+    It changes the tensor in place if that was the last reference.
+
+    ```mlir
+    %changed = rt.set_entry %w[%m] = %zero : <f64, [D]>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$tensor, Variadic<Index>:$coordinates, TA_Number:$value);
+  let results = (outs TA_Tensor:$result);
+  let assemblyFormat = "$tensor `[` $coordinates `]` `=` $value attr-dict `:` type($tensor)";
+}
+
 def RT_ArrayOp : RT_Op<"array", [Pure,
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let summary = "A level's pos or crd array, or a tensor's values";
@@ -137,6 +155,48 @@ def RT_SeekOp : RT_Op<"seek", [MemoryEffects<[MemRead]>]> {
 
 //===-- Running kernels ---------------------------------------------------===//
 
+def RT_KernelOp : RT_Op<"kernel", [FunctionOpInterface, IsolatedFromAbove,
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
+  let summary = "The loops of one statement, as a function of arrays and scalars";
+  let description = [{
+    Its first two arguments bound its part of the outer loop. An index array has
+    the attribute `rt.pos` or `rt.crd`, with a number that the arrays of one level
+    share. `label` names the result, for explanations.
+
+    ```mlir
+    rt.kernel @summing(%begin: index, %end: index, %crd: memref<?xi32> {rt.crd = 0}) -> f64
+        attributes {label = "scalar"} {
+      %zero = arith.constant 0.0 : f64
+      rt.return %zero : f64
+    }
+    ```
+  }];
+  let arguments = (ins SymbolNameAttr:$sym_name, TypeAttrOf<FunctionType>:$function_type,
+                       StrAttr:$label, OptionalAttr<DictArrayAttr>:$arg_attrs,
+                       OptionalAttr<DictArrayAttr>:$res_attrs);
+  let regions = (region MinSizedRegion<1>:$body);
+  let extraClassDeclaration = [{
+    ::mlir::Region *getCallableRegion() { return &getBody(); }
+    ::llvm::ArrayRef<::mlir::Type> getArgumentTypes() { return getFunctionType().getInputs(); }
+    ::llvm::ArrayRef<::mlir::Type> getResultTypes() { return getFunctionType().getResults(); }
+  }];
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+}
+
+def RT_ReturnOp : RT_Op<"return", [Pure, Terminator, HasParent<"KernelOp">,
+    PredOpTrait<"it gives what its kernel returns", CPred<[{ $_op.getOperandTypes() ==
+      ::llvm::cast<KernelOp>($_op.getParentOp()).getResultTypes() }]>>]> {
+  let summary = "Ends a kernel, with its part's share of a scalar result";
+  let description = [{
+    ```mlir
+    rt.return %zero : f64
+    ```
+  }];
+  let arguments = (ins Optional<TA_Number>:$value);
+  let assemblyFormat = "($value^ `:` type($value))? attr-dict";
+}
+
 class RT_LaunchingOp<string mnemonic, dag own, string ownFormat,
                      list<Trait> traits = []>
     : RT_Op<mnemonic, !listconcat(traits, [
@@ -161,15 +221,17 @@ class RT_LaunchingOp<string mnemonic, dag own, string ownFormat,
   }];
 }
 
-def RT_LaunchOp : RT_LaunchingOp<"launch", (ins), "attr-dict"> {
+def RT_LaunchOp : RT_LaunchingOp<"launch", (ins TA_Tensor:$written),
+    "`writes` $written attr-dict `:` type($written)"> {
   let summary = "Runs a kernel whose parts store to places of their own";
   let description = [{
     Calls `kernel(begin, end, arguments...)` on parts of the coordinates below
     `extent`, or once if there is none. `weights`, `work` and `workFactor` are
-    as for `it.kernel`.
+    as for `it.part`. The values of the tensor that it `writes` are the only
+    argument that any kernel may store to.
 
     ```mlir
-    rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n)
+    rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n) writes %w : <f64, [D]>
     ```
   }];
 }
@@ -181,14 +243,14 @@ def RT_ReduceOp : RT_LaunchingOp<"reduce", (ins TA_Operator:$combiner),
     The parts are as for `rt.launch`.
 
     ```mlir
-    %sum = rt.reduce @summing(%n : index) in_parts_of %m combiner add : f64
+    %sum = rt.reduce @summing(%crd : memref<?xi32>) in_parts_of %m combiner add : f64
     ```
   }];
   let results = (outs TA_Number:$result);
   let hasVerifier = 1;
 }
 
-def RT_ScatterOp : RT_LaunchingOp<"scatter",
+def RT_AccumulateOp : RT_LaunchingOp<"accumulate",
     (ins TA_Tensor:$target, TA_Operator:$combiner),
     "`into` $target `combiner` $combiner attr-dict `:` type($target)"> {
   let summary = "Runs a kernel whose parts fold into `rt.accumulators`";
@@ -197,7 +259,7 @@ def RT_ScatterOp : RT_LaunchingOp<"scatter",
     `target` in order.
 
     ```mlir
-    rt.scatter @kernel(%n : index) in_parts_of %m into %w combiner add : <f64, [D]>
+    rt.accumulate @kernel(%n : index) in_parts_of %m into %w combiner add : <f64, [D]>
     ```
   }];
   let hasVerifier = 1;
@@ -227,12 +289,12 @@ def RT_AssembleOp : RT_LaunchingOp<"assemble",
 
 //===-- Inside a kernel ---------------------------------------------------===//
 
-def RT_InKernel : PredOpTrait<"is inside a kernel", CPred<"isInKernel(&$_op)">>;
+def RT_InKernel : PredOpTrait<"is inside a kernel", CPred<"$_op.getParentOfType<KernelOp>()">>;
 
 class RT_PartOp<string mnemonic> : RT_Op<mnemonic, [RT_InKernel]>;
 
 def RT_AccumulatorsOp : RT_PartOp<"accumulators"> {
-  let summary = "This part's own copy of the values that `rt.scatter` folds into";
+  let summary = "This part's own copy of the values that `rt.accumulate` folds into";
   let description = [{
     They are indexed as the target's values are.
 

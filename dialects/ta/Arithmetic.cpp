@@ -1,8 +1,4 @@
-// The operators of the table, as `arith` and `math`.
-#include "dialects/ta/Operators.h"
-
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Math/IR/Math.h"
+#include "dialects/ta/Arithmetic.h"
 
 #include <cmath>
 
@@ -12,54 +8,23 @@ using arith::CmpIPredicate;
 using arith::FastMathFlags;
 
 namespace halley::ta {
-namespace {
 
-class Arithmetic {
-public:
-  Arithmetic(OpBuilder &builder, Location loc) : builder(builder), loc(loc) {}
+Value Arithmetic::number(Type type, double value) {
+  return make<arith::ConstantOp>(numberAttr(type, value));
+}
 
-  template <typename Op, typename... Arguments>
-  Value make(Arguments... arguments) {
-    return builder.createOrFold<Op>(loc, arguments...);
-  }
+Value Arithmetic::compare(CmpFPredicate onReals, CmpIPredicate onIntegers,
+                          Value lhs, Value rhs) {
+  return isReal(lhs) ? make<arith::CmpFOp>(onReals, lhs, rhs)
+                     : make<arith::CmpIOp>(onIntegers, lhs, rhs);
+}
 
-  Value number(Type type, double value) {
-    return make<arith::ConstantOp>(numberAttr(type, value));
-  }
-
-  template <typename OnReals, typename OnIntegers>
-  Value byType(Value lhs, Value rhs, FastMathFlags flags = {}) {
-    return isReal(lhs) ? make<OnReals>(lhs, rhs, flags)
-                       : make<OnIntegers>(lhs, rhs);
-  }
-
-  Value compare(CmpFPredicate onReals, CmpIPredicate onIntegers, Value lhs,
-                Value rhs) {
-    return isReal(lhs) ? make<arith::CmpFOp>(onReals, lhs, rhs)
-                       : make<arith::CmpIOp>(onIntegers, lhs, rhs);
-  }
-
-  Value isNonzero(Value value) {
-    return compare(CmpFPredicate::UNE, CmpIPredicate::ne, value,
-                   number(value.getType(), 0));
-  }
-
-  Value cast(Value value, Type to);
-  Value unary(Operator op, Value operand, Type type);
-  Value binary(Operator op, Value lhs, Value rhs, Type type);
-
-private:
-  static bool isReal(Value value) { return isa<FloatType>(value.getType()); }
-
-  Value saturate(Value real, Type to);
-  Value remainder(Value lhs, Value rhs);
-  Value truth(Operator op, Value lhs, Value rhs);
-
-  OpBuilder &builder;
-  Location loc;
-};
-
-} // namespace
+Value Arithmetic::isNonzero(Value value) {
+  if (value.getType().isInteger(1))
+    return value;
+  return compare(CmpFPredicate::UNE, CmpIPredicate::ne, value,
+                 number(value.getType(), 0));
+}
 
 Value Arithmetic::saturate(Value real, Type to) {
   double limit =
@@ -96,30 +61,6 @@ Value Arithmetic::cast(Value value, Type to) {
                         : make<arith::TruncFOp>(to, value);
 }
 
-Value Arithmetic::unary(Operator op, Value operand, Type type) {
-  using enum Operator;
-  switch (op) {
-  case Neg:
-    return isReal(operand) ? make<arith::NegFOp>(operand)
-                           : make<arith::SubIOp>(number(type, 0), operand);
-  case Abs:
-    return isReal(operand) ? make<math::AbsFOp>(operand)
-                           : make<math::AbsIOp>(operand);
-  case Sqrt:
-    return make<math::SqrtOp>(operand);
-  case Exp:
-    return make<math::ExpOp>(operand);
-  case Log:
-    return make<math::LogOp>(operand);
-  case Tanh:
-    return make<math::TanhOp>(operand);
-  case Floor:
-    return isReal(operand) ? make<math::FloorOp>(operand) : operand;
-  default:
-    return cast(operand, type);
-  }
-}
-
 /// The processor traps on `% 0` and on the lowest integer `% -1`. Both are 0,
 /// as is anything `% 1`.
 Value Arithmetic::remainder(Value lhs, Value rhs) {
@@ -129,64 +70,6 @@ Value Arithmetic::remainder(Value lhs, Value rhs) {
   Value traps = make<arith::CmpIOp>(CmpIPredicate::ule,
                                     make<arith::AddIOp>(rhs, one), one);
   return make<arith::RemSIOp>(lhs, make<arith::SelectOp>(traps, one, rhs));
-}
-
-Value Arithmetic::truth(Operator op, Value lhs, Value rhs) {
-  using enum Operator;
-  switch (op) {
-  case And:
-  case Or: {
-    Value left = isNonzero(lhs), right = isNonzero(rhs);
-    return op == And ? make<arith::AndIOp>(left, right)
-                     : make<arith::OrIOp>(left, right);
-  }
-  case Lt:
-    return compare(CmpFPredicate::OLT, CmpIPredicate::slt, lhs, rhs);
-  case Le:
-    return compare(CmpFPredicate::OLE, CmpIPredicate::sle, lhs, rhs);
-  case Gt:
-    return compare(CmpFPredicate::OGT, CmpIPredicate::sgt, lhs, rhs);
-  case Ge:
-    return compare(CmpFPredicate::OGE, CmpIPredicate::sge, lhs, rhs);
-  case Eq:
-    return compare(CmpFPredicate::OEQ, CmpIPredicate::eq, lhs, rhs);
-  default:
-    return compare(CmpFPredicate::UNE, CmpIPredicate::ne, lhs, rhs);
-  }
-}
-
-Value Arithmetic::binary(Operator op, Value lhs, Value rhs, Type type) {
-  using enum Operator;
-  switch (op) {
-  case Add:
-    return byType<arith::AddFOp, arith::AddIOp>(lhs, rhs, FastMathFlags::nsz);
-  case Sub:
-    return byType<arith::SubFOp, arith::SubIOp>(lhs, rhs);
-  case Mul: // Only a reduction's add also says `contract`, so only it fuses.
-    return byType<arith::MulFOp, arith::MulIOp>(lhs, rhs,
-                                                FastMathFlags::contract);
-  case Div:
-    return make<arith::DivFOp>(lhs, rhs);
-  case Rem:
-    return remainder(lhs, rhs);
-  case Pow:
-    return make<math::PowFOp>(lhs, rhs);
-  case Min:
-    return byType<arith::MinimumFOp, arith::MinSIOp>(lhs, rhs,
-                                                     FastMathFlags::nsz);
-  case Max:
-    return byType<arith::MaximumFOp, arith::MaxSIOp>(lhs, rhs,
-                                                     FastMathFlags::nsz);
-  case First:
-    return lhs;
-  case Second:
-  case Any:
-    return rhs;
-  case Pair:
-    return number(type, 1);
-  default:
-    return cast(truth(op, lhs, rhs), type);
-  }
 }
 
 Value emitNumber(OpBuilder &builder, Location loc, Type type, double value) {
@@ -203,12 +86,13 @@ Value emitCast(OpBuilder &builder, Location loc, Value value, Type type) {
 
 Value emitUnary(OpBuilder &builder, Location loc, Operator op, Value operand,
                 Type type) {
-  return Arithmetic(builder, loc).unary(op, operand, type);
+  return emitBinary(builder, loc, op, operand, {}, type);
 }
 
 Value emitBinary(OpBuilder &builder, Location loc, Operator op, Value lhs,
                  Value rhs, Type type) {
-  return Arithmetic(builder, loc).binary(op, lhs, rhs, type);
+  Arithmetic arithmetic(builder, loc);
+  return arithmetic.cast(traitsOf(op).emit(arithmetic, lhs, rhs), type);
 }
 
 Value emitFold(OpBuilder &builder, Location loc, Operator reduction,
@@ -218,12 +102,12 @@ Value emitFold(OpBuilder &builder, Location loc, Operator reduction,
   if (reduction == Operator::Add)
     return arithmetic.byType<arith::AddFOp, arith::AddIOp>(
         total, next, FastMathFlags::contract | FastMathFlags::reassoc);
-  if (!traitsOf(reduction).givesTruth)
-    return arithmetic.binary(reduction, total, next, type);
+  if (!traitsOf(reduction).givesTruth || type.isInteger(1))
+    return emitBinary(builder, loc, reduction, total, next, type);
   // The total is already 0 or 1, and one op is a reduction that vectorises.
-  return arithmetic.binary(
-      reduction == Operator::And ? Operator::Min : Operator::Max, total,
-      arithmetic.cast(arithmetic.isNonzero(next), type), type);
+  return emitBinary(
+      builder, loc, reduction == Operator::And ? Operator::Min : Operator::Max,
+      total, arithmetic.cast(arithmetic.isNonzero(next), type), type);
 }
 
 } // namespace halley::ta

@@ -43,6 +43,18 @@ static void printIndices(OpAsmPrinter &printer, Operation *, OperandRange sizes,
   printer.printRegion(body, /*printEntryBlockArgs=*/false);
 }
 
+static void nameIndices(Region &body, ArrayAttr names,
+                        OpAsmSetValueNameFn setName) {
+  for (auto [index, name] :
+       llvm::zip(body.getArguments(), names.getAsValueRange<StringAttr>()))
+    setName(index, name);
+}
+
+void ReduceOp::getAsmBlockArgumentNames(Region &body,
+                                        OpAsmSetValueNameFn setName) {
+  nameIndices(body, getIndexNames(), setName);
+}
+
 /// A tensor type, which also gives the type of each value.
 static ParseResult
 parseElementsOf(OpAsmParser &parser,
@@ -59,7 +71,7 @@ static void printElementsOf(OpAsmPrinter &printer, Operation *, OperandRange,
   printer << tensorType;
 }
 
-#include "dialects/ta/Binder.cpp.inc"
+#include "dialects/ta/Interfaces.cpp.inc"
 #include "dialects/ta/TADialect.cpp.inc"
 #include "dialects/ta/TAEnums.cpp.inc"
 #define GET_TYPEDEF_CLASSES

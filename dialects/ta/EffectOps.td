@@ -170,14 +170,14 @@ def TA_RandomKeyOp : TA_Op<"random_key"> {
   let assemblyFormat = "attr-dict";
 }
 
-def TA_StatementOp : TA_Op<"statement"> {
+def TA_BeginStatementOp : TA_Op<"begin_statement"> {
   let summary = "Marks the start of a source statement, for `--stats`";
   let description = [{
     Time and memory are charged to its location until the next one. No statement
     is fused across it.
 
     ```mlir
-    ta.statement
+    ta.begin_statement
     ```
   }];
   let assemblyFormat = "attr-dict";

@@ -15,14 +15,7 @@ static void addIndices(Region &body, size_t count, Location loc) {
     block.addArgument(IndexType::get(loc.getContext()), loc);
 }
 
-static void nameIndices(Region &body, ArrayAttr names,
-                        OpAsmSetValueNameFn setName) {
-  for (auto [index, name] :
-       llvm::zip(body.getArguments(), names.getAsValueRange<StringAttr>()))
-    setName(index, name);
-}
-
-/// Checks what ta.compute and ta.reduce have in common, and gives the element
+/// Checks what statements and ta.reduce have in common, and gives the element
 /// type of the entry that the region yields.
 static FailureOr<Type> verifyBinder(Binder op) {
   Block &block = *op.getBody();
@@ -41,7 +34,7 @@ static FailureOr<Type> verifyBinder(Binder op) {
   return cast<YieldOp>(block.back()).getEntry().getType().getElementType();
 }
 
-//===-- ta.compute --------------------------------------------------------===//
+//===-- Statements --------------------------------------------------------===//
 
 void ComputeOp::build(OpBuilder &builder, OperationState &state, Type result,
                       StringRef label, ValueRange sizes,
@@ -49,67 +42,75 @@ void ComputeOp::build(OpBuilder &builder, OperationState &state, Type result,
                       TypedAttr fill) {
   build(builder, state, result, label, sizes,
         builder.getStrArrayAttr(indexNames), at,
-        fill ? fill : numberAttr(elementTypeOf(result), 0), DirectionAttr(),
-        OperatorAttr(), /*into=*/Value(), /*shares=*/Value(),
-        /*sharedLevels=*/0, /*sharesLeaves=*/false, /*unlessZero=*/{});
+        fill ? fill : numberAttr(elementTypeOf(result), 0), OperatorAttr(),
+        /*into=*/Value(), /*shares=*/Value(),
+        /*sharedLevels=*/0, /*sharesLeaves=*/false, /*unlessZero=*/{},
+        DirectionAttr());
   addIndices(*state.regions.front(), sizes.size(), state.location);
 }
 
-void ComputeOp::getAsmBlockArgumentNames(Region &body,
-                                         OpAsmSetValueNameFn setName) {
-  nameIndices(body, getIndexNames(), setName);
+static LogicalResult verifySharing(StatementOp op, TensorType result) {
+  if (!op.getShares())
+    return op.getSharedLevels() == 0 && !op.getSharesLeaves()
+               ? success()
+               : op.emitOpError("does not say whose arrays it shares");
+  TensorType source = op.getShares().getType();
+  uint64_t count = op.getSharedLevels();
+  if (!result || count > result.getRank() || count > source.getRank() ||
+      result.getLevels().take_front(count) !=
+          source.getLevels().take_front(count))
+    return op.emitOpError("shares levels of other kinds than its result's");
+  if (result.getIndexWidth() != source.getIndexWidth())
+    return op.emitOpError("shares arrays of another width than its result's");
+  return success();
 }
 
-void ComputeOp::getEffects(
-    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  if (isa<TensorType>(getType()))
-    effects.emplace_back(MemoryEffects::Allocate::get(),
-                         getOperation()->getOpResult(0));
+static bool foldsAnIndex(StatementOp op) {
+  return llvm::any_of(
+      llvm::seq<int64_t>(std::ssize(op.getSizes())),
+      [&](int64_t n) { return !llvm::is_contained(op.getAt(), n); });
 }
 
-static LogicalResult verifyIndices(ComputeOp op) {
-  auto tensor = dyn_cast<TensorType>(op.getType());
+static LogicalResult verifyStatement(StatementOp op) {
+  FailureOr<Type> yielded = verifyBinder(op);
+  if (failed(yielded))
+    return failure();
+  auto tensor = dyn_cast<TensorType>(op.getResult().getType());
   if (op.getAt().size() != (tensor ? tensor.getRank() : 0))
     return op.emitOpError("needs an index for each dimension of its result");
   auto count = static_cast<int64_t>(op.getSizes().size());
   if (llvm::any_of(op.getAt(), [&](int64_t n) { return n < 0 || n >= count; }))
     return op.emitOpError("puts its result at an index that it does not bind");
-  bool folds = op.getInto() || llvm::any_of(llvm::seq(count), [&](int64_t n) {
-                 return !llvm::is_contained(op.getAt(), n);
-               });
+  if (foldsAnIndex(op) && (!tensor || isa<ComputeOp>(op)))
+    return op.emitOpError("has an index that its result lacks; use ta.reduce");
   std::optional<Operator> combiner = op.getCombiner();
-  if (folds && !(combiner && traitsOf(*combiner).isBinary))
-    return op.emitOpError("needs a combiner for entries that meet");
-  return success();
+  if (combiner.has_value() != (op.getInto() || foldsAnIndex(op)))
+    return op.emitOpError("needs a combiner if entries meet, and only then");
+  if (combiner && (foldsAnIndex(op) ? !traitsOf(*combiner).fold
+                                    : traitsOf(*combiner).arity != 2))
+    return op.emitOpError("cannot combine entries by that operator");
+  Type element = elementTypeOf(op.getResult().getType());
+  if (op.getFill().getType() != element)
+    return op.emitOpError("needs a fill of its result's element type");
+  if (!op.getInto() && yielded != element)
+    return op.emitOpError("must yield its result's element type");
+  if (op.getInto() && (op.getInto().getType() != tensor || !tensor.isDense()))
+    return op.emitOpError(
+        "can only update a dense tensor of its result's type");
+  return verifySharing(op, tensor);
 }
 
-static LogicalResult verifySharing(ComputeOp op) {
-  if (!op.getShares())
-    return op.getSharedLevels() == 0 && !op.getSharesLeaves()
-               ? success()
-               : op.emitOpError("does not say whose arrays it shares");
-  auto result = dyn_cast<TensorType>(op.getType());
-  ArrayRef<LevelKind> source = op.getShares().getType().getLevels();
-  uint64_t count = op.getSharedLevels();
-  if (!result || count > result.getRank() || count > source.size() ||
-      result.getLevels().take_front(count) != source.take_front(count))
-    return op.emitOpError("shares levels of other kinds than its result's");
-  return success();
-}
+LogicalResult ComputeOp::verifyRegions() { return verifyStatement(*this); }
 
-LogicalResult ComputeOp::verifyRegions() {
-  FailureOr<Type> yielded = verifyBinder(*this);
-  if (failed(yielded) || failed(verifyIndices(*this)))
+LogicalResult NestOp::verifyRegions() {
+  if (failed(verifyStatement(*this)))
     return failure();
-  Type element = elementTypeOf(getType());
-  if (getFill().getType() != element)
-    return emitOpError("needs a fill of its result's element type");
-  if (!getInto())
-    return yielded == element
-               ? verifySharing(*this)
-               : emitOpError("must yield its result's element type");
-  if (getInto().getType() != getType() || !getInto().getType().isDense())
-    return emitOpError("can only update a dense tensor of its result's type");
+  if (!getShares())
+    return success();
+  auto loops = cast<TensorType>(getType()).byLevel(getAt());
+  loops.truncate(getSharesLeaves() ? loops.size() : getSharedLevels());
+  if (!llvm::equal(loops, llvm::seq<int64_t>(std::ssize(loops))))
+    return emitOpError("must walk the levels that it shares first, in order");
   return success();
 }
 
@@ -126,17 +127,12 @@ void ReduceOp::build(OpBuilder &builder, OperationState &state, Type result,
   addIndices(*state.addRegion(), sizes.size(), state.location);
 }
 
-void ReduceOp::getAsmBlockArgumentNames(Region &body,
-                                        OpAsmSetValueNameFn setName) {
-  nameIndices(body, getIndexNames(), setName);
-}
-
 LogicalResult ReduceOp::verifyRegions() {
   FailureOr<Type> yielded = verifyBinder(*this);
   if (failed(yielded))
     return failure();
   OperatorTraits traits = traitsOf(getOp());
-  if (!traits.reduces || getSizes().empty())
+  if (!traits.reduces() || getSizes().empty())
     return emitOpError("needs an operator that reduces, and an index");
   Type element = getType().getElementType();
   if (!traits.givesCoordinate)
@@ -170,7 +166,7 @@ static LogicalResult verifyReals(Operation *op, Operator applied) {
 }
 
 LogicalResult MapOp::verify() {
-  if (!traitsOf(getOp()).isUnary)
+  if (traitsOf(getOp()).arity != 1)
     return emitOpError("needs a unary operator");
   if (getOp() != Operator::Cast && getOperand().getType() != getType())
     return emitOpError("changes the type without a cast");
@@ -179,7 +175,7 @@ LogicalResult MapOp::verify() {
 
 LogicalResult MeetOp::verify() {
   OperatorTraits traits = traitsOf(getOp());
-  if (!traits.isBinary)
+  if (traits.arity != 2)
     return emitOpError("needs a binary operator");
   SmallVector<Type, 3> alike;
   if (!traits.ignoresLeft)
@@ -194,7 +190,7 @@ LogicalResult MeetOp::verify() {
 }
 
 LogicalResult JoinOp::verify() {
-  if (!traitsOf(getOp()).isBinary)
+  if (traitsOf(getOp()).arity != 2)
     return emitOpError("needs a binary operator");
   return verifyReals(*this, getOp());
 }

@@ -3,20 +3,50 @@
 #ifndef HALLEY_TA_EXPRESSION_OPS
 #define HALLEY_TA_EXPRESSION_OPS
 
-include "dialects/ta/Binder.td"
+include "dialects/ta/Interfaces.td"
 include "dialects/ta/TABase.td"
 include "mlir/IR/BuiltinAttributeInterfaces.td"
 include "mlir/IR/OpAsmInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
-defvar TA_BindsIndices = [
-  SingleBlock, TA_Binder,
+defvar TA_NamesIndices = [
+  SingleBlock,
   DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>];
 
-def TA_ComputeOp : TA_Op<"compute", !listconcat(TA_BindsIndices, [
-    AttrSizedOperandSegments,
-    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>])> {
-  let summary = "Evaluates an expression at every point of some indices";
+class TA_Statement<string mnemonic, dag own, string ownFormat>
+    : TA_Op<mnemonic, !listconcat(TA_NamesIndices, [
+        TA_StatementOp, AttrSizedOperandSegments,
+        DeclareOpInterfaceMethods<MemoryEffectsOpInterface>])> {
+  let arguments = !con(
+      (ins StrAttr:$label, Variadic<Index>:$sizes, StrArrayAttr:$indexNames,
+           DenseI64ArrayAttr:$at, TypedAttrInterface:$fill,
+           OptionalAttr<TA_Operator>:$combiner, Optional<TA_Tensor>:$into,
+           Optional<TA_Tensor>:$shares, DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
+           UnitAttr:$sharesLeaves, Variadic<Index>:$unlessZero),
+      own);
+  let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
+  let regions = (region SizedRegion<1>:$bodyRegion);
+  let assemblyFormat = "$label `at` $at `fill` `(` $fill `)` oilist(" # ownFormat # [{
+      | `combiner` $combiner | `into` `(` $into `:` type($into) `)`
+      | `shares` `(` $shares `:` type($shares) `)`
+      | `unless_zero` `(` $unlessZero `)`)
+    attr-dict `->` type($result) custom<Indices>($sizes, $indexNames, $bodyRegion)
+  }];
+  let extraClassDefinition = [{
+    void $cppClass::getAsmBlockArgumentNames(Region &body, OpAsmSetValueNameFn setName) {
+      nameIndices(body, getIndexNames(), setName);
+    }
+    void $cppClass::getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+      if (isa<TensorType>(getType()))
+        effects.emplace_back(MemoryEffects::Allocate::get(), (*this)->getOpResult(0));
+    }
+  }];
+  let hasRegionVerifier = 1;
+}
+
+def TA_ComputeOp : TA_Statement<"compute", (ins OptionalAttr<TA_Direction>:$direction),
+                                "`hint` $direction"> {
+  let summary = "A statement: an expression at every point of its result, in no order";
   let description = [{
     The region's arguments are the indices, each below its size. `at` says
     which index each dimension of the result has. The result has the entries
@@ -33,37 +63,13 @@ def TA_ComputeOp : TA_Op<"compute", !listconcat(TA_BindsIndices, [
     }
     ```
 
-    Passes add the rest. After planning, the indices are in loop order. An
-    index that is not in `at` is folded by `combiner`. With `into`, the result
-    starts as that dense tensor and entries are combined with its values, in
-    the entries' type.
+    With `into`, the result starts as that dense tensor, and `combiner` combines
+    the entries with its values, in the entries' type. `hint` is a mask's.
 
     `shares` is what output-domain inference found: the first `sharedLevels`
     levels are that tensor's. With `sharesLeaves`, the result also has that
     tensor's entries in the same order, though in other levels. If a size in
     `unless_zero` is 0, the result is empty instead.
-
-    A `hoistable` statement only copies a tensor, and may be computed before
-    any loop that does not change that tensor.
-  }];
-  let arguments = (ins StrAttr:$label, Variadic<Index>:$sizes,
-                       StrArrayAttr:$indexNames, DenseI64ArrayAttr:$at,
-                       TypedAttrInterface:$fill,
-                       OptionalAttr<TA_Direction>:$direction,
-                       OptionalAttr<TA_Operator>:$combiner,
-                       Optional<TA_Tensor>:$into, Optional<TA_Tensor>:$shares,
-                       DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
-                       UnitAttr:$sharesLeaves, Variadic<Index>:$unlessZero,
-                       UnitAttr:$hoistable);
-  let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
-  let regions = (region SizedRegion<1>:$bodyRegion);
-  let assemblyFormat = [{
-    $label `at` $at `fill` `(` $fill `)` oilist(
-        `hint` $direction | `combiner` $combiner
-      | `into` `(` $into `:` type($into) `)`
-      | `shares` `(` $shares `:` type($shares) `)`
-      | `unless_zero` `(` $unlessZero `)`)
-    attr-dict `->` type($result) custom<Indices>($sizes, $indexNames, $bodyRegion)
   }];
   let builders = [
     // Makes the region's block, empty. A null `fill` is zero.
@@ -72,12 +78,31 @@ def TA_ComputeOp : TA_Op<"compute", !listconcat(TA_BindsIndices, [
                    "::llvm::ArrayRef<::llvm::StringRef>":$indexNames,
                    "::llvm::ArrayRef<int64_t>":$at,
                    CArg<"::mlir::TypedAttr", "{}">:$fill)>];
-  let hasRegionVerifier = 1;
+}
+
+def TA_NestOp : TA_Statement<"nest", (ins UnitAttr:$hoistable), "`hoistable` $hoistable"> {
+  let summary = "A planned statement: one nest of loops, in the order of its indices";
+  let description = [{
+    It has the form of `ta.compute`, but its indices are loops, from the
+    outermost. One that is not in `at` is folded into the result by `combiner`.
+    The levels that it shares are its first loops.
+
+    ```mlir
+    %y = ta.nest "y" at [1] fill(0.0 : f64) combiner add -> !ta.tensor<f64, [D]>
+        for (%i < %m, %j < %n) {
+      %a = ta.access "A" %A[%i, %j] : <f64, [D, CU]>
+      ta.yield %a : <f64>
+    }
+    ```
+
+    A `hoistable` nest only copies a tensor, and may run before any loop that
+    does not change that tensor.
+  }];
 }
 
 class TA_EntryOp<string mnemonic, list<Trait> traits = []>
     : TA_Op<mnemonic, !listconcat(traits,
-                                  [Pure, ParentOneOf<["ComputeOp", "ReduceOp"]>])> {
+                                  [Pure, ParentOneOf<["ComputeOp", "NestOp", "ReduceOp"]>])> {
   let results = (outs TA_Entry:$result);
 }
 
@@ -222,16 +247,18 @@ def TA_NonzeroOp : TA_EntryOp<"nonzero", [AllTypesMatch<["operand", "result"]>]>
   let summary = "The entry, unless it is 0";
   let description = [{
     `select(a, c)` is `ta.meet first %a, (ta.nonzero %c)`, and so are masks.
+    A `rare` one tests for what data hardly ever has, such as an infinity, so
+    planning expects no entries from it.
 
     ```mlir
     %kept = ta.nonzero %a : <f64>
     ```
   }];
-  let arguments = (ins TA_Entry:$operand);
-  let assemblyFormat = "$operand attr-dict `:` type($operand)";
+  let arguments = (ins TA_Entry:$operand, UnitAttr:$rare);
+  let assemblyFormat = "$operand (`rare` $rare^)? attr-dict `:` type($operand)";
 }
 
-def TA_ReduceOp : TA_EntryOp<"reduce", TA_BindsIndices> {
+def TA_ReduceOp : TA_EntryOp<"reduce", !listconcat(TA_NamesIndices, [TA_Binder])> {
   let summary = "Folds the entries along indices of its own";
   let description = [{
     The result is absent where there was nothing to fold. `argmin` and `argmax`
@@ -260,7 +287,7 @@ def TA_ReduceOp : TA_EntryOp<"reduce", TA_BindsIndices> {
 }
 
 def TA_YieldOp : TA_Op<"yield", [Pure, Terminator,
-                                 ParentOneOf<["ComputeOp", "ReduceOp"]>]> {
+                                 ParentOneOf<["ComputeOp", "NestOp", "ReduceOp"]>]> {
   let summary = "The value of a statement's or a reduction's expression";
   let description = [{
     It is evaluated at each point of the enclosing indices.

@@ -6,8 +6,12 @@
 namespace halley::ta {
 
 struct LevelTraits {
-  /// Has every coordinate, so a position is computed and never searched for.
-  bool isFull = false;
+  /// So a position of its parent always has something beneath it.
+  bool hasEveryCoordinate = false;
+  /// A coordinate's position is found by arithmetic, and never searched for.
+  bool computesPositions = false;
+  /// Storing or walking it costs its size, however few entries there are.
+  bool costsItsSize = false;
   bool hasPos = false;
   bool hasCrd = false;
   /// A level that continues the positions of this one may follow.
@@ -16,12 +20,17 @@ struct LevelTraits {
   bool continuesParent = false;
   /// How far apart two parents' bounds lie in the pos array.
   unsigned posStride = 0;
+
+  /// Whether a loop can take its coordinates from the level.
+  constexpr bool canDrive() const { return hasCrd; }
 };
 
 constexpr LevelTraits traitsOf(LevelKind kind) {
   switch (kind) {
   case LevelKind::D:
-    return {.isFull = true};
+    return {.hasEveryCoordinate = true,
+            .computesPositions = true,
+            .costsItsSize = true};
   case LevelKind::CU:
     return {.hasPos = true, .hasCrd = true, .posStride = 1};
   case LevelKind::CN:

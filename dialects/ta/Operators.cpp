@@ -1,4 +1,8 @@
-#include "dialects/ta/Operators.h"
+// The operator table. To add an operator, name it in TABase.td, and give it the
+// record here that the C++ compiler then asks for.
+#include "dialects/ta/Arithmetic.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
 
 #include <limits>
 
@@ -6,81 +10,145 @@ using namespace mlir;
 
 namespace halley::ta {
 
-static constexpr double infinity = std::numeric_limits<double>::infinity();
+using arith::FastMathFlags;
+using runtime::Fold;
 
+template <typename Op> static Value unaryOp(Arithmetic &a, Value x, Value) {
+  return a.make<Op>(x);
+}
+
+template <typename Op> static Value binaryOp(Arithmetic &a, Value x, Value y) {
+  return a.make<Op>(x, y);
+}
+
+template <typename OnReals, typename OnIntegers,
+          FastMathFlags flags = FastMathFlags::none>
+static Value byType(Arithmetic &a, Value x, Value y) {
+  return a.byType<OnReals, OnIntegers>(x, y, flags);
+}
+
+template <typename Op> static Value logical(Arithmetic &a, Value x, Value y) {
+  Value left = a.isNonzero(x);
+  return a.make<Op>(left, a.isNonzero(y));
+}
+
+static Value leftOperand(Arithmetic &, Value x, Value) { return x; }
+static Value rightOperand(Arithmetic &, Value, Value y) { return y; }
+
+template <arith::CmpFPredicate onReals, arith::CmpIPredicate onIntegers>
+static OperatorTraits comparison() {
+  return {.givesTruth = true, .emit = [](Arithmetic &a, Value x, Value y) {
+            return a.compare(onReals, onIntegers, x, y);
+          }};
+}
+
+/// A function of the C library, which has the same name in a program.
+template <typename Op>
+static OperatorTraits libraryFunction(StringRef name, bool keepsZero) {
+  return {.function = name,
+          .arity = 1,
+          .needsReals = true,
+          .keepsZero = keepsZero,
+          .isCostly = true,
+          .libraryOp = Op::getOperationName(),
+          .emit = unaryOp<Op>};
+}
+
+static Value negation(Arithmetic &a, Value x, Value) {
+  return Arithmetic::isReal(x)
+             ? a.make<arith::NegFOp>(x)
+             : a.make<arith::SubIOp>(a.number(x.getType(), 0), x);
+}
+
+static Value magnitude(Arithmetic &a, Value x, Value) {
+  return Arithmetic::isReal(x) ? a.make<math::AbsFOp>(x)
+                               : a.make<math::AbsIOp>(x);
+}
+
+template <typename Op> static Value rounded(Arithmetic &a, Value x, Value) {
+  return Arithmetic::isReal(x) ? a.make<Op>(x) : x;
+}
+
+static Value remainderOf(Arithmetic &a, Value x, Value y) {
+  return a.remainder(x, y);
+}
+
+static Value alwaysOne(Arithmetic &a, Value x, Value) {
+  return a.number(IntegerType::get(x.getContext(), 32), 1);
+}
+
+// NOLINTNEXTLINE(readability-function-size): a table.
 OperatorTraits traitsOf(Operator op) {
   using enum Operator;
+  using namespace arith;
+  using Real = CmpFPredicate;
+  using Whole = CmpIPredicate;
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  constexpr FastMathFlags nsz = FastMathFlags::nsz;
+  // clang-format off
   switch (op) {
-  case Add:
-  case Mul:
-  case Min:
-  case Max:
-    return {.isBinary = true, .reduces = true};
-  case Sub:
-    return {.isBinary = true};
-  case Div:
-    return {.isBinary = true, .needsReals = true};
-  case Rem:
-    return {.isBinary = true, .isCostly = true};
-  case Pow:
-    return {.isBinary = true, .needsReals = true, .isCostly = true};
-  case First:
-    return {.isBinary = true, .ignoresRight = true};
-  case Second:
-    return {.isBinary = true, .ignoresLeft = true};
-  case Pair:
-    return {.isBinary = true,
-            .givesTruth = true,
-            .ignoresLeft = true,
-            .ignoresRight = true};
-  case And:
-  case Or:
-    return {.isBinary = true, .reduces = true, .givesTruth = true};
-  case Any:
-    return {.isBinary = true, .reduces = true, .ignoresLeft = true};
-  case Lt:
-  case Le:
-  case Gt:
-  case Ge:
-  case Eq:
-  case Ne:
-    return {.isBinary = true, .givesTruth = true};
-  case Neg:
-  case Abs:
-  case Floor:
-  case Cast:
-    return {.isUnary = true};
-  case Sqrt:
-    return {.isUnary = true, .needsReals = true};
-  case Exp:
-  case Log:
-  case Tanh:
-    return {.isUnary = true, .needsReals = true, .isCostly = true};
+  case Add: return {.symbol = "+", .fold = Fold::Add, .emit = byType<AddFOp, AddIOp, nsz>};
+  case Sub: return {.symbol = "-", .emit = byType<SubFOp, SubIOp>};
+  // Only a reduction's add also says `contract`, so only it fuses.
+  case Mul: return {.symbol = "*", .fold = Fold::Mul, .identity = 1,
+                    .emit = byType<MulFOp, MulIOp, FastMathFlags::contract>};
+  case Div: return {.symbol = "/", .needsReals = true, .emit = binaryOp<DivFOp>};
+  case Rem: return {.isCostly = true, .emit = remainderOf};
+  case Pow: return {.needsReals = true, .isCostly = true, .emit = binaryOp<math::PowFOp>};
+  case Min: return {.symbol = "min", .fold = Fold::Min, .identity = infinity,
+                    .emit = byType<MinimumFOp, MinSIOp, nsz>};
+  case Max: return {.symbol = "max", .fold = Fold::Max, .identity = -infinity,
+                    .emit = byType<MaximumFOp, MaxSIOp, nsz>};
+  case First: return {.symbol = "first", .ignoresRight = true, .emit = leftOperand};
+  case Second: return {.symbol = "second", .ignoresLeft = true, .emit = rightOperand};
+  case Pair: return {.symbol = "pair", .givesTruth = true, .ignoresLeft = true,
+                     .ignoresRight = true, .emit = alwaysOne};
+  case And: return {.symbol = "and", .fold = Fold::And, .identity = 1, .givesTruth = true,
+                    .emit = logical<AndIOp>};
+  case Or: return {.symbol = "or", .fold = Fold::Or, .givesTruth = true, .emit = logical<OrIOp>};
+  case Any: return {.symbol = "any", .fold = Fold::Any, .ignoresLeft = true, .emit = rightOperand};
+
+  case Lt: return comparison<Real::OLT, Whole::slt>();
+  case Le: return comparison<Real::OLE, Whole::sle>();
+  case Gt: return comparison<Real::OGT, Whole::sgt>();
+  case Ge: return comparison<Real::OGE, Whole::sge>();
+  case Eq: return comparison<Real::OEQ, Whole::eq>();
+  case Ne: return comparison<Real::UNE, Whole::ne>();
+
+  case Cast: return {.arity = 1, .keepsZero = true, .emit = leftOperand};
+  case Neg: return {.arity = 1, .keepsZero = true, .emit = negation};
+  case Abs: return {.function = "abs", .arity = 1, .keepsZero = true, .emit = magnitude};
+  case Floor: return {.function = "floor", .arity = 1, .keepsZero = true,
+                      .emit = rounded<math::FloorOp>};
+  case Sqrt: return {.function = "sqrt", .arity = 1, .needsReals = true, .keepsZero = true,
+                     .emit = unaryOp<math::SqrtOp>};
+  case Exp: return libraryFunction<math::ExpOp>("exp", /*keepsZero=*/false);
+  case Log: return libraryFunction<math::LogOp>("log", /*keepsZero=*/false);
+  case Tanh: return libraryFunction<math::TanhOp>("tanh", /*keepsZero=*/true);
+
   case Argmin:
-  case Argmax:
-    return {.reduces = true, .givesCoordinate = true};
+  case Argmax: return {.arity = 0, .identity = -1, .givesCoordinate = true};
   }
-  llvm_unreachable("every operator is listed");
+  // clang-format on
+}
+
+StringRef libraryFunctionOf(Operation *op) {
+  if (isa<math::MathDialect>(op->getDialect()))
+    for (Operator each : allOperators())
+      if (traitsOf(each).libraryOp == op->getName().getStringRef())
+        return traitsOf(each).function;
+  return {};
 }
 
 TypedAttr identityOf(Operator reduction, Type type) {
-  using enum Operator;
-  switch (reduction) {
-  case Mul:
-  case And:
-    return numberAttr(type, 1);
-  case Min:
-    return numberAttr(type, infinity);
-  case Max:
-    return numberAttr(type, -infinity);
-  default:
-    return numberAttr(type, traitsOf(reduction).givesCoordinate ? -1 : 0);
-  }
+  double identity = traitsOf(reduction).identity;
+  return type.isInteger(1) ? IntegerAttr::get(type, APInt(1, identity > 0))
+                           : numberAttr(type, identity);
 }
 
 bool foldsFromIdentity(Operator reduction) {
   OperatorTraits traits = traitsOf(reduction);
-  return traits.reduces && !traits.givesCoordinate && !traits.ignoresLeft;
+  return traits.fold && !traits.ignoresLeft;
 }
 
 Type totalTypeOf(Operator reduction, Type type) {

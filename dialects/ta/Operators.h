@@ -4,15 +4,26 @@
 
 #include "dialects/ta/TA.h"
 
+#include "runtime/TypeCode.h"
+
 #include "mlir/IR/Builders.h"
 
 namespace halley::ta {
 
+class Arithmetic;
+
+/// All that the compiler knows of one operator.
 struct OperatorTraits {
-  bool isUnary = false;
-  bool isBinary = false;
-  /// May be a reduction's operator.
-  bool reduces = false;
+  /// Its spelling inside `@( )`, if it may stand there.
+  llvm::StringRef symbol;
+  /// Its name as a function of one number, if a program can call it.
+  llvm::StringRef function;
+  /// 1 or 2, or 0 if it can only reduce.
+  unsigned arity = 2;
+  /// How the runtime folds by it, if it may be a semiring's reduction.
+  std::optional<runtime::Fold> fold;
+  /// What a reduction gives when there is nothing to reduce.
+  double identity = 0;
   /// As a reduction, gives the coordinate of the winning entry.
   bool givesCoordinate = false;
   bool needsReals = false;
@@ -20,11 +31,29 @@ struct OperatorTraits {
   bool givesTruth = false;
   bool ignoresLeft = false;
   bool ignoresRight = false;
+  /// Of one operand, and gives 0 for 0.
+  bool keepsZero = false;
   /// Costs tens of cycles.
   bool isCostly = false;
+  /// The `math` op that stands for it, if that becomes a call of the C
+  /// library's `function`, or of its vector form.
+  llvm::StringRef libraryOp;
+  /// The result is then cast to the type that is wanted. One operand is `lhs`.
+  mlir::Value (*emit)(Arithmetic &, mlir::Value lhs, mlir::Value rhs) = nullptr;
+
+  bool reduces() const { return fold || givesCoordinate; }
 };
 
 OperatorTraits traitsOf(Operator op);
+
+inline auto allOperators() {
+  return llvm::map_range(llvm::seq_inclusive(0U, getMaxEnumValForOperator()),
+                         [](unsigned number) { return Operator(number); });
+}
+
+/// The C library's name for `op` on doubles, if it is some operator's
+/// `libraryOp`.
+llvm::StringRef libraryFunctionOf(mlir::Operation *op);
 
 /// What a reduction gives when there is nothing to reduce.
 mlir::TypedAttr identityOf(Operator reduction, mlir::Type type);

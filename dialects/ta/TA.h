@@ -16,17 +16,19 @@ namespace halley::ta {
 mlir::Type elementTypeOf(mlir::Type type);
 } // namespace halley::ta
 
-#include "dialects/ta/Binder.h.inc"
 #include "dialects/ta/TADialect.h.inc"
 #include "dialects/ta/TAEnums.h.inc"
 #define GET_TYPEDEF_CLASSES
 #include "dialects/ta/TATypes.h.inc"
+
+// The interfaces name those types, and the ops implement the interfaces.
+#include "dialects/ta/Interfaces.h.inc"
 #define GET_OP_CLASSES
 #include "dialects/ta/TAOps.h.inc"
 
 namespace halley::ta {
 
-/// Whether `value` is an index that a ta.compute or ta.reduce binds.
+/// Whether `value` is an index that a statement or a ta.reduce binds.
 bool isBoundIndex(mlir::Value value);
 
 } // namespace halley::ta

@@ -21,11 +21,14 @@ def TA_Dialect : Dialect {
     it, and a *level* is an axis as a format stores it. A *coordinate* is a
     place along either, and a *position* is a place in a level's arrays.
     Sizes and subscripts are listed by dimension.
+
+    A module's `ta.vector_bytes` is the size of its target's vector registers.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect"];
   let useDefaultTypePrinterParser = 1;
   let hasConstantMaterializer = 1;
+  let discardableAttrs = (ins "::mlir::IntegerAttr":$vector_bytes);
 }
 
 class TA_Op<string mnemonic, list<Trait> traits = []>
@@ -34,6 +37,7 @@ class TA_Op<string mnemonic, list<Trait> traits = []>
 def TA_LevelKind : Halley_Enum<"ta", "LevelKind", "a level's storage",
     ["D", "CU", "CN", "S", "LU", "LN"]>;
 
+// Operators.cpp says what each one is.
 def TA_Operator : Halley_Enum<"ta", "Operator", "an operator on numbers",
     ["add", "sub", "mul", "div", "rem", "pow", "min", "max", "first", "second",
      "pair", "and", "or", "any", "lt", "le", "gt", "ge", "eq", "ne",
@@ -51,12 +55,15 @@ def TA_Tensor : TypeDef<TA_Dialect, "Tensor"> {
   let description = [{
     The element type, each level's kind and, unless they are in order, the
     dimension that each level stores. CSC is
-    `!ta.tensor<f64, [D, CU], [1, 0]>`. Sizes are SSA values, not part of the
-    type, so that one compiled statement serves every size.
+    `!ta.tensor<f64, [D, CU], [1, 0]>`. Its pos and crd arrays hold `i32`
+    unless the type ends in `, i64`; a dense tensor's width is that of the
+    temporaries made from it. Sizes are SSA values, not part of the type, so
+    that one compiled statement serves every size.
   }];
   let parameters = (ins "::mlir::Type":$elementType,
                         ArrayRefParameter<"LevelKind">:$levels,
-                        ArrayRefParameter<"unsigned">:$dimensions);
+                        ArrayRefParameter<"unsigned">:$dimensions,
+                        "unsigned":$indexWidth);
   let hasCustomAssemblyFormat = 1;
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
@@ -64,11 +71,18 @@ def TA_Tensor : TypeDef<TA_Dialect, "Tensor"> {
 
     /// With the levels in the order of the dimensions.
     static TensorType inOrder(::mlir::Type elementType,
-                              ::llvm::ArrayRef<LevelKind> levels);
-    static TensorType dense(::mlir::Type elementType, unsigned rank);
+                              ::llvm::ArrayRef<LevelKind> levels,
+                              unsigned indexWidth);
 
     TensorType withElementType(::mlir::Type type) const {
-      return get(getContext(), type, getLevels(), getDimensions());
+      return get(getContext(), type, getLevels(), getDimensions(), getIndexWidth());
+    }
+    TensorType withIndexWidth(unsigned width) const {
+      return get(getContext(), getElementType(), getLevels(), getDimensions(), width);
+    }
+    /// Of an element of a pos or crd array.
+    ::mlir::Type getIndexType() const {
+      return ::mlir::IntegerType::get(getContext(), getIndexWidth());
     }
 
     unsigned getRank() const { return getLevels().size(); }

@@ -36,7 +36,8 @@ OpFoldResult DimOp::fold(FoldAdaptor) {
   uint64_t dimension = getDimension();
   return llvm::TypeSwitch<Operation *, OpFoldResult>(maker)
       .Case<EmptyOp, PackOp>([&](auto op) { return op.getSizes()[dimension]; })
-      .Case([&](ComputeOp op) { return op.getSizes()[op.getAt()[dimension]]; })
+      .Case(
+          [&](StatementOp op) { return op.getSizes()[op.getAt()[dimension]]; })
       .Case([&](LiteralOp op) {
         return Builder(getContext()).getIndexAttr(op.getShape()[dimension]);
       })

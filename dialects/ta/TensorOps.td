@@ -47,8 +47,8 @@ def TA_SetOp : TA_Op<"set", [AllTypesMatch<["tensor", "result"]>,
     TA_PerDimension<"a coordinate", "getCoordinates()">]> {
   let summary = "The tensor with one entry set, at coordinates that are in range";
   let description = [{
-    The operand keeps its value. Its storage is reused if this is its last use
-    and nothing else shares it.
+    The operand keeps its value. `place-ownership` makes this an `rt.set_entry`,
+    which can reuse the operand's storage.
 
     ```mlir
     %changed = ta.set %A[%i, %j] = %scale : <f64, [D, CU]>
@@ -132,8 +132,7 @@ def TA_ConvertOp : TA_Op<"convert", [TA_PerDimension<"a source", "getFrom()">]> 
   let summary = "The same entries in another format, by the runtime's sorting";
   let description = [{
     Dimension `d` of the result is dimension `from[d]` of the source. Planning
-    makes this of a statement that only copies. `hoistable` is as for
-    `ta.compute`.
+    makes this of a statement that only copies. `hoistable` is as for `ta.nest`.
 
     ```mlir
     %T = ta.convert "T" = "A" %A [1, 0] : <f64, [D, CU]> -> <f64, [D, CU]>

@@ -11,18 +11,15 @@ static SmallVector<unsigned> firstNumbers(unsigned count) {
   return llvm::to_vector(llvm::seq(count));
 }
 
-TensorType TensorType::inOrder(Type elementType, ArrayRef<LevelKind> levels) {
+TensorType TensorType::inOrder(Type elementType, ArrayRef<LevelKind> levels,
+                               unsigned indexWidth) {
   return get(elementType.getContext(), elementType, levels,
-             firstNumbers(levels.size()));
-}
-
-TensorType TensorType::dense(Type elementType, unsigned rank) {
-  return inOrder(elementType, SmallVector<LevelKind>(rank, LevelKind::D));
+             firstNumbers(levels.size()), indexWidth);
 }
 
 unsigned TensorType::getNumSparseLevels() const {
   unsigned count = getRank();
-  while (count > 0 && traitsOf(*this, count - 1).isFull)
+  while (count > 0 && traitsOf(*this, count - 1).hasEveryCoordinate)
     --count;
   return count;
 }
@@ -40,11 +37,14 @@ unsigned TensorType::getNumIndexArrays() const {
 
 LogicalResult TensorType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  Type elementType, ArrayRef<LevelKind> levels,
-                                 ArrayRef<unsigned> dimensions) {
+                                 ArrayRef<unsigned> dimensions,
+                                 unsigned indexWidth) {
   if (!elementType.isSignlessInteger(32) &&
       !elementType.isSignlessInteger(64) && !elementType.isF32() &&
       !elementType.isF64())
     return emitError() << "expected i32, i64, f32 or f64 elements";
+  if (indexWidth != 32 && indexWidth != 64)
+    return emitError() << "expected i32 or i64 indices";
   if (levels.empty() || levels.size() > maxRank)
     return emitError() << "expected 1 to " << maxRank << " levels";
   SmallVector<unsigned> all = firstNumbers(levels.size());
@@ -72,18 +72,24 @@ Type TensorType::parse(AsmParser &parser) {
   auto parseDimension = [&] {
     return parser.parseInteger(dimensions.emplace_back());
   };
-  constexpr auto square = AsmParser::Delimiter::Square;
   if (parser.parseLess() || parser.parseType(elementType) ||
-      parser.parseComma() || parser.parseCommaSeparatedList(square, parseLevel))
+      parser.parseComma() ||
+      parser.parseCommaSeparatedList(AsmParser::Delimiter::Square, parseLevel))
     return {};
-  if (failed(parser.parseOptionalComma()))
+  bool hasMore = succeeded(parser.parseOptionalComma());
+  if (hasMore && parser.parseCommaSeparatedList(
+                     AsmParser::Delimiter::OptionalSquare, parseDimension))
+    return {};
+  if (dimensions.empty())
     dimensions = firstNumbers(levels.size());
-  else if (parser.parseCommaSeparatedList(square, parseDimension))
-    return {};
-  if (parser.parseGreater())
+  else
+    hasMore = succeeded(parser.parseOptionalComma());
+  IntegerType index = parser.getBuilder().getI32Type();
+  if ((hasMore && parser.parseType(index)) || parser.parseGreater())
     return {};
   return parser.getChecked<TensorType>(loc, parser.getContext(), elementType,
-                                       ArrayRef(levels), ArrayRef(dimensions));
+                                       ArrayRef(levels), ArrayRef(dimensions),
+                                       index.getWidth());
 }
 
 void TensorType::print(AsmPrinter &printer) const {
@@ -95,7 +101,7 @@ void TensorType::print(AsmPrinter &printer) const {
     printer << "], [";
     llvm::interleaveComma(getDimensions(), printer);
   }
-  printer << "]>";
+  printer << (getIndexWidth() == 64 ? "], i64>" : "]>");
 }
 
 Type elementTypeOf(Type type) {

@@ -31,39 +31,6 @@ static Term *count(FormulaBuilder &builder, Span place, Term *operand) {
       builder.binary(Term::Meet, place, Operator::Second, operand, one));
 }
 
-/// For the built-ins whose arguments are all part of the expression.
-static Term *checkOperation(FormulaBuilder &builder, const BuiltIn &builtIn,
-                            const ast::Expression &call) {
-  auto operands = map_to_vector(call.operands, [&](const auto &argument) {
-    return checkTerm(builder, argument);
-  });
-  if (is_contained(operands, nullptr))
-    return nullptr;
-  for (Term *operand : operands)
-    operand->isEnclosed = true;
-  Span place = call.token;
-  switch (builtIn.kind) {
-  case BuiltIn::Map:
-    return builder.map(place, builtIn.op, operands[0]);
-  case BuiltIn::Extreme:
-    return builder.zeroFilled(place, builtIn.op, operands[0], operands[1]);
-  case BuiltIn::Pow:
-    return builder.binary(Term::Meet, place, builtIn.op, operands[0],
-                          operands[1]);
-  case BuiltIn::Has:
-    return builder.has(place, operands[0]);
-  case BuiltIn::Full:
-    return builder.binary(Term::Full, place, Operator::Add, operands[0],
-                          operands[1]);
-  case BuiltIn::Select:
-    return builder.select(place, operands[0], operands[1]);
-  case BuiltIn::Count:
-    return count(builder, place, operands[0]);
-  default:
-    return reduce(builder, place, builtIn.op, operands[0]);
-  }
-}
-
 /// Indices are matched by name, so a transpose is its operand.
 static Term *checkTranspose(FormulaBuilder &builder,
                             const ast::Expression &call) {
@@ -124,16 +91,52 @@ static Term *checkResult(FormulaBuilder &builder,
                        .call = call});
 }
 
+/// Checks arguments that are all part of the expression, and passes them on.
+static Term *withOperands(FormulaBuilder &builder, const ast::Expression &call,
+                          function_ref<Term *(ArrayRef<Term *>)> make) {
+  auto operands = map_to_vector(call.operands, [&](const auto &argument) {
+    return checkTerm(builder, argument);
+  });
+  if (is_contained(operands, nullptr))
+    return nullptr;
+  for (Term *operand : operands)
+    operand->isEnclosed = true;
+  return make(operands);
+}
+
 Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   Checker &checker = builder.checker;
   const BuiltIn *builtIn = findBuiltIn(checker, call);
   if (!builtIn)
     return checkResult(builder, call);
-  if (builtIn->kind >= BuiltIn::Read)
-    return reportMisplaced(checker, *builtIn, call.token);
-  if (failed(checkArgumentCount(checker, call, *builtIn)))
+  if (builtIn->kind < BuiltIn::Read &&
+      failed(checkArgumentCount(checker, call, *builtIn)))
     return nullptr;
+  Span place = call.token;
+  Operator op = builtIn->op;
+  auto with = [&](auto make) { return withOperands(builder, call, make); };
   switch (builtIn->kind) {
+  case BuiltIn::Map:
+    return with([&](auto x) { return builder.map(place, op, x[0]); });
+  case BuiltIn::Extreme:
+    return with(
+        [&](auto x) { return builder.zeroFilled(place, op, x[0], x[1]); });
+  case BuiltIn::Pow:
+    return with([&](auto x) {
+      return builder.binary(Term::Meet, place, op, x[0], x[1]);
+    });
+  case BuiltIn::Has:
+    return with([&](auto x) { return builder.has(place, x[0]); });
+  case BuiltIn::Full:
+    return with([&](auto x) {
+      return builder.binary(Term::Full, place, op, x[0], x[1]);
+    });
+  case BuiltIn::Select:
+    return with([&](auto x) { return builder.select(place, x[0], x[1]); });
+  case BuiltIn::Reduce:
+    return with([&](auto x) { return reduce(builder, place, op, x[0]); });
+  case BuiltIn::Count:
+    return with([&](auto x) { return count(builder, place, x[0]); });
   case BuiltIn::Transpose:
     return checkTranspose(builder, call);
   case BuiltIn::Nnz:
@@ -141,11 +144,18 @@ Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   case BuiltIn::Dim:
     return checkMeasure(builder, Term::Dim, call);
   case BuiltIn::Random:
-    return builder.make({Term::Random, call.token, NumberKind::Double});
+    return builder.make({Term::Random, place, NumberKind::Double});
   case BuiltIn::Time:
-    return builder.make({Term::Time, call.token, NumberKind::Double});
-  default:
-    return checkOperation(builder, *builtIn, call);
+    return builder.make({Term::Time, place, NumberKind::Double});
+  case BuiltIn::Read:
+  case BuiltIn::Pack:
+  case BuiltIn::Unpack:
+  case BuiltIn::Print:
+  case BuiltIn::Show:
+  case BuiltIn::Write:
+  case BuiltIn::PrintElapsed:
+  case BuiltIn::Range:
+    return reportMisplaced(checker, *builtIn, place);
   }
 }
 

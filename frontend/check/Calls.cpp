@@ -3,19 +3,15 @@
 #include "frontend/check/FormulaBuilder.h"
 #include "frontend/syntax/Hints.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace llvm;
 
 namespace halley::frontend {
 
 using ta::Operator;
 
-static constexpr BuiltIn builtIns[] = {
-    {"abs", BuiltIn::Map, 1, 1, Operator::Abs},
-    {"sqrt", BuiltIn::Map, 1, 1, Operator::Sqrt},
-    {"exp", BuiltIn::Map, 1, 1, Operator::Exp},
-    {"log", BuiltIn::Map, 1, 1, Operator::Log},
-    {"tanh", BuiltIn::Map, 1, 1, Operator::Tanh},
-    {"floor", BuiltIn::Map, 1, 1, Operator::Floor},
+static constexpr BuiltIn specialForms[] = {
     {"SUM", BuiltIn::Reduce, 1, 1, Operator::Add},
     {"MIN", BuiltIn::Reduce, 1, 1, Operator::Min},
     {"MAX", BuiltIn::Reduce, 1, 1, Operator::Max},
@@ -44,12 +40,26 @@ static constexpr BuiltIn builtIns[] = {
     {"printElapsedTime", BuiltIn::PrintElapsed, 2, 2},
     rangeBuiltIn};
 
+/// Those, and the operator table's functions of one number.
+static ArrayRef<BuiltIn> builtIns() {
+  static const SmallVector<BuiltIn, 0> all = [] {
+    SmallVector<BuiltIn, 0> list;
+    for (Operator op : ta::allOperators())
+      if (StringRef name = ta::traitsOf(op).function; !name.empty())
+        list.push_back({name, BuiltIn::Map, 1, 1, op});
+    append_range(list, specialForms);
+    return list;
+  }();
+  return all;
+}
+
 const BuiltIn *findBuiltIn(Checker &checker, const ast::Expression &syntax) {
   if (syntax.kind != ast::Expression::Call ||
       checker.functions.contains(syntax.token))
     return nullptr;
-  const auto *found = std::ranges::find(builtIns, syntax.token, &BuiltIn::name);
-  return found == std::end(builtIns) ? nullptr : found;
+  ArrayRef<BuiltIn> all = builtIns();
+  const auto *found = std::ranges::find(all, syntax.token, &BuiltIn::name);
+  return found == all.end() ? nullptr : found;
 }
 
 static std::string describeCount(unsigned fewest, unsigned most) {
@@ -104,9 +114,17 @@ static Diagnostic &reportUnknownFunction(Checker &checker, Span name) {
                          name);
   if (StringRef advice = adviseOnFunction(name); !advice.empty())
     return checker.error(name, "there is no function '{0}'; {1}", name, advice);
+  if (is_contained({"cos", "tan", "ceil", "round", "sign"}, name)) {
+    auto maps = builtIns().take_while(
+        [](const BuiltIn &each) { return each.kind == BuiltIn::Map; });
+    return checker.error(
+        name,
+        "there is no function '{0}'; the functions of a number are {1} and pow",
+        name, join(map_range(maps, std::mem_fn(&BuiltIn::name)), ", "));
+  }
   auto names = to_vector(checker.functions.keys());
   sort(names);
-  for (const BuiltIn &builtIn : builtIns)
+  for (const BuiltIn &builtIn : builtIns())
     names.push_back(builtIn.name);
   return checker.error(name, "there is no function '{0}'", name)
       .suggest(name, names);

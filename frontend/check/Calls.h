@@ -35,7 +35,7 @@ struct BuiltIn {
   };
   static constexpr unsigned many = -1;
 
-  llvm::StringLiteral name;
+  llvm::StringRef name;
   Kind kind;
   unsigned fewestArguments;
   unsigned mostArguments;

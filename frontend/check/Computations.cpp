@@ -80,7 +80,8 @@ static void appendDiagonalUpdate(Checker &checker, Compute compute) {
   diagonal->name += "_diagonal";
   diagonal->type = ta::TensorType::inOrder(
       target->tensorType().getElementType(),
-      SmallVector<ta::LevelKind>(target->rank(), ta::LevelKind::CU));
+      SmallVector<ta::LevelKind>(target->rank(), ta::LevelKind::CU),
+      indexWidth);
 
   FormulaBuilder builder(checker, place);
   std::vector<Subscript> all;

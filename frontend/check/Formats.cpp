@@ -149,7 +149,8 @@ ta::TensorType checkTensorType(Checker &checker,
     return {};
   mlir::Type element =
       typeOf(kindOfKeyword(syntax.elementType), &checker.context);
-  return ta::TensorType::get(&checker.context, element, levels, dimensions);
+  return ta::TensorType::get(&checker.context, element, levels, dimensions,
+                             indexWidth);
 }
 
 } // namespace halley::frontend

@@ -23,6 +23,11 @@ mlir::Type typeOf(NumberKind kind, mlir::MLIRContext *context) {
   return kind == Float ? builder.getF32Type() : builder.getF64Type();
 }
 
+ta::TensorType denseTypeOf(mlir::Type element, unsigned rank) {
+  return ta::TensorType::inOrder(
+      element, SmallVector<ta::LevelKind>(rank, ta::LevelKind::D), indexWidth);
+}
+
 NumberKind widen(ta::Operator op, NumberKind left, NumberKind right) {
   NumberKind widest = std::max(left, right);
   if (ta::traitsOf(op).needsReals)

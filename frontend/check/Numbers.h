@@ -16,6 +16,11 @@ NumberKind kindOfKeyword(llvm::StringRef keyword);
 
 mlir::Type typeOf(NumberKind kind, mlir::MLIRContext *context);
 
+/// Of every tensor type that the frontend makes. The driver may widen them all.
+constexpr unsigned indexWidth = 32;
+
+ta::TensorType denseTypeOf(mlir::Type element, unsigned rank);
+
 /// The type in which `op` works on operands of these types.
 NumberKind widen(ta::Operator op, NumberKind left, NumberKind right);
 

@@ -24,51 +24,43 @@ constexpr Infix infixes[] = {
     {"-", Term::Join, Sub}, {".*", Term::Meet, Mul}, {"*", Term::Product, Mul},
     {"/", Term::Meet, Div}, {"./", Term::Meet, Div}, {"%", Term::Meet, Rem}};
 
-struct Named {
-  StringLiteral spelling;
-  ta::Operator op;
-};
-
-constexpr Named elementOperators[] = {
-    {"+", Add},     {"-", Sub},   {"*", Mul},       {"/", Div},
-    {"min", Min},   {"max", Max}, {"first", First}, {"second", Second},
-    {"pair", Pair}, {"and", And}, {"or", Or}};
-
-constexpr Named reductions[] = {{"+", Add},   {"*", Mul},   {"min", Min},
-                                {"max", Max}, {"and", And}, {"or", Or},
-                                {"any", Any}};
-
-const Named *lookUp(Checker &checker, Span name, ArrayRef<Named> table,
-                    StringRef role) {
-  const Named *found = std::ranges::find(table, name, &Named::spelling);
-  if (found != table.end())
-    return found;
-  auto spellings = map_to_vector(
-      table, [](const Named &named) -> StringRef { return named.spelling; });
-  return checker
-      .error(name, "'{0}' is not {1}, which is one of {2}", name, role,
+/// The operator that `name` spells inside `@( )`. `any` can only reduce.
+std::optional<ta::Operator> lookUp(Checker &checker, Span name,
+                                   bool isReduction) {
+  SmallVector<StringRef> spellings;
+  for (ta::Operator op : ta::allOperators()) {
+    ta::OperatorTraits traits = ta::traitsOf(op);
+    if (traits.symbol.empty() || (isReduction ? !traits.fold : op == Any))
+      continue;
+    if (traits.symbol == name)
+      return op;
+    spellings.push_back(traits.symbol);
+  }
+  checker
+      .error(name, "'{0}' is not {1}, which is one of {2}", name,
+             isReduction ? "a semiring's reduction"
+                         : "an element-wise operator",
              join(spellings, " "))
       .suggest(name, spellings);
+  return std::nullopt;
 }
 
 /// `@(op)`, `@|(op)` or `@(add, op)`.
 Term *checkNamed(FormulaBuilder &builder, const ast::Expression &syntax,
                  Term *left, Term *right) {
   Checker &checker = builder.checker;
-  const Named *element = lookUp(checker, syntax.names.back(), elementOperators,
-                                "an element-wise operator");
+  auto element = lookUp(checker, syntax.names.back(), /*isReduction=*/false);
   if (syntax.names.size() == 1)
     return element
                ? builder.binary(syntax.token == "@" ? Term::Meet : Term::Join,
-                                syntax.token, element->op, left, right)
+                                syntax.token, *element, left, right)
                : nullptr;
-  const Named *fold = lookUp(checker, syntax.names.front(), reductions,
-                             "a semiring's reduction");
+  auto fold = lookUp(checker, syntax.names.front(), /*isReduction=*/true);
   if (!element || !fold || !left || !right)
     return nullptr;
   Term *product =
-      builder.binary(Term::Product, syntax.token, element->op, left, right);
-  product->fold = fold->op;
+      builder.binary(Term::Product, syntax.token, *element, left, right);
+  product->fold = *fold;
   return product;
 }
 

@@ -6,6 +6,7 @@
 // sets per term answer every such question: what it leaves if all indices are
 // needed, and if none is.
 
+#include "dialects/ta/Presence.h"
 #include "frontend/check/FormulaBuilder.h"
 
 using namespace llvm;
@@ -39,24 +40,41 @@ IndexSet ownIndices(const Term &term) {
   return own;
 }
 
-bool isEverywhere(const Term &term) {
-  if (term.isScalar())
-    return true;
-  auto everywhere = [](const Term *operand) { return operand->isEverywhere; };
-  switch (term.kind) {
+ta::Presence presenceOf(Term::Kind kind) {
+  switch (kind) {
   case Term::Access:
-    return term.variable->tensorType().isDense();
-  case Term::Join:
-    return any_of(term.operands, everywhere);
-  case Term::Select:
-    return false;
+    return ta::Presence::Stored;
+  case Term::Constant:
+  case Term::Scalar:
+  case Term::Coordinate:
+  case Term::Random:
+  case Term::Time:
+  case Term::Nnz:
+  case Term::Dim:
+  case Term::Result:
   case Term::Test:
   case Term::Has:
   case Term::Full:
-    return true;
-  default:
-    return all_of(term.operands, everywhere);
+    return ta::Presence::Everywhere;
+  case Term::Map:
+  case Term::Meet:
+  // Along an index of size 0, these two are given their identity.
+  case Term::Product:
+  case Term::Reduce:
+    return ta::Presence::Intersection;
+  case Term::Join:
+    return ta::Presence::Union;
+  case Term::Select:
+    return ta::Presence::Tested;
   }
+}
+
+bool isEverywhere(const Term &term) {
+  return term.isScalar() ||
+         ta::isEverywhere(presenceOf(term.kind),
+                          term.variable &&
+                              term.variable->tensorType().isDense(),
+                          term.operands);
 }
 
 bool isSumOfProducts(const Term &term) {

@@ -31,7 +31,7 @@ void emitBlock(Emitter &emitter, const Block &block) {
   for (const auto &[place, action] : block.statements) {
     if (emitter.options.marksStatements &&
         place.data() != emitter.statement.data())
-      ta::StatementOp::create(emitter.builder, emitter.locate(place));
+      ta::BeginStatementOp::create(emitter.builder, emitter.locate(place));
     emitter.statement = place;
     std::visit([&](const auto &each) { emit(emitter, each); }, action);
   }
@@ -49,7 +49,8 @@ static void emitLoopBody(Emitter &emitter, const Block &body) {
 
 /// How many values `range(begin, end, step)` has. The distance is unsigned,
 /// since it may exceed the largest long.
-static Value countPasses(Emitter &emitter, Value begin, Value end, Value step) {
+static Value countIterations(Emitter &emitter, Value begin, Value end,
+                             Value step) {
   Span place = emitter.statement;
   ImplicitLocOpBuilder b(emitter.locate(place), emitter.builder);
   auto number = [&](int64_t value) -> Value {
@@ -62,12 +63,12 @@ static Value countPasses(Emitter &emitter, Value begin, Value end, Value step) {
       b.createOrFold<math::AbsIOp>(step), number(1));
   Value lastOffset = b.createOrFold<arith::SubIOp>(
       b.createOrFold<arith::SubIOp>(high, low), number(1));
-  Value passes = b.createOrFold<arith::SelectOp>(
+  Value iterations = b.createOrFold<arith::SelectOp>(
       emitter.compare(place, CmpIPredicate::slt, low, high),
       b.createOrFold<arith::AddIOp>(
           b.createOrFold<arith::DivUIOp>(lastOffset, stride), number(1)),
       number(0));
-  return b.createOrFold<arith::MinUIOp>(passes, number(INT64_MAX));
+  return b.createOrFold<arith::MinUIOp>(iterations, number(INT64_MAX));
 }
 
 void emit(Emitter &emitter, const For &loop) {
@@ -79,13 +80,13 @@ void emit(Emitter &emitter, const For &loop) {
       loop.begin ? emitWhole(emitter, *loop.begin, "a loop's bound") : zero;
   Value end = emitWhole(emitter, *loop.end, "a loop's bound");
   // scf.for takes only a positive step, and its counter must not overflow, so
-  // a loop with a step counts passes instead.
+  // a loop with a step counts iterations instead.
   Value step;
   if (loop.step) {
     step = emitWhole(emitter, *loop.step, "a loop's step");
     emitter.check(loop.step->text, ta::emitIsNonzero(builder, loc, step),
                   {"the step of this loop is 0, so it would never end"});
-    end = countPasses(emitter, begin, end, step);
+    end = countIterations(emitter, begin, end, step);
   }
   Variables carried = loop.body.assigned.getArrayRef();
   auto op = scf::ForOp::create(

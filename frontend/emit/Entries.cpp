@@ -168,8 +168,13 @@ Value FormulaEmitter::ownEntry(const Term &term) {
   case Term::Product:
   case Term::Reduce:
     return reduction(term);
-  default:
-    llvm_unreachable("the other kinds of term are always scalars");
+  case Term::Constant:
+  case Term::Scalar:
+  case Term::Time:
+  case Term::Nnz:
+  case Term::Dim:
+  case Term::Result:
+    llvm_unreachable("these are always scalars");
   }
 }
 

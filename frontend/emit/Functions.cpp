@@ -140,6 +140,7 @@ static void emitDefaults(func::FuncOp op, const Function &function,
         ArrayRef(function.parameters).take_front(number), variable.type);
     Value value = emitScalar(emitter, *parameter.defaultValue, variable.type);
     func::ReturnOp::create(emitter.builder, loc, value);
+    getter->setAttr("ta.is_default", emitter.builder.getUnitAttr());
     op.setArgAttr(number, "ta.default", getter.getNameAttr());
   }
 }

@@ -108,7 +108,11 @@ Value FormulaEmitter::ownScalar(const Term &term) {
   case Term::Test:
   case Term::Select:
     return binaryScalar(term);
-  default:
+  case Term::Coordinate:
+  case Term::Access:
+  case Term::Random:
+  case Term::Has:
+  case Term::Full:
     return computedScalar(term);
   }
 }

@@ -90,8 +90,7 @@ void emit(Emitter &emitter, const Literal &literal) {
   });
   Value dense = ta::LiteralOp::create(
       emitter.builder, emitter.locate(place),
-      ta::TensorType::dense(element, literal.shape.size()), literal.shape,
-      values);
+      denseTypeOf(element, literal.shape.size()), literal.shape, values);
   if (dense.getType() != literal.target->type)
     dense = emitCopy(emitter, place, dense, "literal",
                      measure(emitter, place, dense), *literal.target);

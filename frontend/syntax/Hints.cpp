@@ -117,9 +117,7 @@ static constexpr std::pair<StringLiteral, StringLiteral> foreignFunctions[] = {
     {"eye|identity|diag", "a diagonal is written D[i, i] = 1"},
     {"arange", "an index name gives its coordinate, as in x[i] = i"},
     {"load|mmread", "write A = read(\"a.mtx\")"},
-    {"save|mmwrite", "write(A, \"a.mtx\") saves a tensor"},
-    {"sin|cos|tan|ceil|round|sign",
-     "the functions of a number are abs, sqrt, exp, log, tanh, floor and pow"}};
+    {"save|mmwrite", "write(A, \"a.mtx\") saves a tensor"}};
 
 StringRef adviseOnFunction(StringRef name) {
   for (auto [names, advice] : foreignFunctions)

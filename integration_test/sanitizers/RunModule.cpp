@@ -2,8 +2,8 @@
 // .ta program can reach outside an array, but a test's own module can.
 
 #include "passes/Pipeline.h"
-#include "passes/native/Jit.h"
 #include "runtime/Host.h"
+#include "tools/native/Jit.h"
 
 #include "mlir/Parser/Parser.h"
 

@@ -1,6 +1,6 @@
 #include "passes/llvm/Codes.h"
 
-#include "passes/Explain.h"
+#include "passes/support/Explain.h"
 
 using namespace mlir;
 
@@ -18,9 +18,9 @@ runtime::Element runtimeElementOf(Type type) {
   return type.isInteger(32) ? Int : Long;
 }
 
-runtime::TensorType runtimeTypeOf(ta::TensorType type, unsigned indexWidth) {
+runtime::TensorType runtimeTypeOf(ta::TensorType type) {
   runtime::TensorType result{.element = runtimeElementOf(type.getElementType()),
-                             .wideIndices = indexWidth == 64,
+                             .wideIndices = type.getIndexWidth() == 64,
                              .rank = static_cast<int>(type.getRank())};
   for (unsigned level : llvm::seq(type.getRank())) {
     result.kinds[level] =
@@ -28,25 +28,6 @@ runtime::TensorType runtimeTypeOf(ta::TensorType type, unsigned indexWidth) {
     result.dimensions[level] = type.getDimensions()[level];
   }
   return result;
-}
-
-runtime::Fold runtimeFoldOf(ta::Operator reduction) {
-  switch (reduction) {
-  case ta::Operator::Add:
-    return runtime::Fold::Add;
-  case ta::Operator::Mul:
-    return runtime::Fold::Mul;
-  case ta::Operator::Min:
-    return runtime::Fold::Min;
-  case ta::Operator::Max:
-    return runtime::Fold::Max;
-  case ta::Operator::And:
-    return runtime::Fold::And;
-  case ta::Operator::Or:
-    return runtime::Fold::Or;
-  default:
-    return runtime::Fold::Any;
-  }
 }
 
 HalleySite siteOf(Location loc) {

@@ -7,8 +7,7 @@
 namespace halley {
 
 runtime::Element runtimeElementOf(mlir::Type type);
-runtime::TensorType runtimeTypeOf(ta::TensorType type, unsigned indexWidth);
-runtime::Fold runtimeFoldOf(ta::Operator reduction);
+runtime::TensorType runtimeTypeOf(ta::TensorType type);
 HalleySite siteOf(mlir::Location loc);
 
 /// The symbol of the HalleyFunction that is compiled from a `def`.

@@ -1,7 +1,7 @@
 // Checks, input and output, as calls.
-#include "passes/Explain.h"
 #include "passes/llvm/Codes.h"
 #include "passes/llvm/Emitter.h"
+#include "passes/support/Explain.h"
 
 using namespace mlir;
 
@@ -98,7 +98,7 @@ void addEffectLowerings(Lowerings &lowerings) {
   lowerings.add<ta::RandomKeyOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_random_key", e.getI64Type(), {})};
   });
-  lowerings.add<ta::StatementOp>([](Emitter &e, auto, auto) -> Results {
+  lowerings.add<ta::BeginStatementOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_enter_statement", {}, {})};
   });
   lowerings.add<ta::PollOp>([](Emitter &e, auto, auto) -> Results {

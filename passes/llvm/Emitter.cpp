@@ -1,5 +1,6 @@
 #include "passes/llvm/Emitter.h"
 
+#include "dialects/ta/Operators.h"
 #include "passes/llvm/Codes.h"
 #include "runtime/Abi.h"
 
@@ -45,8 +46,7 @@ Value Emitter::numbers(ArrayRef<int64_t> values) {
 }
 
 Value Emitter::typeCode(ta::TensorType type) {
-  return number(
-      static_cast<int64_t>(runtimeTypeOf(type, indexWidth()).encode()));
+  return number(static_cast<int64_t>(runtimeTypeOf(type).encode()));
 }
 
 Value Emitter::elementCode(Type type) {
@@ -54,7 +54,7 @@ Value Emitter::elementCode(Type type) {
 }
 
 Value Emitter::foldCode(ta::Operator op) {
-  return number(llvm::to_underlying(runtimeFoldOf(op)));
+  return number(llvm::to_underlying(*ta::traitsOf(op).fold));
 }
 
 //===-- Memory ------------------------------------------------------------===//

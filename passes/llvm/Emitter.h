@@ -10,11 +10,9 @@ namespace halley {
 
 /// What the patterns that lower one module share.
 struct ModuleState {
-  explicit ModuleState(mlir::ModuleOp module, unsigned indexWidth = 32)
-      : module(module), indexWidth(indexWidth) {}
+  explicit ModuleState(mlir::ModuleOp module) : module(module) {}
 
   mlir::ModuleOp module;
-  unsigned indexWidth;
   llvm::StringMap<mlir::LLVM::LLVMFuncOp> declarations;
   llvm::DenseMap<mlir::Attribute, mlir::LLVM::GlobalOp> constants;
 };
@@ -31,7 +29,6 @@ public:
 
   Type pointerType() { return getType<mlir::LLVM::LLVMPointerType>(); }
   Type convert(Type type) const { return converter.convertType(type); }
-  unsigned indexWidth() const { return state.indexWidth; }
 
   Value number(int64_t value);
   /// `pointer`, or a null one if that is missing.
@@ -128,5 +125,6 @@ void addFunctionLowerings(Lowerings &lowerings);
 void addTensorLowerings(Lowerings &lowerings);
 void addEffectLowerings(Lowerings &lowerings);
 void addKernelLowerings(Lowerings &lowerings);
+void addMathLowerings(Lowerings &lowerings, bool hasVectorMath);
 
 } // namespace halley

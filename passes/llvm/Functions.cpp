@@ -9,45 +9,50 @@ using namespace mlir;
 namespace halley {
 
 /// A kernel's bounds are in its part, and everything else is in slots.
-static SmallVector<Value> loadArguments(Emitter &emitter, func::FuncOp op,
-                                        Block &entry, bool isKernel) {
+static SmallVector<Value> loadArguments(Emitter &emitter,
+                                        FunctionOpInterface op, Block &entry) {
   SmallVector<Value> arguments;
-  if (isKernel)
+  if (isa<rt::KernelOp>(op))
     for (size_t bound :
          {offsetof(HalleyPart, begin), offsetof(HalleyPart, end)})
       arguments.push_back(
           emitter.load(entry.getArgument(0), bound, emitter.getI64Type()));
-  for (auto [slot, type] :
-       llvm::enumerate(op.getArgumentTypes().drop_front(arguments.size())))
-    arguments.push_back(emitter.load(entry.getArgument(1),
-                                     slot * sizeof(HalleySlot),
-                                     emitter.convert(type)));
+  size_t slot = 0;
+  auto next = [&](Type type) {
+    return emitter.load(entry.getArgument(1), slot++ * sizeof(HalleySlot),
+                        type);
+  };
+  for (Type type : op.getArgumentTypes().drop_front(arguments.size())) {
+    bool isArray = isa<MemRefType>(type);
+    Value first = next(isArray ? emitter.pointerType() : emitter.convert(type));
+    arguments.push_back(
+        isArray ? emitter.view(type, first, next(emitter.getI64Type()))
+                : first);
+  }
   return arguments;
 }
 
 namespace {
 
-struct FuncLowering : EmittingPattern<func::FuncOp> {
-  using EmittingPattern::EmittingPattern;
+template <typename Op> struct FunctionLowering : EmittingPattern<Op> {
+  using EmittingPattern<Op>::EmittingPattern;
 
   LogicalResult
-  matchAndRewrite(func::FuncOp op, OpAdaptor,
+  matchAndRewrite(Op op, Op::Adaptor,
                   ConversionPatternRewriter &rewriter) const override {
-    bool isKernel = rt::kernelMark(getContext()).isAttrPresent(op);
-    SmallVector<Type> pointers(isKernel ? 2 : 3, getPtrType());
+    bool isKernel = std::is_same_v<Op, rt::KernelOp>;
+    SmallVector<Type> pointers(isKernel ? 2 : 3, this->getPtrType());
     auto function = LLVM::LLVMFuncOp::create(
         rewriter, op.getLoc(),
         isKernel ? op.getName().str() : entrySymbolOf(op.getName()),
-        LLVM::LLVMFunctionType::get(getVoidType(), pointers),
+        LLVM::LLVMFunctionType::get(this->getVoidType(), pointers),
         isKernel ? LLVM::Linkage::Internal : LLVM::Linkage::External);
     Block *entry = function.addEntryBlock(rewriter);
     rewriter.setInsertionPointToEnd(entry);
-    Emitter emitter = emitterFor(op, rewriter);
-
-    SmallVector<Value> arguments = loadArguments(emitter, op, *entry, isKernel);
-
+    Emitter emitter = this->emitterFor(op, rewriter);
+    SmallVector<Value> arguments = loadArguments(emitter, op, *entry);
     FailureOr<Block *> body =
-        rewriter.convertRegionTypes(&op.getBody(), *getTypeConverter());
+        rewriter.convertRegionTypes(&op.getBody(), *this->getTypeConverter());
     if (failed(body))
       return failure();
     LLVM::BrOp::create(emitter, arguments, *body);
@@ -60,25 +65,26 @@ struct FuncLowering : EmittingPattern<func::FuncOp> {
 
 } // namespace
 
-static Results lowerReturn(Emitter &emitter, func::ReturnOp op,
-                           func::ReturnOp::Adaptor operands) {
-  auto function = op->getParentOfType<LLVM::LLVMFuncOp>();
-  bool isKernel = function.getLinkage() == LLVM::Linkage::Internal;
-  for (auto [slot, value] : llvm::enumerate(operands.getOperands())) {
-    Value results =
-        isKernel ? emitter.load(emitter.owner(), offsetof(HalleyPart, values),
-                                emitter.pointerType())
-                 : function.getArgument(2);
-    emitter.store(isKernel ? value : emitter.toSlot(value), results,
-                  slot * sizeof(HalleySlot));
-  }
-  LLVM::ReturnOp::create(emitter, ValueRange());
-  return {};
-}
-
 void addFunctionLowerings(Lowerings &lowerings) {
-  lowerings.patterns.add<FuncLowering>(lowerings.converter, lowerings.state);
-  lowerings.add<func::ReturnOp>(lowerReturn);
+  lowerings.patterns
+      .add<FunctionLowering<func::FuncOp>, FunctionLowering<rt::KernelOp>>(
+          lowerings.converter, lowerings.state);
+  lowerings.add<func::ReturnOp>([](Emitter &e, auto op, auto in) -> Results {
+    Value results =
+        op->template getParentOfType<LLVM::LLVMFuncOp>().getArgument(2);
+    for (auto [slot, value] : llvm::enumerate(in.getOperands()))
+      e.store(e.toSlot(value), results, slot * sizeof(HalleySlot));
+    LLVM::ReturnOp::create(e, ValueRange());
+    return {};
+  });
+  lowerings.add<rt::ReturnOp>([](Emitter &e, auto, auto in) -> Results {
+    if (Value value = in.getValue())
+      e.store(value,
+              e.load(e.owner(), offsetof(HalleyPart, values), e.pointerType()),
+              0);
+    LLVM::ReturnOp::create(e, ValueRange());
+    return {};
+  });
 }
 
 } // namespace halley

@@ -15,7 +15,7 @@ static Value emitWork(Emitter &e, Op op, typename Op::Adaptor in) {
   if (Value weights = in.getWeights()) {
     Value entries =
         e.load(weights, offsetof(HalleyTensor, values.length), e.getI64Type());
-    bool walksAllRows = ta::traitsOf(op.getWeights().getType(), 0).isFull;
+    bool walksAllRows = ta::traitsOf(op.getWeights().getType(), 0).costsItsSize;
     factors.push_back(walksAllRows
                           ? LLVM::AddOp::create(e, entries, in.getExtent())
                           : entries);
@@ -28,13 +28,25 @@ static Value emitWork(Emitter &e, Op op, typename Op::Adaptor in) {
   return work;
 }
 
-/// A HalleyLaunch, each of whose fields is a slot.
+/// A HalleyLaunch, each of whose fields is a slot. An array argument takes two
+/// slots: its address and its length.
 template <typename Op>
 static Value emitLaunch(Emitter &e, Op op, typename Op::Adaptor in) {
   static_assert(sizeof(HalleyLaunch) == 6 * sizeof(HalleySlot));
+  SmallVector<Value> arguments;
+  for (auto [type, value] :
+       llvm::zip(op.getArguments().getTypes(), in.getArguments())) {
+    if (!isa<MemRefType>(type)) {
+      arguments.push_back(value);
+      continue;
+    }
+    MemRefDescriptor array(value);
+    arguments.append(
+        {array.alignedPtr(e, e.getLoc()), array.size(e, e.getLoc(), 0)});
+  }
   Value extent = in.getExtent();
   return e.slots({LLVM::AddressOfOp::create(e, e.pointerType(), op.getKernel()),
-                  e.slots(in.getArguments()), extent ? extent : e.number(0),
+                  e.slots(arguments), extent ? extent : e.number(0),
                   e.orNull(in.getWeights()), emitWork(e, op, in),
                   e.number(extent ? 1 : 0)});
 }
@@ -50,9 +62,9 @@ static void addLaunches(Lowerings &lowerings) {
                            e.foldCode(op.getCombiner())});
     return {e.fromSlot(slot, op.getType())};
   });
-  lowerings.add<rt::ScatterOp>([](Emitter &e, auto op, auto in) -> Results {
+  lowerings.add<rt::AccumulateOp>([](Emitter &e, auto op, auto in) -> Results {
     return {e.callWithContext(
-        "halley_scatter", {},
+        "halley_accumulate", {},
         {emitLaunch(e, op, in), in.getTarget(), e.foldCode(op.getCombiner())})};
   });
   lowerings.add<rt::AssembleOp>([](Emitter &e, auto op, auto in) -> Results {

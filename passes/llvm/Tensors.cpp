@@ -22,7 +22,6 @@ static size_t offsetOf(rt::ArrayOp op) {
   case rt::ArrayKind::Values:
     return offsetof(HalleyTensor, values);
   }
-  llvm_unreachable("every kind is listed");
 }
 
 static void addQueries(Lowerings &lowerings) {
@@ -43,10 +42,10 @@ static void addQueries(Lowerings &lowerings) {
                e.getI64Type());
     return {e.view(op.getType(), data, length)};
   });
-  lowerings.add<rt::SeekOp>([](Emitter &e, auto, auto in) -> Results {
+  lowerings.add<rt::SeekOp>([](Emitter &e, auto op, auto in) -> Results {
+    bool isWide = op.getCrd().getType().getElementType().isInteger(64);
     Value crd = MemRefDescriptor(in.getCrd()).alignedPtr(e, e.getLoc());
-    return {e.call(e.indexWidth() == 64 ? "halley_seek64" : "halley_seek32",
-                   e.getI64Type(),
+    return {e.call(isWide ? "halley_seek64" : "halley_seek32", e.getI64Type(),
                    {crd, in.getBegin(), in.getEnd(), in.getTarget()})};
   });
 }
@@ -82,7 +81,7 @@ static void addConstructors(Lowerings &lowerings) {
                       {e.typeCode(op.getType()), e.numbers(op.getShape()),
                        e.slots(in.getValues())});
   });
-  lowerings.add<ta::SetOp>([](Emitter &e, auto, auto in) {
+  lowerings.add<rt::SetEntryOp>([](Emitter &e, auto, auto in) {
     return makeTensor(e, "halley_set_entry",
                       {in.getTensor(), e.slots(in.getCoordinates()),
                        e.toSlot(in.getValue())});

@@ -5,13 +5,15 @@ using namespace mlir;
 namespace halley {
 
 Value Frame::lookUp(Value treeValue) {
-  if (Value known = mapping.lookupOrNull(treeValue); known || !entry)
+  if (Value known = mapping.lookupOrNull(treeValue); known || !function)
     return known ? known : treeValue;
   if (matchPattern(treeValue, m_Constant())) {
     atTop([&] { clone(*treeValue.getDefiningOp(), mapping); });
   } else {
     captures.push_back(treeValue);
-    mapping.map(treeValue, entry->addArgument(treeValue.getType(), getLoc()));
+    unsigned number = function.getNumArguments();
+    (void)function.insertArgument(number, treeValue.getType(), {}, getLoc());
+    mapping.map(treeValue, function.getArgument(number));
   }
   return mapping.lookup(treeValue);
 }
@@ -26,29 +28,37 @@ void Frame::cloneOp(Operation &op) {
 }
 
 void Frame::atTop(function_ref<void()> emit) {
-  if (!entry)
+  if (!function)
     return emit();
   InsertionGuard guard(*this);
   if (lastAtTop)
     setInsertionPointAfter(lastAtTop);
   else
-    setInsertionPointToStart(entry);
+    setInsertionPointToStart(&function.front());
   emit();
   lastAtTop = &*std::prev(getInsertionPoint());
 }
 
-Value Frame::array(Value treeTensor, rt::ArrayKind kind,
+Value Frame::array(Value tensor, rt::ArrayKind kind,
                    std::optional<unsigned> level) {
-  Value tensor = lookUp(treeTensor);
   Value &array = arrays[{tensor, kind, level.value_or(0)}];
-  if (!array)
-    atTop([&] {
-      array = rt::ArrayOp::create(
-          *this,
-          arrayOf(level ? indexArrayElement()
-                        : ta::elementTypeOf(tensor.getType())),
-          tensor, kind, level ? getI64IntegerAttr(*level) : IntegerAttr());
-    });
+  if (array)
+    return array;
+  auto format = cast<ta::TensorType>(tensor.getType());
+  OpBuilder caller(kernel);
+  array = lookUp(
+      rt::ArrayOp::create(
+          caller, getLoc(),
+          arrayOf(level ? format.getIndexType() : format.getElementType()),
+          tensor, kind, level ? getI64IntegerAttr(*level) : IntegerAttr())
+          .getResult());
+  if (function && level) {
+    int64_t number =
+        levelNumbers.try_emplace({tensor, *level}, levelNumbers.size())
+            .first->second;
+    function.setArgAttr(cast<BlockArgument>(array).getArgNumber(),
+                        rt::markOf(kind), getI64IntegerAttr(number));
+  }
   return array;
 }
 

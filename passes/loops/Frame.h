@@ -3,7 +3,7 @@
 
 #include "dialects/it/IT.h"
 #include "dialects/rt/RT.h"
-#include "passes/loops/IndexBuilder.h"
+#include "passes/support/IndexBuilder.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -12,10 +12,13 @@ namespace halley {
 /// A builder with a map from the index tree's values to the function's.
 class Frame : public IndexBuilder {
 public:
-  /// Values from outside the kernel become arguments of `entry`, if given.
-  Frame(mlir::Location loc, const mlir::OpBuilder &builder, mlir::Block *entry,
-        unsigned indexWidth)
-      : IndexBuilder(loc, builder), entry(entry), indexWidth(indexWidth) {}
+  /// Values from outside `kernel` become arguments of `function`. Without one,
+  /// the kernel's ops go where it stands.
+  Frame(it::KernelOp kernel, rt::KernelOp function)
+      : IndexBuilder(kernel), kernel(kernel), function(function) {
+    if (function)
+      setInsertionPointToEnd(&function.front());
+  }
 
   Value lookUp(Value treeValue);
   Values lookUp(mlir::ValueRange treeValues);
@@ -28,22 +31,23 @@ public:
 
   /// Emits what `emit` does at the top of the function, after earlier such ops.
   void atTop(llvm::function_ref<void()> emit);
-  Value array(Value treeTensor, rt::ArrayKind kind,
+  /// The caller takes it from the tensor, and passes it in.
+  Value array(Value tensor, rt::ArrayKind kind,
               std::optional<unsigned> level = {});
   static mlir::MemRefType arrayOf(mlir::Type element) {
     return mlir::MemRefType::get({mlir::ShapedType::kDynamic}, element);
   }
-  mlir::Type indexArrayElement() { return getIntegerType(indexWidth); }
 
   Value seek(Value crd, Value begin, Value end, Value target);
 
 private:
-  mlir::Block *entry;
-  unsigned indexWidth;
+  it::KernelOp kernel;
+  rt::KernelOp function;
   mlir::IRMapping mapping;
   Values captures;
   mlir::Operation *lastAtTop = nullptr;
   llvm::DenseMap<std::tuple<Value, rt::ArrayKind, unsigned>, Value> arrays;
+  llvm::DenseMap<std::pair<Value, unsigned>, int64_t> levelNumbers;
 };
 
 } // namespace halley

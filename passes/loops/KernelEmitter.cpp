@@ -1,7 +1,7 @@
 #include "passes/loops/KernelEmitter.h"
 
 #include "dialects/it/Domain.h"
-#include "passes/loops/Reduction.h"
+#include "passes/loops/Carried.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -9,29 +9,16 @@ using namespace mlir;
 
 namespace halley {
 
-Operation *partitionedOp(it::KernelOp kernel) {
-  if (!kernel.getPartitioned())
-    return nullptr;
-  it::ForOp outer = kernel.getOuterLoop();
-  Operation *top = outer;
-  if (auto level = outer.getDomain().getDefiningOp<it::LevelOp>())
-    for (Value cursor = level.getParent(); cursor.getDefiningOp<it::SpanOp>();
-         cursor = it::parentOf(cursor))
-      top = cursor.getDefiningOp();
-  return top;
-}
-
-KernelEmitter::KernelEmitter(Frame &frame, it::KernelOp kernel, Span part,
-                             Value result)
-    : frame(frame), kernel(kernel), part(part),
-      partitioned(partitionedOp(kernel)), tables(frame) {
+KernelEmitter::KernelEmitter(Frame &frame, it::KernelOp kernel, Span part)
+    : frame(frame), kernel(kernel), part(part), tables(frame) {
   if (it::WriteOp write = kernel.getWrite())
-    writer.emplace(frame, write, result);
+    writer.emplace(frame, write);
 }
 
-Values KernelEmitter::emit() {
+Value KernelEmitter::emit() {
   emitBlock(*kernel.getBody());
-  return frame.lookUp(kernel.getBody()->getTerminator()->getOperands());
+  return writer ? Value()
+                : frame.lookUp(kernel.getBody()->back().getOperand(0));
 }
 
 void KernelEmitter::emitBlock(Block &block) {
@@ -82,7 +69,8 @@ void KernelEmitter::emitOp(Operation &op) {
         if (level.getTabulated())
           tables.open(level, levelBeneath(level.getParent()));
       })
-      .Case<it::RangeOp, it::UnionOp, it::IntersectOp, it::WhenOp>([](auto) {})
+      .Case<it::PartOp, it::RangeOp, it::UnionOp, it::IntersectOp, it::WhenOp>(
+          [](auto) {})
       .Case([&](it::ForOp loop) { emitLoop(loop); })
       .Case([&](it::WriteOp write) {
         writer->emit(write.getNear() ? &cursors[write.getNear()] : nullptr);
@@ -98,8 +86,8 @@ static void addPresentCursors(Value condition, Values &present) {
   if (auto test = condition.getDefiningOp<it::PresentOp>())
     present.push_back(test.getCursor());
   if (auto both = condition.getDefiningOp<arith::AndIOp>())
-    for (Value part : both->getOperands())
-      addPresentCursors(part, present);
+    for (Value operand : both->getOperands())
+      addPresentCursors(operand, present);
 }
 
 void KernelEmitter::emitBody(it::ForOp loop, Value coordinate,
@@ -120,7 +108,7 @@ void KernelEmitter::emitBody(it::ForOp loop, Value coordinate,
     cursors[cursor].present = before;
 }
 
-Iteration KernelEmitter::iterationOf(it::ForOp loop, std::optional<Span> span) {
+Traversal KernelEmitter::traversalOf(it::ForOp loop, std::optional<Span> span) {
   SmallVector<Driver> drivers;
   for (it::LevelOp level : it::levelsOf(loop.getDomain()))
     drivers.push_back(
@@ -128,9 +116,9 @@ Iteration KernelEmitter::iterationOf(it::ForOp loop, std::optional<Span> span) {
   return {frame, loop, std::move(drivers), span};
 }
 
-/// Room is reserved for every pass of an appending loop, but memory is counted
-/// only as entries are kept. A range has no operand in memory to bound it, so a
-/// long one is cut up, and cannot outgrow memory unnoticed.
+/// Room is reserved for every iteration of an appending loop, but memory is
+/// counted only as entries are kept. A range has no operand in memory to bound
+/// it, so a long one is cut up, and cannot outgrow memory unnoticed.
 static constexpr int64_t stripLength = 1 << 20;
 
 static bool needsStrips(it::ForOp loop, it::WriteOp write) {
@@ -139,53 +127,45 @@ static bool needsStrips(it::ForOp loop, it::WriteOp write) {
          it::hasRange(loop.getDomain()) && (!size || *size > stripLength);
 }
 
-void KernelEmitter::appendInStrips(it::ForOp loop, Value maxPasses,
-                                   Iteration::Body body) {
+Values KernelEmitter::appendInStrips(it::ForOp loop, Value maxIterations,
+                                     ValueRange initial, Traversal::Body body) {
   Span whole =
       partOf(loop).value_or(Span{frame.index(0), frame.lookUp(loop.getSize())});
   Value length = frame.sub(whole.end, whole.begin);
   // A condition may have switched the range off; then one strip is enough.
-  Value step = frame.select(frame.less(frame.index(stripLength), maxPasses),
+  Value step = frame.select(frame.less(frame.index(stripLength), maxIterations),
                             frame.index(stripLength), length);
-  frame.whileLoop(
-      whole.begin,
-      [&](ValueRange begin) { return frame.less(begin.front(), whole.end); },
-      [&](ValueRange begin) {
-        Value rest = frame.sub(whole.end, begin.front());
-        Span strip{begin.front(),
-                   frame.add(begin.front(), frame.min(step, rest))};
-        Iteration iteration = iterationOf(loop, strip);
-        writer->runLoop(iteration, body);
-        return Values{strip.end};
+  Values state = initial;
+  state.push_back(whole.begin);
+  state = frame.whileLoop(
+      state, [&](ValueRange now) { return frame.less(now.back(), whole.end); },
+      [&](ValueRange now) {
+        Value rest = frame.sub(whole.end, now.back());
+        Span strip{now.back(), frame.add(now.back(), frame.min(step, rest))};
+        Traversal traversal = traversalOf(loop, strip);
+        Values next = writer->runLoop(traversal, now.drop_back(), body);
+        next.push_back(strip.end);
+        return next;
       });
+  state.pop_back();
+  return state;
 }
 
 void KernelEmitter::emitLoop(it::ForOp loop) {
-  Iteration iteration = iterationOf(loop, partOf(loop));
-
-  if (std::optional<ta::Operator> op = loop.getReduction()) {
-    Reduction reduction(frame, loop, *op, iteration);
-    auto goesOn = [&](ValueRange carried) { return reduction.goesOn(carried); };
-    Values carried = iteration.run(
-        reduction.initial(),
-        [&](Value coordinate, ArrayRef<Cursor> at, ValueRange before) {
-          emitBody(loop, coordinate, at);
-          return reduction.fold(coordinate, before);
-        },
-        reduction.stopsAtFirst() ? goesOn : Iteration::Condition());
-    return frame.bind(loop.getResults(), reduction.results(carried));
-  }
-  auto body = [&](Value coordinate, ArrayRef<Cursor> at, ValueRange) {
+  Traversal traversal = traversalOf(loop, partOf(loop));
+  Values initial = initialValues(frame, loop, traversal);
+  auto body = [&](Value coordinate, ArrayRef<Cursor> at, ValueRange carried) {
+    frame.bind(loop.getCarried(), carried);
     emitBody(loop, coordinate, at);
-    return Values();
+    return nextValues(frame, loop, carried);
   };
-  auto writes = loop.getBody()->getOps<it::WriteOp>();
-  if (writes.empty())
-    iteration.run({}, body);
-  else if (needsStrips(loop, *writes.begin()))
-    appendInStrips(loop, iteration.maxPasses(), body);
-  else
-    writer->runLoop(iteration, body);
+  auto writes = loop.getOps<it::WriteOp>();
+  Values last =
+      writes.empty() ? traversal.run(initial, body)
+      : needsStrips(loop, *writes.begin())
+          ? appendInStrips(loop, traversal.maxIterations(), initial, body)
+          : writer->runLoop(traversal, initial, body);
+  frame.bind(loop.getResults(), resultsOf(frame, loop, traversal, last));
 }
 
 } // namespace halley

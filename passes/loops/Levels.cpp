@@ -57,7 +57,7 @@ Cursor Level::absent() const {
 }
 
 Cursor Level::locate(Value coordinate, Value size) const {
-  if (traitsBeneath(parent).isFull)
+  if (traitsBeneath(parent).computesPositions)
     return child(frame->add(frame->mul(parent.position, size), coordinate), {},
                  parent.present);
   Span all = positions();
@@ -70,7 +70,7 @@ Cursor Level::locate(Value coordinate, Value size) const {
 }
 
 Cursor Level::span(Value size, std::optional<Span> coordinates) const {
-  if (!traitsBeneath(parent).isFull) {
+  if (!traitsBeneath(parent).computesPositions) {
     Span all = positions(coordinates);
     return child(all.begin, all.end, frame->truth(true));
   }

@@ -108,7 +108,7 @@ Value Merge::catchUp(size_t which, Value position, Value lags, Value target) {
 }
 
 Merge::State Merge::visit(State state, ArrayRef<Value> next, Value coordinate,
-                          Iteration::Body body) {
+                          Traversal::Body body) {
   SmallVector<Cursor> cursors;
   for (auto [driver, position, own] :
        llvm::zip(drivers, state.positions, next)) {
@@ -117,7 +117,7 @@ Merge::State Merge::visit(State state, ArrayRef<Value> next, Value coordinate,
                                                 : frame.equal(own, coordinate);
     Cursor &cursor = cursors.emplace_back(
         driver.level.at(position, driver.positions.end, coordinate, present));
-    // Skipping a select here shortens the chain from one pass to the next.
+    // Skipping a select here shortens the chain from one iteration to the next.
     if (stopsAtFirstEnd)
       cursor.position = position;
     position = cursor.end ? frame.select(present, cursor.end, position)
@@ -129,7 +129,7 @@ Merge::State Merge::visit(State state, ArrayRef<Value> next, Value coordinate,
   return state;
 }
 
-Values Merge::step(const State &state, Iteration::Body body) {
+Values Merge::step(const State &state, Traversal::Body body) {
   Values next;
   for (size_t which : llvm::seq(drivers.size()))
     next.push_back(nextCoordinate(which, state));
@@ -154,8 +154,8 @@ Values Merge::step(const State &state, Iteration::Body body) {
       });
 }
 
-Merge::State Merge::run(ValueRange initial, Iteration::Body body,
-                        Iteration::Condition goesOn) {
+Merge::State Merge::run(ValueRange initial, Traversal::Body body,
+                        std::optional<uint64_t> until) {
   State first = {
       llvm::map_to_vector(drivers,
                           [](const Driver &d) { return d.positions.begin; }),
@@ -165,7 +165,8 @@ Merge::State Merge::run(ValueRange initial, Iteration::Body body,
       [&](ValueRange values) {
         State state = unflatten(values);
         Value more = hasMore(domain, state);
-        return goesOn ? frame.both(more, goesOn(state.carried)) : more;
+        return until ? frame.both(more, frame.negate(state.carried[*until]))
+                     : more;
       },
       [&](ValueRange values) { return step(unflatten(values), body); }));
 }

@@ -1,13 +1,13 @@
 // One scf.while for any formula of levels, with the body emitted once.
 #pragma once
 
-#include "passes/loops/Iteration.h"
+#include "passes/loops/Traversal.h"
 
 namespace halley {
 
-/// Each pass finds the least coordinate that could be in the domain: a union
-/// takes the least of its sides' and an intersection the greatest. Drivers that
-/// lag behind it catch up; if none does, it is in the domain.
+/// Each iteration finds the least coordinate that could be in the domain: a
+/// union takes the least of its sides' and an intersection the greatest.
+/// Drivers that lag behind it catch up; if none does, it is in the domain.
 class Merge {
 public:
   struct State {
@@ -22,8 +22,9 @@ public:
       : frame(frame), domain(domain), drivers(drivers), range(range),
         stopsAtFirstEnd(stopsAtFirstEnd) {}
 
-  State run(mlir::ValueRange initial, Iteration::Body body,
-            Iteration::Condition goesOn);
+  /// Stops early once the carried value number `until` is true.
+  State run(mlir::ValueRange initial, Traversal::Body body,
+            std::optional<uint64_t> until);
 
 private:
   Values flatten(const State &state) const;
@@ -37,8 +38,8 @@ private:
   mlir::Value catchUp(size_t which, mlir::Value position, mlir::Value lags,
                       mlir::Value target);
   State visit(State state, llvm::ArrayRef<mlir::Value> next,
-              mlir::Value coordinate, Iteration::Body body);
-  Values step(const State &state, Iteration::Body body);
+              mlir::Value coordinate, Traversal::Body body);
+  Values step(const State &state, Traversal::Body body);
 
   Frame &frame;
   mlir::Value domain;

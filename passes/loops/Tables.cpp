@@ -23,7 +23,8 @@ Table Tables::request(it::LevelOp op, Value size) {
   it::ForOp loop = loopOver(op);
   bool isFirst = it::levelsOf(loop.getDomain()).front() == op;
   bool needsPositions = !loop.getCursors()[isFirst ? 0 : 1].use_empty();
-  Type slot = needsPositions ? frame.indexArrayElement() : frame.getI8Type();
+  Type slot = needsPositions ? op.getCursorType().getFormat().getIndexType()
+                             : frame.getI8Type();
   rt::TableOp table;
   frame.atTop([&] {
     table = rt::TableOp::create(frame, frame.getI1Type(), Frame::arrayOf(slot),

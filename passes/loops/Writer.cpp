@@ -11,48 +11,53 @@ using it::WriteKind;
 /// A word of a workspace's bits covers 2^6 coordinates, and a mark 2^12.
 static constexpr int64_t wordShift = 6, markShift = 12;
 
-Writer::Writer(Frame &frame, it::WriteOp write, Value result)
+Writer::Writer(Frame &frame, it::WriteOp write)
     : frame(frame), write(write),
       kernel(write->getParentOfType<it::KernelOp>()) {
-  if (result)
-    values = frame.array(result, rt::ArrayKind::Values);
-  else if (write.isPositional())
+  if (kernel.combines(it::Combination::Accumulate))
     values = rt::AccumulatorsOp::create(
         frame, Frame::arrayOf(kernel.getFill().getType()));
+  else if (Value destination = kernel.getDestination())
+    values = frame.array(destination, rt::ArrayKind::Values);
 }
 
 Type Writer::workspaceType() {
   return ta::totalTypeOf(kernel.getCombinerOrAny(), kernel.getFill().getType());
 }
 
-void Writer::runLoop(Iteration &iteration, Iteration::Body body) {
-  if (write.getKind() == WriteKind::Append) {
-    room = rt::ReserveOp::create(
-        frame, Frame::arrayOf(frame.indexArrayElement()),
-        Frame::arrayOf(kernel.getFill().getType()), iteration.maxPasses());
-    Values used = iteration.run(
-        frame.index(0),
-        [&](Value coordinate, ArrayRef<Cursor> cursors, ValueRange carried) {
-          count = carried.front();
-          body(coordinate, cursors, {});
-          return Values{count};
-        });
-    rt::CloseFibreOp::create(
-        frame, frame.lookUp(write.getCoordinates().drop_back()), used.front());
-  } else if (write.getKind() == WriteKind::Scatter) {
+Values Writer::runLoop(Traversal &traversal, ValueRange initial,
+                       Traversal::Body body) {
+  if (write.getKind() == WriteKind::Workspace) {
     auto dense = rt::WorkspaceOp::create(
         frame, frame.getI1Type(), Frame::arrayOf(workspaceType()),
         Frame::arrayOf(frame.getI64Type()), Frame::arrayOf(frame.getI8Type()));
     auto runWith = [&](rt::WorkspaceOp chosen) {
       workspace = chosen;
-      return iteration.run({}, body);
+      return traversal.run(initial, body);
     };
-    frame.branch(
+    return frame.branch(
         dense.getExists(), [&] { return runWith(dense); },
         [&] { return runWith({}); });
-  } else {
-    iteration.run({}, body);
   }
+  if (write.getKind() != WriteKind::Append)
+    return traversal.run(initial, body);
+  room = rt::ReserveOp::create(
+      frame, Frame::arrayOf(kernel.getFormat().getIndexType()),
+      Frame::arrayOf(kernel.getFill().getType()), traversal.maxIterations());
+  // The loop also carries how much of the room is used.
+  Values state = initial;
+  state.push_back(frame.index(0));
+  state = traversal.run(state, [&](Value coordinate, ArrayRef<Cursor> cursors,
+                                   ValueRange carried) {
+    count = carried.back();
+    Values next = body(coordinate, cursors, carried.drop_back());
+    next.push_back(count);
+    return next;
+  });
+  rt::CloseFibreOp::create(frame,
+                           frame.lookUp(write.getCoordinates().drop_back()),
+                           state.pop_back_val());
+  return state;
 }
 
 Value Writer::position(const Cursor *near) {
@@ -87,7 +92,7 @@ void Writer::append(Value value, Value present) {
 }
 
 /// Both forms of the workspace must round alike, as either may be in use.
-void Writer::scatter(Value value) {
+void Writer::addToWorkspace(Value value) {
   Value coordinate = frame.lookUp(write.getCoordinates().back());
   value = ta::emitCast(frame, frame.getLoc(), value, workspaceType());
   if (!workspace) {
@@ -116,8 +121,8 @@ void Writer::emit(const Cursor *near) {
   if (write.getKind() == WriteKind::Append)
     return append(value, present);
   frame.branch(present, [&] {
-    if (write.getKind() == WriteKind::Scatter) {
-      scatter(value);
+    if (write.getKind() == WriteKind::Workspace) {
+      addToWorkspace(value);
     } else if (!write.isPositional()) {
       rt::CollectOp::create(frame, frame.lookUp(write.getCoordinates()), value);
     } else {

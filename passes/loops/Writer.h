@@ -1,25 +1,23 @@
 // The code for each kind of it.write.
 #pragma once
 
-#include "passes/loops/Iteration.h"
+#include "passes/loops/Traversal.h"
 
 namespace halley {
 
 class Writer {
 public:
-  /// `result` is the tensor that a positional write stores to; without it, the
-  /// values go to the part's accumulators.
-  Writer(Frame &frame, it::WriteOp write, mlir::Value result);
+  Writer(Frame &frame, it::WriteOp write);
 
   /// Runs the loop that holds the write, with what the write needs around it.
-  /// The body carries nothing of its own.
-  void runLoop(Iteration &iteration, Iteration::Body body);
+  Values runLoop(Traversal &traversal, mlir::ValueRange initial,
+                 Traversal::Body body);
 
   void emit(const Cursor *near);
 
 private:
   void append(mlir::Value value, mlir::Value present);
-  void scatter(mlir::Value value);
+  void addToWorkspace(mlir::Value value);
   mlir::Type workspaceType();
   mlir::Value position(const Cursor *near);
   mlir::Value combine(mlir::Value old, mlir::Value value, bool mayFuse);
@@ -31,7 +29,7 @@ private:
   /// While appending: the room, and how much of it is used.
   rt::ReserveOp room;
   mlir::Value count;
-  /// While scattering into a dense workspace.
+  /// While the workspace is dense.
   rt::WorkspaceOp workspace;
 };
 

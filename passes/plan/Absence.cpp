@@ -9,39 +9,49 @@ using ta::Operator;
 
 static bool keepsZero(Term term, Term other) {
   if (term->is(Map))
-    return llvm::is_contained({Operator::Neg, Operator::Abs, Operator::Sqrt,
-                               Operator::Tanh, Operator::Floor, Operator::Cast},
-                              term->op);
+    return ta::traitsOf(term->op).keepsZero;
   if (!term->is(Meet, Operator::Mul))
     return false;
   auto real = dyn_cast_or_null<FloatAttr>(other->constant);
   return !isa<FloatType>(term->type) || (real && real.getValue().isFinite());
 }
 
+/// For a union or a reduction, a missing operand is its neutral value.
+static TypedAttr absenceInFold(Term term, TypedAttr absence, TypedAttr zero) {
+  bool isDifference = term->isZeroFilled && term->op == Operator::Sub;
+  TypedAttr neutral = isDifference ? zero : ta::neutralOf(term->op, term->type);
+  return absence == neutral && (isDifference || !term->isZeroFilled)
+             ? neutral
+             : TypedAttr();
+}
+
 TypedAttr absenceIn(Term term, unsigned which, TypedAttr absence) {
   Term other = which == 0 ? term->rhs() : term->lhs();
-  if (term->is(Full))
+  auto zero = [&] { return ta::numberAttr(term->operands[which]->type, 0); };
+  switch (term->kind) {
+  case Full:
     return term->rhs()->constant;
-  if (!absence && (term->is(Meet) || term->is(Map)))
-    return {};
-  TypedAttr zero = ta::numberAttr(term->operands[which]->type, 0);
-  if (term->is(Nonzero))
-    return zero;
-  if (term->is(Join) || term->is(Reduce)) {
-    bool isDifference = term->isZeroFilled && term->op == Operator::Sub;
-    if (term->is(Join) && other->isEverywhere)
-      return term->isZeroFilled ? zero : ta::neutralOf(term->op, term->type);
-    TypedAttr neutral =
-        isDifference ? zero : ta::neutralOf(term->op, term->type);
-    return absence == neutral && (isDifference || !term->isZeroFilled)
-               ? neutral
+  case Nonzero:
+    return zero();
+  case Join:
+    if (other->isEverywhere)
+      return term->isZeroFilled ? zero() : ta::neutralOf(term->op, term->type);
+    [[fallthrough]];
+  case Reduce:
+    return absenceInFold(term, absence, zero());
+  case Map:
+  case Meet:
+    if (!absence || passedOperand(term) == which)
+      return absence;
+    return absence == ta::numberAttr(term->type, 0) && keepsZero(term, other)
+               ? zero()
                : TypedAttr();
+  case Access:
+  case Scalar:
+  case Coordinate:
+  case Random:
+    llvm_unreachable("these have no operands");
   }
-  if (passedOperand(term) == which)
-    return absence;
-  return absence == ta::numberAttr(term->type, 0) && keepsZero(term, other)
-             ? zero
-             : TypedAttr();
 }
 
 } // namespace halley

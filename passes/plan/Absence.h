@@ -1,7 +1,7 @@
 // When a value can stand for a missing entry, so that a temporary may be dense.
 #pragma once
 
-#include "passes/algebra/Term.h"
+#include "passes/support/Term.h"
 
 namespace halley {
 

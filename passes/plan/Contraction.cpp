@@ -119,7 +119,8 @@ Term Nester::asFactor(Term factor, SmallVectorImpl<Term> &filters) {
     return factor;
   for (Index index : factor->indices)
     if (!isAbsenceZero && knownSizeOf(index).value_or(0) == 0)
-      filters.push_back(pool.nonzero(pool.scalar(sizeOf(index))));
+      filters.push_back(
+          pool.nonzero(pool.scalar(sizeOf(index)), /*isRare=*/false));
   return pool.full(factor, pool.number(factor->type, 0));
 }
 

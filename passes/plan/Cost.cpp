@@ -1,8 +1,8 @@
 #include "passes/plan/Cost.h"
 
 #include "dialects/ta/Levels.h"
-#include "passes/algebra/Assembly.h"
 #include "passes/plan/Services.h"
+#include "passes/support/Assembly.h"
 
 using namespace mlir;
 
@@ -12,26 +12,18 @@ using enum TermKind;
 
 namespace {
 
-// Rough cycles.
-constexpr double arithmetic = 0.5, costlyArithmetic = 20;
-constexpr double load = 1, stridedLoad = 4, search = 12;
-constexpr double store = 1, accumulate = 2, append = 2, workspace = 4,
-                 collect = 40;
-constexpr double tiledTranspose = 8, sortedTranspose = 4 * transposeCost;
-constexpr double vectorSpeedUp = 4, blasSpeedUp = 8;
-/// Threads that share no outer index of the result must merge what they make.
-constexpr double mergePenalty = 1.3;
-
-/// Each term is evaluated once per pass of the loop of its innermost index.
+/// Each term is evaluated once per iteration of the loop of its innermost
+/// index.
 class NestCost {
 public:
-  explicit NestCost(Shape &shape) : shape(shape) {}
+  NestCost(Shape &shape, const TargetDescription &target)
+      : shape(shape), target(target) {}
 
   double of(const Statement &statement);
 
 private:
   struct Loop {
-    double passes = 1;
+    double iterations = 1;
     /// The index that vector instructions run along, here or further out.
     Index lanes;
   };
@@ -42,6 +34,7 @@ private:
   double ofAccess(Term access, Index innermost, const Loop &loop) const;
 
   Shape &shape;
+  const TargetDescription &target;
   Indices bound;
   Depths depths;
   llvm::SmallDenseMap<Index, Loop, 8> loops;
@@ -54,7 +47,7 @@ static bool isLastAndDense(Index index, ta::TensorType format,
                            ArrayRef<Value> subscripts) {
   return !llvm::is_contained(subscripts.drop_back(), index) &&
          subscripts.back() == index &&
-         ta::traitsOf(format.getLevels().back()).isFull;
+         ta::traitsOf(format.getLevels().back()).computesPositions;
 }
 
 static bool isContiguousIn(Term term, Index index) {
@@ -69,11 +62,13 @@ static bool isContiguousIn(Term term, Index index) {
 
 NestCost::Loop NestCost::enter(Loop outer, Index index, Term body,
                                bool mayVectorize) {
-  Loop loop = {outer.passes * shape.fanOut(body, index, bound, Order::AsStored),
+  Loop loop = {outer.iterations *
+                   shape.fanOut(body, index, bound, Order::AsStored),
                outer.lanes};
   if (mayVectorize && !outer.lanes && isContiguousIn(body, index))
-    loop = {loop.passes / std::min(vectorSpeedUp, shape.size(index)), index};
-  total += loop.passes * arithmetic;
+    loop = {loop.iterations / std::min(target.vectorSpeedUp, shape.size(index)),
+            index};
+  total += loop.iterations * target.arithmetic;
   bound.insert(index);
   depths[index] = bound.size();
   return loops[index] = loop;
@@ -84,16 +79,17 @@ void NestCost::leave(ArrayRef<Index> indices) { bound.set_subtract(indices); }
 double NestCost::ofAccess(Term access, Index innermost,
                           const Loop &loop) const {
   if (isAgainstLoops(access, depths))
-    return search;
+    return target.search;
   Value last = access->indices.back();
-  return last == innermost || last == loop.lanes ? load : stridedLoad;
+  return last == innermost || last == loop.lanes ? target.load
+                                                 : target.stridedLoad;
 }
 
-static double ofArithmetic(Term term) {
+static double ofArithmetic(Term term, const TargetDescription &target) {
   ta::OperatorTraits traits = ta::traitsOf(term->op);
-  return traits.isCostly                             ? costlyArithmetic
+  return traits.isCostly                             ? target.costlyArithmetic
          : traits.ignoresLeft || traits.ignoresRight ? 0
-                                                     : arithmetic;
+                                                     : target.arithmetic;
 }
 
 void NestCost::addTerm(Term term) {
@@ -105,30 +101,32 @@ void NestCost::addTerm(Term term) {
   if (term->is(Reduce))
     for (Index index : term->indices)
       loop = enter(loop, index, term->operand(), index == term->indices.back());
-  total += loop.passes * (term->is(Access) ? ofAccess(term, innermost, loop)
-                                           : ofArithmetic(term));
+  total += loop.iterations * (term->is(Access) ? ofAccess(term, innermost, loop)
+                                               : ofArithmetic(term, target));
   for (Term operand : term->operands)
     addTerm(operand);
   if (term->is(Reduce))
     leave(term->indices);
 }
 
-static double ofWrite(const Statement &statement) {
+static double ofWrite(const Statement &statement,
+                      const TargetDescription &target) {
   bool isStrided = statement.loops.back() != statement.levels.back();
   switch (chooseAssembly(statement.loops,
                          {statement.levels, statement.knowsPositions(),
                           static_cast<bool>(statement.into), statement.fill,
                           statement.combiner})) {
   case it::WriteKind::Store:
-    return isStrided ? stridedLoad : store;
+    return isStrided ? target.stridedLoad : target.store;
   case it::WriteKind::Accumulate:
-    return accumulate * (isStrided ? stridedLoad : store);
+    return target.accumulate * (isStrided ? target.stridedLoad : target.store);
   case it::WriteKind::Append:
-    return append;
-  case it::WriteKind::Scatter:
-    return workspace;
-  default:
-    return collect;
+    return target.append;
+  case it::WriteKind::Workspace:
+    return target.workspace;
+  case it::WriteKind::Insert:
+  case it::WriteKind::Collect:
+    return target.collect;
   }
 }
 
@@ -142,28 +140,31 @@ double NestCost::of(const Statement &statement) {
   addTerm(statement.root);
   if (statement.loops.empty())
     return total;
-  total += loop.passes * ofWrite(statement);
-  bool merges = !llvm::is_contained(statement.levels, statement.loops.front());
-  return total * (merges ? mergePenalty : 1);
+  total += loop.iterations * ofWrite(statement, target);
+  bool combines =
+      !llvm::is_contained(statement.levels, statement.loops.front());
+  return total * (combines ? target.combining : 1);
 }
 
-static double ofConversion(const Statement &statement) {
+static double ofConversion(const Statement &statement,
+                           const TargetDescription &target) {
   if (statement.root->indices == statement.levels)
-    return store;
+    return target.store;
   if (statement.isDense())
-    return tiledTranspose;
-  return statement.levels.size() == 2 ? transposeCost : sortedTranspose;
+    return target.tiledTranspose;
+  return statement.levels.size() == 2 ? target.transpose : target.sort;
 }
 
-double costOfNest(const Statement &statement, Shape &shape, bool usesServices) {
+double costOfNest(const Statement &statement, Shape &shape,
+                  const TargetDescription &target, bool usesServices) {
   Term root = statement.root;
   if (usesServices && isConversion(statement))
-    return shape.entries(root, root->indices) * ofConversion(statement);
+    return shape.entries(root, root->indices) * ofConversion(statement, target);
   if (usesServices && isMatrixProduct(statement))
     return shape.volume(root->operand()->free.getArrayRef()) /
-               (vectorSpeedUp * blasSpeedUp) +
+               (target.vectorSpeedUp * target.blasSpeedUp) +
            shape.volume(statement.levels);
-  return NestCost(shape).of(statement);
+  return NestCost(shape, target).of(statement);
 }
 
 } // namespace halley

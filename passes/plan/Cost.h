@@ -1,15 +1,14 @@
-// What one nest costs, in nominal inner iterations.
+// What one nest costs, in the units of the target's description.
 #pragma once
 
 #include "passes/plan/Shape.h"
+#include "passes/support/Target.h"
 
 namespace halley {
 
-/// What reordering a tensor costs for each entry.
-inline constexpr double transposeCost = 25;
-
 /// Without its temporaries. `usesServices` allows the runtime's conversions and
 /// BLAS in place of loops.
-double costOfNest(const Statement &statement, Shape &shape, bool usesServices);
+double costOfNest(const Statement &statement, Shape &shape,
+                  const TargetDescription &target, bool usesServices);
 
 } // namespace halley

@@ -31,7 +31,8 @@ bool isAgainstLoops(Term access, const Depths &depths) {
                            subscript))
       continue;
     unsigned depth = depths.lookup(subscript);
-    if (depth < deepest && !ta::traitsOf(access->format, level).isFull)
+    if (depth < deepest &&
+        !ta::traitsOf(access->format, level).computesPositions)
       return true;
     deepest = std::max(deepest, depth);
   }

@@ -1,7 +1,7 @@
 // Where indices lie in a nest of loops.
 #pragma once
 
-#include "passes/algebra/Term.h"
+#include "passes/support/Term.h"
 
 namespace halley {
 

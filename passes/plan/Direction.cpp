@@ -1,8 +1,8 @@
 #include "passes/plan/Direction.h"
 
 #include "dialects/ta/Levels.h"
-#include "passes/algebra/Presence.h"
-#include "passes/plan/Cost.h"
+#include "passes/support/Presence.h"
+#include "passes/support/Target.h"
 
 using namespace mlir;
 
@@ -16,8 +16,6 @@ static constexpr double maxNominalRatio = 1e3;
 /// How much of a fibre a search for any entry walks once pulling is in
 /// question.
 static constexpr double earlyExitShare = 1.0 / 14;
-/// In the units of the cost model.
-static constexpr double costPerPass = 4;
 
 bool hasDirection(const Statement &statement) {
   Term root = withoutCast(statement.root);
@@ -49,7 +47,7 @@ bool mayBeCheaper(const Plan &opposite, const Plan &usual) {
 
 namespace {
 
-/// Emits, in doubles, about how many inner passes a plan makes.
+/// Emits, in doubles, about how many inner iterations a plan makes.
 class WorkEmitter {
 public:
   WorkEmitter(OpBuilder &builder, Location loc) : builder(builder), loc(loc) {}
@@ -58,7 +56,8 @@ public:
 
 private:
   Value fanOut(Term access, unsigned level);
-  Value passesOver(Index index, ArrayRef<Term> limits, const Indices &bound);
+  Value iterationsOver(Index index, ArrayRef<Term> limits,
+                       const Indices &bound);
 
   Value number(double value) {
     return ta::emitNumber(builder, loc, builder.getF64Type(), value);
@@ -91,8 +90,8 @@ Value WorkEmitter::fanOut(Term access, unsigned level) {
   return level == 0 ? fibres : apply(Operator::Div, all, fibres);
 }
 
-Value WorkEmitter::passesOver(Index index, ArrayRef<Term> limits,
-                              const Indices &bound) {
+Value WorkEmitter::iterationsOver(Index index, ArrayRef<Term> limits,
+                                  const Indices &bound) {
   Value fewest = real(sizeOf(index));
   for (Term access : limits) {
     const Value *next = llvm::find_if(access->indices, [&](Value subscript) {
@@ -100,7 +99,7 @@ Value WorkEmitter::passesOver(Index index, ArrayRef<Term> limits,
     });
     unsigned level = next - access->indices.begin();
     if (next != access->indices.end() && *next == index &&
-        !ta::traitsOf(access->format, level).isFull)
+        ta::traitsOf(access->format, level).canDrive())
       fewest = apply(Operator::Min, fewest, fanOut(access, level));
   }
   return fewest;
@@ -115,20 +114,22 @@ Value WorkEmitter::of(const Plan &plan, bool paysForAllCopies) {
   if (core->is(Reduce))
     loops.insert_range(core->indices);
 
-  Value total = number(0), passes = number(1);
+  Value total = number(0), iterations = number(1);
   Indices bound;
   for (Index index : loops) {
-    passes = apply(Operator::Mul, passes, passesOver(index, limits, bound));
+    iterations =
+        apply(Operator::Mul, iterations, iterationsOver(index, limits, bound));
     if (core->is(Reduce, Operator::Any) && index == loops.back())
-      passes = apply(Operator::Mul, passes, number(earlyExitShare));
-    total = apply(Operator::Add, total, passes);
+      iterations = apply(Operator::Mul, iterations, number(earlyExitShare));
+    total = apply(Operator::Add, total, iterations);
     bound.insert(index);
   }
+  auto target = TargetDescription::of(builder.getBlock()->getParentOp());
   for (const Temporary *copy : temporariesOf(plan))
     if (paysForAllCopies || !copy->plan.statement.isHoistable)
       total = apply(Operator::Add, total,
                     apply(Operator::Mul, entries(copy->source),
-                          number(transposeCost / costPerPass)));
+                          number(target.transpose / target.iteration)));
   return total;
 }
 

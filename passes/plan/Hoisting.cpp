@@ -22,8 +22,8 @@ bool isSafeToSpeculate(const Statement &conversion) {
   return llvm::all_of(llvm::enumerate(conversion.levels), [&](auto level) {
     size_t from =
         llvm::find(source->indices, level.value()) - source->indices.begin();
-    return !ta::traitsOf(conversion.format(), level.index()).isFull ||
-           ta::traitsOf(source->format, from).isFull;
+    return !ta::traitsOf(conversion.format(), level.index()).costsItsSize ||
+           ta::traitsOf(source->format, from).costsItsSize;
   });
 }
 

@@ -1,7 +1,7 @@
 // Where a copy can be made, which planning prices and ta-hoist-copies does.
 #pragma once
 
-#include "passes/algebra/Statement.h"
+#include "passes/support/Statement.h"
 
 namespace halley {
 

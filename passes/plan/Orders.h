@@ -1,7 +1,7 @@
 // Which orders of the loops are worth pricing.
 #pragma once
 
-#include "passes/algebra/Statement.h"
+#include "passes/support/Statement.h"
 
 namespace halley {
 

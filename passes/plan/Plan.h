@@ -1,21 +1,21 @@
 // What planning decides.
 #pragma once
 
-#include "passes/algebra/Statement.h"
 #include "passes/plan/Depths.h"
+#include "passes/support/Statement.h"
 
 namespace halley {
 
 struct Plan {
   /// One nest, in loop order, whose accesses may be to temporaries.
   Statement statement;
-  /// In nominal inner iterations, temporaries included.
+  /// For nominal sizes (see Shape.h), temporaries included.
   double cost = 0;
 };
 
-/// A part of an expression that is computed and stored before the nest.
+/// A subexpression that is computed and stored before the nest.
 struct Temporary {
-  /// The part, where its user can use it.
+  /// The subexpression, limited to the entries that its user will read.
   Term source = nullptr;
   Plan plan;
 };

@@ -54,7 +54,7 @@ const Temporary *Search::planTemporary(Statement statement, bool isWholeRoot) {
   found.statement.sharing = {};
   if (statement.format().isDense())
     found.cost += shape.volume(statement.levels);
-  bool isHoistable = block && isConversion(statement) &&
+  bool isHoistable = mayHoist && isConversion(statement) &&
                      outermostLoopWithout(source->value, block);
   found.statement.isHoistable = isHoistable;
   if (isHoistable)
@@ -71,22 +71,24 @@ Plan Search::evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
   nest.root = stager.stage(nest, mayStageRoot);
   budget -= static_cast<int64_t>(stager.termsVisited);
   candidates.insert_range(stager.candidates);
-  double cost = costOfNest(nest, shape, optimizes);
+  double cost = costOfNest(nest, shape, target, optimizes);
   for (Term access : accessesIn(nest.root))
     if (access->temporary)
       cost += access->temporary->plan.cost;
   return {std::move(nest), cost};
 }
 
-/// Toggles each part in turn, which can bring the parts inside it to light.
+/// Tries the other choice for each candidate in turn, and keeps it if that is
+/// cheaper. Computing one in place can reveal further candidates inside it.
 Plan Search::refine(const Statement &nest, Choices choices, bool mayStageRoot) {
   llvm::SmallSetVector<Term, 4> candidates;
   Plan best = evaluate(nest, choices, mayStageRoot, candidates);
-  // Dense operands go first, lest a part be stored only for a copy within it.
-  auto parts = candidates.takeVector();
+  // Dense operands go first, so that no subexpression is stored just for a copy
+  // within it.
+  auto sorted = candidates.takeVector();
   std::ranges::stable_partition(
-      parts, [](Term part) { return part->is(Access) && part->isEverywhere; });
-  candidates.insert_range(parts);
+      sorted, [](Term term) { return term->is(Access) && term->isEverywhere; });
+  candidates.insert_range(sorted);
   for (size_t next = 0; next < candidates.size() && hasBudget(); ++next) {
     choices.toggled.push_back(candidates[next]);
     if (!improve(best, evaluate(nest, choices, mayStageRoot, candidates)))
@@ -158,7 +160,8 @@ void Search::searchOrders(const Problem &problem, Plan &best) {
 
 //===-- Groupings ---------------------------------------------------------===//
 
-/// A default for missing entries is the fill of a result that stores them all.
+/// `full(a, 5)` into a dense result is just `a`, into a result that is filled
+/// with 5.
 static void absorbDefault(Statement &statement) {
   Term root = statement.root;
   if (root->is(Full) && root->rhs()->constant && statement.storesEveryPoint() &&
@@ -168,7 +171,7 @@ static void absorbDefault(Statement &statement) {
   }
 }
 
-/// Any one of some entries, converted, is any one of them converted. This
+/// `any` commutes with a cast, so the cast can move inside the reduction. That
 /// brings the reduction to the root, where it can be folded into the result.
 static Term sinkCast(Term root, TermPool &pool) {
   if (!root->is(Map, ta::Operator::Cast) ||

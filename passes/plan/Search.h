@@ -3,6 +3,7 @@
 
 #include "passes/plan/Contraction.h"
 #include "passes/plan/Staging.h"
+#include "passes/support/Target.h"
 
 #include <map>
 
@@ -14,10 +15,12 @@ namespace halley {
 class Search {
 public:
   /// Unless it `optimizes`, it keeps the written grouping and uses only loops.
-  /// `block` holds the statement, or is null if no copy may leave that.
+  /// `block` holds the statement, and copies leave it only if it `mayHoist`.
   Search(mlir::Block *block, const Statement &statement, TermPool &pool,
-         bool optimizes)
-      : block(block), pool(pool), shape(statement), optimizes(optimizes) {}
+         bool optimizes, bool mayHoist)
+      : block(block), target(TargetDescription::of(block->getParentOp())),
+        pool(pool), shape(statement), optimizes(optimizes), mayHoist(mayHoist) {
+  }
 
   Plan plan(Statement statement) { return plan(std::move(statement), true); }
 
@@ -42,9 +45,10 @@ private:
   bool hasBudget() const { return budget > 0; }
 
   mlir::Block *block;
+  TargetDescription target;
   TermPool &pool;
   Shape shape;
-  bool optimizes;
+  bool optimizes, mayHoist;
   /// Terms that may still be visited. After that only first guesses are tried,
   /// so that huge statements compile in bounded time.
   int64_t budget = 30'000;

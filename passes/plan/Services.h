@@ -1,7 +1,7 @@
 // The statements that are better left to the runtime than to loops.
 #pragma once
 
-#include "passes/algebra/Statement.h"
+#include "passes/support/Statement.h"
 
 namespace halley {
 

@@ -27,7 +27,7 @@ Shape::Shape(const Statement &statement) {
         continue;
       if (level < format.getNumSparseLevels())
         sparseIndices.insert(index);
-      if (ta::traitsOf(format, level).isFull)
+      if (ta::traitsOf(format, level).costsItsSize)
         denseSizes.insert(sizeOf(index));
     }
   };
@@ -60,13 +60,7 @@ bool Shape::isWalkable(Index index) const {
 bool Shape::isRare(Term term) {
   if (term->temporary)
     return isRare(term->temporary->source);
-  if (term->is(Map))
-    return isRare(term->operand());
-  if (!term->is(Nonzero))
-    return false;
-  Term tested = term->operand();
-  return tested->is(Scalar) ||
-         (tested->is(Meet, ta::Operator::Mul) && tested->lhs()->isZero());
+  return term->is(Map) ? isRare(term->operand()) : term->isRare;
 }
 
 double Shape::ofAccess(Term access, Index index, Indices &bound, Order order) {
@@ -79,7 +73,7 @@ double Shape::ofAccess(Term access, Index index, Indices &bound, Order order) {
     return !ta::isBoundIndex(subscript) || bound.contains(subscript);
   };
   if (order == Order::AsStored &&
-      (ta::traitsOf(access->format, level).isFull ||
+      (!ta::traitsOf(access->format, level).canDrive() ||
        !llvm::all_of(subscripts.take_front(level), isKnown)))
     return range(index);
   if (const Temporary *temporary = access->temporary)
@@ -122,16 +116,17 @@ double Shape::fanOut(Term term, Index index, Indices &bound, Order order) {
     return ofAccess(term, index, bound, order);
   if (term->is(Reduce) && order == Order::Any)
     return throughReduction(term, index, bound);
+  bool intersects = ta::needsEveryOperand(term->presence());
   double fewest = range(index), total = 0;
   for (Term operand : term->operands) {
-    if (term->is(Join) && isRare(operand) && !operand->free.contains(index))
+    if (!intersects && isRare(operand) && !operand->free.contains(index))
       continue;
     double count = fanOut(operand, index, bound, order);
     fewest = std::min(fewest, count);
     total += count;
   }
   // At worst the sides of a union are disjoint, and an intersection's nested.
-  return term->is(Join) ? std::min(total, range(index)) : fewest;
+  return intersects ? fewest : std::min(total, range(index));
 }
 
 double Shape::entries(Term term, ArrayRef<Index> indices) {

@@ -1,8 +1,8 @@
 #include "passes/plan/Staging.h"
 
-#include "passes/algebra/Presence.h"
 #include "passes/plan/Absence.h"
 #include "passes/sharing/OutputDomain.h"
+#include "passes/support/Presence.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -22,13 +22,13 @@ ta::TensorType Stager::sparseFormatFor(Term source, ArrayRef<Index> levels) {
   for (Term access : accessesIn(source))
     if (ArrayRef(access->indices) == levels &&
         access->format.getNumSparseLevels() == levels.size())
-      return ta::TensorType::inOrder(source->type, access->format.getLevels());
+      return user->temporaryType(source->type, access->format.getLevels());
   SmallVector<LevelKind> kinds = exactKindsFor(source, levels);
   Index first = levels.front();
   if (llvm::count(kinds, LevelKind::CU) > 1 && shape.isWalkable(first) &&
       shape.size(first) <= maxPadding * shape.entries(source, first))
     kinds.front() = LevelKind::D;
-  return ta::TensorType::inOrder(source->type, kinds);
+  return user->temporaryType(source->type, kinds);
 }
 
 /// The masks and sparse operands around `term` that have no other indices.
@@ -65,13 +65,16 @@ Term Stager::smallerPresenceOf(Term term) {
   Indices deciding = decidingIndices(term);
   bool isExact = true;
   walk(term, [&](Term inner) {
-    isExact &= !inner->is(Nonzero) && !inner->is(Join);
+    isExact &= llvm::is_contained(
+        {ta::Presence::Stored, ta::Presence::Everywhere,
+         ta::Presence::Intersection, ta::Presence::Projected},
+        inner->presence());
     if (inner->is(Reduce))
       isExact &= llvm::all_of(inner->indices, [&](Index index) {
         return deciding.contains(index) || knownSizeOf(index).value_or(0) > 0;
       });
   });
-  Term presence = isExact ? pool.skeleton(term) : nullptr;
+  Term presence = isExact ? skeletonOf(term, pool) : nullptr;
   return presence && presence->free.size() < term->free.size() ? presence
                                                                : nullptr;
 }
@@ -109,9 +112,11 @@ Term Stager::store(Term term, TypedAttr absence) {
   // Where any fill will do, this one lets a reduction fold straight into it.
   if (!absence && term->is(Reduce))
     absence = ta::identityOf(term->op, term->type);
-  ta::TensorType format = isDense
-                              ? ta::TensorType::dense(term->type, levels.size())
-                              : sparseFormatFor(source, levels);
+  ta::TensorType format =
+      isDense
+          ? user->temporaryType(
+                term->type, SmallVector<LevelKind>(levels.size(), LevelKind::D))
+          : sparseFormatFor(source, levels);
   const Temporary *temporary = plan(
       {.loc = user->loc,
        .type = format,
@@ -136,8 +141,8 @@ bool Stager::isChosen(Term term, bool byDefault) {
   return byDefault != llvm::is_contained(choices.toggled, term);
 }
 
-/// Whether a dense part is worth more than the load that would replace it, and
-/// is evaluated inside loops that it does not depend on.
+/// Whether a dense subexpression is worth more than the load that would replace
+/// it, and is evaluated inside loops that it does not depend on.
 bool Stager::isRepeatedWork(Term term) const {
   if (!term->isEverywhere || term->operands.empty() || term->hasReduction ||
       term->hasSparseAccess)
@@ -203,7 +208,8 @@ Term Stager::visitOperands(Term term, TypedAttr absence) {
   }
   for (Index index : ownIndices)
     depths.erase(index);
-  return pool.withOperands(term, operands);
+  // A dense temporary has every entry, so it needs no default.
+  return withoutIdleDefault(pool.withOperands(term, operands), pool);
 }
 
 Term Stager::stage(const Statement &statement, bool mayStageRoot) {
@@ -211,7 +217,7 @@ Term Stager::stage(const Statement &statement, bool mayStageRoot) {
   depths = depthsOf(statement.loops);
   Term root = statement.root;
   TypedAttr absence = statement.valueOfAbsence();
-  // A root that is broadcast or folded is a part like any other.
+  // A root that is broadcast or folded can be staged like any subexpression.
   if (statement.foldsLoops() || root->free.size() < statement.loops.size())
     return visit(root, absence);
   if (mayStageRoot && !root->is(Access) && !root->isEverywhere &&

@@ -1,15 +1,16 @@
-// Moving parts of an expression into temporaries.
+// Staging: computing a subexpression first, into a temporary.
 #pragma once
 
 #include "passes/plan/Shape.h"
 
 namespace halley {
 
-/// Which of the parts that could be temporaries are.
+/// Chooses which subexpressions are computed first, into temporaries.
 struct Choices {
-  /// Whether reductions over sparse operands are, unless toggled. Operands that
-  /// are stored against the loops always are, and other parts are not.
+  /// The default for a reduction over sparse operands. By default an operand
+  /// that is stored against the loops is copied, and nothing else is staged.
   bool stagesReductions = false;
+  /// The subexpressions that get the opposite of their default.
   llvm::SmallVector<Term> toggled;
 };
 
@@ -22,10 +23,10 @@ public:
   Stager(TermPool &pool, Shape &shape, Planner plan, const Choices &choices)
       : pool(pool), shape(shape), plan(plan), choices(choices) {}
 
-  /// The statement's root, with the chosen parts replaced by accesses.
+  /// The statement's root, with the chosen subexpressions replaced by accesses.
   Term stage(const Statement &statement, bool mayStageRoot);
 
-  /// The parts that `stage` met and could have chosen otherwise.
+  /// The subexpressions that `stage` met and could have chosen otherwise.
   llvm::SmallSetVector<Term, 4> candidates;
   size_t termsVisited = 0;
 

@@ -73,19 +73,21 @@ bool Prover::reducesSomething(Term reduce, bool isNeeded) {
 bool Prover::hasEntry(Term term, bool isNeeded) {
   if (term->isEverywhere)
     return true;
-  switch (term->kind) {
-  case Access:
+  switch (term->presence()) {
+  case ta::Presence::Stored:
     return isGivenEntry(term);
-  case Nonzero:
-    return false;
-  case Join:
-    return hasEntry(term->lhs(), false) || hasEntry(term->rhs(), false);
-  case Reduce:
-    return reducesSomething(term, isNeeded);
-  default:
+  case ta::Presence::Everywhere:
+    return true;
+  case ta::Presence::Intersection:
     return llvm::all_of(term->operands, [&](Term operand) {
       return hasEntry(operand, isNeeded);
     });
+  case ta::Presence::Union:
+    return hasEntry(term->lhs(), false) || hasEntry(term->rhs(), false);
+  case ta::Presence::Tested:
+    return false;
+  case ta::Presence::Projected:
+    return reducesSomething(term, isNeeded);
   }
 }
 
@@ -110,8 +112,10 @@ static bool staysWithin(Term term, Term source, ArrayRef<Index> prefix) {
   if (term->is(Access))
     return term->patternKey() == source->patternKey() &&
            startsWith(term, prefix);
-  return term->is(Join) ? llvm::all_of(term->operands, stays)
-                        : llvm::any_of(term->operands, stays);
+  return ta::needsEveryOperand(term->presence())
+             ? llvm::any_of(term->operands, stays)
+             : term->presence() == ta::Presence::Union &&
+                   llvm::all_of(term->operands, stays);
 }
 
 /// Whether the result and `source` have entries beneath the same coordinates of
@@ -141,8 +145,8 @@ static std::optional<Sharing> haveSameFibres(const Statement &statement,
 static bool storeAlike(ta::TensorType a, ta::TensorType b, unsigned count) {
   return count <= b.getRank() &&
          a.getLevels().take_front(count) == b.getLevels().take_front(count) &&
-         !ta::traitsOf(a, count - 1).isFull && a.isUnique(count - 1) &&
-         b.isUnique(count - 1);
+         !ta::traitsOf(a, count - 1).hasEveryCoordinate &&
+         a.isUnique(count - 1) && b.isUnique(count - 1);
 }
 
 static bool endInCoordinates(ta::TensorType a, ta::TensorType b) {
@@ -180,7 +184,8 @@ OutputDomain inferOutputDomain(const Statement &statement) {
                       sharing.sharesLeaves, sharing.levels);
   };
   for (Term access : accessesIn(statement.root)) {
-    if (!access->isSparseAccess())
+    if (!access->isSparseAccess() ||
+        access->format.getIndexWidth() != statement.format().getIndexWidth())
       continue;
     std::optional<Sharing> sharing = shareWith(statement, access);
     if (sharing && worth(*sharing) > worth(best.sharing))

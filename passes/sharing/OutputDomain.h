@@ -1,7 +1,7 @@
 // The one rule of output-domain inference.
 #pragma once
 
-#include "passes/algebra/Statement.h"
+#include "passes/support/Statement.h"
 
 namespace halley {
 

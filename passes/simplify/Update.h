@@ -1,7 +1,7 @@
 // Recognising `dense op sparse`.
 #pragma once
 
-#include "passes/algebra/Statement.h"
+#include "passes/support/Statement.h"
 
 namespace halley {
 

@@ -1,7 +1,7 @@
 #include "passes/tree/Broadcast.h"
 
 #include "dialects/ta/Levels.h"
-#include "passes/algebra/Presence.h"
+#include "passes/support/Presence.h"
 
 using namespace mlir;
 
@@ -11,8 +11,10 @@ namespace halley {
 /// where there is an entry, so it does not count.
 static bool storesInFull(ta::TensorType format, ArrayRef<Value> subscripts,
                          Index index) {
-  auto isFull = [](ta::LevelKind kind) { return ta::traitsOf(kind).isFull; };
-  size_t leading = format.getLevels().take_while(isFull).size();
+  auto costsItsSize = [](ta::LevelKind kind) {
+    return ta::traitsOf(kind).costsItsSize;
+  };
+  size_t leading = format.getLevels().take_while(costsItsSize).size();
   return llvm::is_contained(subscripts.take_front(leading), index) ||
          llvm::is_contained(subscripts.drop_front(format.getNumSparseLevels()),
                             index);
@@ -34,9 +36,9 @@ bool isPaidFor(Index index, const Statement &statement) {
 /// The unbound indices of `term`, as an access that limits it stores them.
 /// Empty if no such access has them all.
 static SmallVector<Index> drivenOrderOf(Term term, const Scope &scope) {
-  auto unboundIn = [&](Term part) {
+  auto unboundIn = [&](Term inner) {
     return llvm::filter_to_vector(
-        part->free, [&](Index index) { return !scope.coordinateOf(index); });
+        inner->free, [&](Index index) { return !scope.coordinateOf(index); });
   };
   SmallVector<Term> limits;
   addLimitingAccesses(term, limits);
@@ -47,17 +49,17 @@ static SmallVector<Index> drivenOrderOf(Term term, const Scope &scope) {
   return {};
 }
 
-SmallVector<Term> broadcastParts(Term term, Index index, const Scope &scope,
+SmallVector<Term> broadcastTerms(Term term, Index index, const Scope &scope,
                                  TermPool &pool) {
   if (term->isEverywhere || scope.entryOf(term))
     return {};
   if (!term->free.contains(index) && !term->hasReduction)
     if (SmallVector<Index> order = drivenOrderOf(term, scope); !order.empty())
       return {pool.reduce(ta::Operator::Any, order, term)};
-  SmallVector<Term> parts;
+  SmallVector<Term> terms;
   for (Term operand : term->operands)
-    parts.append(broadcastParts(operand, index, scope, pool));
-  return parts;
+    terms.append(broadcastTerms(operand, index, scope, pool));
+  return terms;
 }
 
 } // namespace halley

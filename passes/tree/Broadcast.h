@@ -2,7 +2,7 @@
 // should first see that there is something to repeat.
 #pragma once
 
-#include "passes/algebra/Statement.h"
+#include "passes/support/Statement.h"
 #include "passes/tree/Scope.h"
 
 namespace halley {
@@ -11,9 +11,9 @@ namespace halley {
 /// coordinate of `index` anyway.
 bool isPaidFor(Index index, const Statement &statement);
 
-/// The parts of `term` that lack `index` and that `scope` has yet to evaluate,
-/// each in an `any` reduction that one of its own accesses can drive.
-llvm::SmallVector<Term> broadcastParts(Term term, Index index,
+/// The subexpressions of `term` that lack `index` and that `scope` has yet to
+/// evaluate, each in an `any` reduction that one of its own accesses can drive.
+llvm::SmallVector<Term> broadcastTerms(Term term, Index index,
                                        const Scope &scope, TermPool &pool);
 
 } // namespace halley

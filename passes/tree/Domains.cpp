@@ -7,8 +7,6 @@ using namespace mlir;
 
 namespace halley {
 
-using enum TermKind;
-
 namespace {
 
 /// `set` when `guard` holds. A null set is everything, and a null guard true.
@@ -45,7 +43,7 @@ Value DomainBuilder::levelOf(Term access) {
   auto cursor = scope.cursorOf(access);
   unsigned next = cursor.getType().getDepth();
   if (cursor.getType().isLeaf() || access->indices[next] != index ||
-      ta::traitsOf(access->format, next).isFull)
+      !ta::traitsOf(access->format, next).canDrive())
     return {};
   return scope.levelBeneath(cursor);
 }
@@ -90,16 +88,24 @@ Domain DomainBuilder::of(Term term) {
     return {.guard = entry->present};
   if (Value found = probes.lookup(term))
     return {.guard = found};
-  if (term->is(Access)) {
+  switch (term->presence()) {
+  case ta::Presence::Stored: {
     // A level beneath an absent cursor is empty, so it needs no guard.
     Value level = levelOf(term);
     return {level, level ? Value() : scope.presenceOf(scope.cursorOf(term))};
   }
-  Domain lhs = of(term->lhs());
-  if (term->operands.size() == 1)
-    return lhs;
-  Domain rhs = of(term->rhs());
-  return term->is(Join) ? unite(lhs, rhs) : intersect(lhs, rhs);
+  case ta::Presence::Everywhere:
+    return {};
+  case ta::Presence::Intersection:
+  case ta::Presence::Tested:
+  case ta::Presence::Projected: {
+    Domain lhs = of(term->lhs());
+    return term->operands.size() == 1 ? lhs : intersect(lhs, of(term->rhs()));
+  }
+  case ta::Presence::Union:
+    Domain lhs = of(term->lhs());
+    return unite(lhs, of(term->rhs()));
+  }
 }
 
 Value emitDomain(OpBuilder &builder, Location loc, Scope &scope, Term term,

@@ -1,6 +1,6 @@
 #include "passes/tree/Entries.h"
 
-#include "passes/algebra/Statement.h"
+#include "passes/support/Statement.h"
 #include "passes/tree/Random.h"
 
 using namespace mlir;

@@ -1,7 +1,7 @@
 #include "passes/tree/ExplainLoops.h"
 
 #include "dialects/it/Domain.h"
-#include "passes/Explain.h"
+#include "passes/support/Explain.h"
 
 using namespace mlir;
 
@@ -31,7 +31,7 @@ void explainLoops(it::KernelOp kernel) {
               it::isWithin(loop.getDomain(), levels.front()) ? "gallops through"
                                                              : "merges",
               levels.size());
-    if (loop.getReduction() == ta::Operator::Any)
+    if (loop.getUntil())
       explain(kernel.getLoc(), "{0}: {1} stops at the first entry", name,
               loop.getIndexName());
   });

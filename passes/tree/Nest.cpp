@@ -4,6 +4,7 @@
 #include "passes/tree/Broadcast.h"
 #include "passes/tree/Domains.h"
 #include "passes/tree/Entries.h"
+#include "passes/tree/Reductions.h"
 
 using namespace mlir;
 
@@ -80,7 +81,8 @@ void NestBuilder::evaluate(Term term, Scope &scope,
       scope.setEntry(
           term, emitReduction(term, term->indices, scope, *reductionGuard));
   } else if (operands.size() == term->operands.size()) {
-    scope.setEntry(term, emitEntry(builder, loc, scope, term, operands));
+    scope.setEntry(term,
+                   emitEntry(builder, term->locOr(loc), scope, term, operands));
   }
 }
 
@@ -89,7 +91,7 @@ Value NestBuilder::guardOf(Term body, Scope &scope) {
   if (std::optional<Entry> entry = scope.entryOf(body))
     return entry->present;
   Value guard;
-  if (!body->is(Join) && !body->is(Full))
+  if (ta::needsEveryOperand(body->presence()))
     for (Term operand : body->operands)
       guard = scope.both(guard, guardOf(operand, scope));
   return guard;
@@ -106,7 +108,7 @@ Value NestBuilder::domainOf(Term body, Index index, Scope &scope, Value guard) {
   if (!it::isUnbounded(domain) || isPaidFor(index, statement))
     return domain;
   Probes probes;
-  for (Term any : broadcastParts(body, index, scope, pool))
+  for (Term any : broadcastTerms(body, index, scope, pool))
     if (!probes.contains(any->operand())) {
       Value found = emitReduction(any, any->indices, scope, guard).present;
       probes[any->operand()] = found;
@@ -120,9 +122,8 @@ Entry NestBuilder::emitReduction(Term reduce, ArrayRef<Index> indices,
                                  Scope &scope, Value guard) {
   Index index = indices.front();
   Term body = reduce->operand();
-  auto loop = it::ForOp::create(builder, loc, sizeOf(index),
-                                domainOf(body, index, scope, guard),
-                                nameOf(index), reduce->op, reduce->type);
+  it::ForOp loop = createReducingLoop(builder, loc, reduce, index,
+                                      domainOf(body, index, scope, guard));
   OpBuilder::InsertionGuard outside(builder);
   builder.setInsertionPointToStart(loop.getBody());
   Scope inner = scope.enter(loop, index);
@@ -130,13 +131,9 @@ Entry NestBuilder::emitReduction(Term reduce, ArrayRef<Index> indices,
   Entry term = indices.size() > 1
                    ? emitReduction(reduce, indices.drop_front(), inner, {})
                    : inner.entryOf(body).value_or(Entry());
-  TypedAttr identity = ta::identityOf(reduce->op, reduce->type);
-  it::YieldOp::create(builder, loc,
-                      ta::foldsFromIdentity(reduce->op)
-                          ? valueOr(builder, loc, term, identity)
-                          : term.value,
-                      term.present);
-  return {loop.getTotal(), loop.getFound(), identity};
+  yieldEntry(builder, loop, reduce->op, term);
+  return {loop.getResult(0), loop.getResult(1),
+          ta::identityOf(reduce->op, reduce->type)};
 }
 
 void NestBuilder::emitResult(Scope &scope) {
@@ -155,8 +152,9 @@ void NestBuilder::emitResult(Scope &scope) {
                                             }),
                         pattern ? scope.cursorOf(pattern) : Value(),
                         entry.present);
-  it::YieldOp::create(builder, loc, statement.format() ? Value() : entry.value,
-                      Value());
+  it::YieldOp::create(builder, loc,
+                      statement.format() ? ValueRange()
+                                         : ValueRange(entry.value));
 }
 
 void NestBuilder::emitLoops(Scope scope, ArrayRef<Index> loops) {
@@ -170,7 +168,7 @@ void NestBuilder::emitLoops(Scope scope, ArrayRef<Index> loops) {
       pattern && pattern->free.contains(index) ? pattern : statement.root;
   auto loop = it::ForOp::create(builder, loc, sizeOf(index),
                                 domainOf(driver, index, scope), nameOf(index));
-  it::YieldOp::create(builder, loc, Value(), Value());
+  it::YieldOp::create(builder, loc, ValueRange());
   builder.setInsertionPointToStart(loop.getBody());
   emitLoops(scope.enter(loop, index), loops.drop_front());
 }

@@ -1,7 +1,7 @@
 // From a statement's expression to the loops of its index tree.
 #pragma once
 
-#include "passes/algebra/Statement.h"
+#include "passes/support/Statement.h"
 
 namespace halley {
 

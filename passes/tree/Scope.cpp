@@ -31,8 +31,8 @@ void Scope::assume(Value fact) {
     assume(it::parentOf(fact));
   } else if (isa_and_present<arith::AndIOp, it::PresentOp>(
                  fact.getDefiningOp())) {
-    for (Value part : fact.getDefiningOp()->getOperands())
-      assume(part);
+    for (Value operand : fact.getDefiningOp()->getOperands())
+      assume(operand);
   }
 }
 
@@ -85,7 +85,7 @@ Value Scope::presenceOf(Value cursor) {
   auto type = cast<it::CursorType>(cursor.getType());
   if (type.getDepth() == 0 || assumed.contains(cursor))
     return {};
-  if (ta::traitsOf(type.getFormat(), type.getDepth() - 1).isFull)
+  if (ta::traitsOf(type.getFormat(), type.getDepth() - 1).hasEveryCoordinate)
     return presenceOf(it::parentOf(cursor));
   Value &present = presences[cursor];
   if (!present)

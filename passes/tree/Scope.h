@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dialects/it/IT.h"
-#include "passes/algebra/Term.h"
+#include "passes/support/Term.h"
 
 namespace halley {
 

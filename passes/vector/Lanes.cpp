@@ -1,5 +1,7 @@
 #include "passes/vector/Lanes.h"
 
+#include "dialects/ta/Operators.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -110,7 +112,7 @@ static void noteCosts(Lanes &lanes, Operation *op) {
   Type type = op->getResult(0).getType();
   lanes.widestBytes = std::max(
       lanes.widestBytes, type.isIndex() ? 8 : type.getIntOrFloatBitWidth() / 8);
-  lanes.hasCall |= isa<math::ExpOp, math::LogOp, math::TanhOp>(op);
+  lanes.hasCall |= !ta::libraryFunctionOf(op).empty();
   if (auto load = dyn_cast<memref::LoadOp>(op))
     lanes.hasGather |=
         lanes.of(load.getIndices().front()) == Variation::Varying;

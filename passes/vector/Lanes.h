@@ -1,4 +1,4 @@
-// How the values inside a loop differ from one pass to the next.
+// How the values inside a loop differ from one iteration to the next.
 #pragma once
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -7,9 +7,9 @@
 namespace halley {
 
 enum class Variation : uint8_t {
-  /// The same in all passes.
+  /// The same in all iterations.
   Uniform,
-  /// An index that grows by 1 with each pass.
+  /// An index that grows by 1 with each iteration.
   Consecutive,
   Varying
 };
@@ -21,8 +21,8 @@ bool isControl(mlir::Operation *op);
 llvm::SmallVector<mlir::Value, 2> successorsOf(mlir::OpOperand &operand);
 
 struct Lanes {
-  /// Fails if several passes of `loop` cannot run as the lanes of vectors: all
-  /// must take the same branches, and store side by side.
+  /// Fails if several iterations of `loop` cannot run as the lanes of vectors:
+  /// all must take the same branches, and store side by side.
   static std::optional<Lanes> analyze(mlir::scf::ForOp loop);
 
   Variation of(mlir::Value value) const { return variations.lookup(value); }

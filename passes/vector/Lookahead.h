@@ -1,7 +1,7 @@
 // Where a sparse loop will read some entries from now.
 #pragma once
 
-#include "passes/loops/IndexBuilder.h"
+#include "passes/support/IndexBuilder.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

@@ -1,6 +1,5 @@
 #include "passes/vector/Tiler.h"
 
-#include "dialects/rt/RT.h"
 #include "passes/vector/Widen.h"
 
 using namespace mlir;
@@ -24,12 +23,9 @@ void Tiler::runTiles(int64_t width) {
                           [&](Value first, ValueRange vectors) {
                             return widener.emit(first, {}, vectors);
                           });
-  // What the first tiles leave is short.
-  if (auto mark = rt::longSumMark(loop.getContext());
-      mark.isAttrPresent(loop)) {
-    mark.setAttr(tiles, builder.getUnitAttr());
-    mark.removeAttr(loop);
-  }
+  // The first tiles stand for the loop. What they leave is short.
+  tiles->setDiscardableAttrs(loop->getDiscardableAttrDictionary());
+  loop->setDiscardableAttrs(ArrayRef<NamedAttribute>());
   carried = widener.finish(carried, tiles.getResults());
   next = end;
 }

@@ -1,8 +1,8 @@
 // Replaces a loop by a sequence of loops, each narrower, that share out its
-// passes.
+// iterations.
 #pragma once
 
-#include "passes/loops/IndexBuilder.h"
+#include "passes/support/IndexBuilder.h"
 #include "passes/vector/Lanes.h"
 
 namespace halley {
@@ -13,11 +13,11 @@ public:
       : builder(loop), loop(loop), lanes(lanes), next(loop.getLowerBound()),
         carried(loop.getInitArgs()) {}
 
-  /// Runs single passes until the counter is a multiple of `width`.
+  /// Runs single iterations until the counter is a multiple of `width`.
   void alignTo(int64_t width);
   /// Runs as many whole tiles of this width as fit.
   void runTiles(int64_t width);
-  /// Runs all that is left, which is this many passes, as one vector.
+  /// Runs all that is left, which is this many iterations, as one vector.
   void finishExactly(int64_t count);
   /// Runs all that is left under a mask, at the first width that holds it.
   void finishMasked(llvm::ArrayRef<int64_t> widths);
@@ -31,7 +31,7 @@ private:
   IndexBuilder builder;
   mlir::scf::ForOp loop;
   const Lanes &lanes;
-  /// The first pass that has yet to run, and what is carried into it.
+  /// The first iteration that has yet to run, and what is carried into it.
   mlir::Value next;
   Values carried;
 };

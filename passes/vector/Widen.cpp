@@ -1,7 +1,5 @@
 #include "passes/vector/Widen.h"
 
-#include "dialects/rt/RT.h"
-
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -100,8 +98,7 @@ void Widener::emitControl(Operation &op) {
                           ? mapping.lookupOrDefault(operand.get())
                           : vectorOf(operand.get()));
   }
-  if (auto mark = rt::longSumMark(op.getContext()); mark.isAttrPresent(&op))
-    state.addAttribute(mark.getName(), builder.getUnitAttr());
+  state.addAttributes(op.getDiscardableAttrDictionary().getValue());
   for (Value result : op.getResults())
     state.addTypes(typeFor(result));
   for (Region &region : op.getRegions()) {
@@ -165,18 +162,15 @@ SmallVector<Value> Widener::start(ValueRange carried) {
   SmallVector<Value> vectors;
   for (auto [argument, value] : llvm::zip(loop.getRegionIterArgs(), carried)) {
     VectorType type = widen(value.getType());
-    switch (lanes.folds.at(argument)) {
-    case vector::CombiningKind::ADD:
+    vector::CombiningKind fold = lanes.folds.at(argument);
+    if (fold == vector::CombiningKind::ADD ||
+        fold == vector::CombiningKind::MUL)
       vectors.push_back(
-          arith::ConstantOp::create(builder, builder.getZeroAttr(type)));
-      break;
-    case vector::CombiningKind::MUL:
-      vectors.push_back(
-          arith::ConstantOp::create(builder, builder.getOneAttr(type)));
-      break;
-    default: // Folding the same value twice changes nothing.
+          arith::ConstantOp::create(builder, fold == vector::CombiningKind::ADD
+                                                 ? builder.getZeroAttr(type)
+                                                 : builder.getOneAttr(type)));
+    else // Folding the same value twice changes nothing.
       vectors.push_back(vector::BroadcastOp::create(builder, type, value));
-    }
   }
   return vectors;
 }

@@ -1,7 +1,7 @@
-// Several passes of a loop's body, as one on vectors.
+// Several iterations of a loop's body, as one on vectors.
 #pragma once
 
-#include "passes/loops/IndexBuilder.h"
+#include "passes/support/IndexBuilder.h"
 #include "passes/vector/Lanes.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -17,7 +17,8 @@ public:
 
   /// Vectors to carry in place of the loop's values, which fold to nothing.
   llvm::SmallVector<mlir::Value> start(mlir::ValueRange carried);
-  /// Runs the passes from `first`; if `count` is given, only so many of them.
+  /// Runs the iterations from `first`; if `count` is given, only so many of
+  /// them.
   llvm::SmallVector<mlir::Value> emit(mlir::Value first, mlir::Value count,
                                       mlir::ValueRange vectors);
   /// Folds the vectors into what was carried before them.

@@ -23,7 +23,7 @@ runtime::TensorType Program::inferTarget() const {
   mlir::Type type = frontend::inferTarget({name, text}, *context, stream);
   if (!type)
     throw CompileError(report);
-  return hostTypeOf(type, CodeOptions().indexWidth);
+  return hostTypeOf(type);
 }
 
 Code Program::compile(const std::string &function, unsigned indexWidth) const {

@@ -1,7 +1,9 @@
 #include "tools/driver/Compilation.h"
 
-#include "passes/Explain.h"
+#include "passes/Passes.h"
 #include "passes/llvm/Codes.h"
+#include "passes/support/Explain.h"
+#include "passes/support/Target.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Diagnostics.h"
@@ -41,13 +43,26 @@ Compilation::Compilation(const frontend::Source &source,
   if (!translation.module)
     throw CompileError(diagnostics, translation.isWrongCall);
   module = std::move(translation.module);
+
+  // From here on the IR holds all that the passes need to know.
+  TargetDescription::vectorBytesOf(*module).setAttr(
+      *module, Builder(*module).getI64IntegerAttr(target.vectorBytes()));
+  if (options.indexWidth == CodeOptions().indexWidth)
+    return;
+  AttrTypeReplacer widener;
+  widener.addReplacement([&](ta::TensorType type) {
+    return type.withIndexWidth(options.indexWidth);
+  });
+  widener.recursivelyReplaceElementsIn(*module, /*replaceAttrs=*/true,
+                                       /*replaceLocs=*/false,
+                                       /*replaceTypes=*/true);
 }
 
 //===-- Signatures --------------------------------------------------------===//
 
-runtime::TensorType hostTypeOf(Type type, unsigned indexWidth) {
+runtime::TensorType hostTypeOf(Type type) {
   if (auto tensor = dyn_cast<ta::TensorType>(type))
-    return runtimeTypeOf(tensor, indexWidth);
+    return runtimeTypeOf(tensor);
   return {.element = runtimeElementOf(type)};
 }
 
@@ -61,13 +76,11 @@ static Signature::Default defaultFrom(func::FuncOp getter) {
   return cast<IntegerAttr>(constant).getInt();
 }
 
-static Signature signatureOf(func::FuncOp op, const SymbolTable &functions,
-                             unsigned indexWidth) {
+static Signature signatureOf(func::FuncOp op, const SymbolTable &functions) {
   auto describe = [&](Type type, DictionaryAttr attributes) {
     auto getter = attributes.getAs<StringAttr>("ta.default");
     return Signature::Variable{
-        attributes.getAs<StringAttr>("ta.name").str(),
-        hostTypeOf(type, indexWidth),
+        attributes.getAs<StringAttr>("ta.name").str(), hostTypeOf(type),
         getter ? defaultFrom(functions.lookup<func::FuncOp>(getter))
                : Signature::Default()};
   };
@@ -82,10 +95,9 @@ static Signature signatureOf(func::FuncOp op, const SymbolTable &functions,
 std::vector<Signature> Compilation::signatures() const {
   SymbolTable functions(module.get());
   std::vector<Signature> found;
-  // Only the functions that compute defaults have a dot in their names.
   for (func::FuncOp op : module.get().getOps<func::FuncOp>())
-    if (!op.getName().contains('.'))
-      found.push_back(signatureOf(op, functions, options.indexWidth));
+    if (!op->hasAttr("ta.is_default"))
+      found.push_back(signatureOf(op, functions));
   return found;
 }
 
@@ -97,16 +109,38 @@ void Compilation::keepOnly(ArrayRef<std::string> names) {
 
 //===-- Code --------------------------------------------------------------===//
 
-ModuleOp Compilation::lowerTo(Stage stage) {
+ModuleOp Compilation::runPasses(function_ref<void(PassManager &)> addPasses) {
   std::string problems;
   ScopedDiagnosticHandler handler(
       context.get(), [&](Diagnostic &problem) { problems += problem.str(); });
-  if (failed(lower(*module, stage,
-                   {.optimize = options.optimize,
-                    .indexWidth = options.indexWidth,
-                    .vectorBytes = target.vectorBytes()})))
+  PassManager pm(context.get());
+  pm.enableVerifier(std::getenv("HALLEY_VERIFY") != nullptr);
+  if (options.printsEachPass)
+    pm.enableIRPrinting(
+        nullptr, [](Pass *, Operation *) { return true; },
+        /*printModuleScope=*/false, /*printAfterOnlyOnChange=*/false);
+  if (options.printsTiming)
+    pm.enableTiming();
+  addPasses(pm);
+  if (failed(pm.run(*module)))
     throw internalError(problems);
   return *module;
+}
+
+ModuleOp Compilation::lowerTo(Stage stage) {
+  return runPasses([&](PassManager &pm) {
+    addStages(pm, Stage::TA, stage,
+              {.optimize = options.optimize, .hasVectorMath = true});
+  });
+}
+
+ModuleOp Compilation::lowerForRunner(const runtime::RunOptions &run) {
+  return runPasses([&](PassManager &pm) {
+    addStages(pm, Stage::TA, Stage::LLVM, {.optimize = options.optimize});
+    pm.addPass(createAddRunnerMain({std::string(run.sourceName),
+                                    std::string(run.sourceText), run.seed,
+                                    run.precision}));
+  });
 }
 
 std::string Compilation::explain() {

@@ -3,9 +3,10 @@
 
 #include "frontend/Frontend.h"
 #include "passes/Pipeline.h"
-#include "passes/native/Jit.h"
+#include "runtime/Host.h"
 #include "tools/driver/CompileError.h"
 #include "tools/driver/Signature.h"
+#include "tools/native/Jit.h"
 
 namespace halley {
 
@@ -13,6 +14,8 @@ struct CodeOptions {
   bool optimize = true;
   unsigned indexWidth = 32;
   std::string cpu = "native";
+  /// MLIR's own reports, on standard error.
+  bool printsEachPass = false, printsTiming = false;
 };
 
 struct LoadedFunction {
@@ -21,7 +24,7 @@ struct LoadedFunction {
 };
 
 /// A scalar's type has rank 0.
-runtime::TensorType hostTypeOf(mlir::Type type, unsigned indexWidth);
+runtime::TensorType hostTypeOf(mlir::Type type);
 
 /// Any step may throw a CompileError.
 class Compilation {
@@ -38,11 +41,16 @@ public:
   // Each of these uses the program up.
 
   mlir::ModuleOp lowerTo(Stage stage);
+  /// The LLVM dialect, with a `main` for mlir-runner.
+  mlir::ModuleOp lowerForRunner(const runtime::RunOptions &run);
   std::string explain();
   std::string emit(Target::Output output);
   LoadedFunction load(llvm::StringRef name);
 
 private:
+  mlir::ModuleOp
+  runPasses(llvm::function_ref<void(mlir::PassManager &)> addPasses);
+
   std::string sourceText;
   CodeOptions options;
   Target target;

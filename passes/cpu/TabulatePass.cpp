@@ -1,0 +1,62 @@
+// Speeds up an intersection in which one fibre stays the same many times over.
+// That fibre's coordinates are entered in a dense table, and the other's are
+// looked up there. Otherwise the side that lags gallops: it searches ahead in
+// steps that double.
+//
+//   for i { for k in A[i] { for j in intersect(M[i], B[k]) } }
+//   =>  for i { table = M[i];  for k in A[i] { for j in B[k] if table[j] } }
+#include "dialects/it/Domain.h"
+#include "passes/Passes.h"
+#include "passes/support/Explain.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_TABULATE
+#include "passes/Passes.h.inc"
+
+/// Filling the table must cost no more than one walk of the tensor, so its
+/// fibre may change with the outer loop alone.
+static bool isWorthTabulating(it::LevelOp level, it::ForOp loop) {
+  Operation *home = level.getParent().getParentRegion()->getParentOp();
+  return home != loop->getParentOp() &&
+         (isa<it::KernelOp>(home) || isa<it::KernelOp>(home->getParentOp()));
+}
+
+static void tabulate(it::ForOp loop) {
+  SmallVector<Value> conditions;
+  auto both = it::withoutConditions(loop.getDomain(), conditions)
+                  .getDefiningOp<it::IntersectOp>();
+  if (!both || !both->hasOneUse() ||
+      !llvm::all_of(both->getOperands(), [](Value side) {
+        auto level = side.getDefiningOp<it::LevelOp>();
+        return level && level.isUnique();
+      }))
+    return;
+  SmallVector<it::LevelOp> invariant =
+      llvm::filter_to_vector(it::levelsOf(both), [&](it::LevelOp level) {
+        return isWorthTabulating(level, loop);
+      });
+  if (invariant.empty())
+    return;
+  it::LevelOp level = invariant.back();
+  OpBuilder builder(loop);
+  builder.setInsertionPointAfterValue(level.getParent());
+  both->replaceUsesOfWith(level, it::LevelOp::create(builder, level.getLoc(),
+                                                     level.getParent(),
+                                                     /*tabulated=*/true));
+  if (level.use_empty())
+    level.erase();
+  explain(loop.getLoc(),
+          "{0}: {1} is looked up in a table, or galloped to where one side is "
+          "much shorter",
+          loop->getParentOfType<it::KernelOp>().getResultName(),
+          loop.getIndexName());
+}
+
+namespace {
+struct Tabulate : impl::TabulateBase<Tabulate> {
+  void runOnOperation() override { getOperation().walk(tabulate); }
+};
+} // namespace
+} // namespace halley

@@ -1,0 +1,132 @@
+// Makes a function of arrays and scalars from each index tree, and launches it.
+// Cursors become positions, and a loop's domain becomes a counted loop or a
+// merge.
+//
+//   it.kernel "y" { it.for %j, %a in row of %A { it.load %A[%a] } }
+//   =>  rt.kernel @line3.y(%begin, %end, %pos, %values) { scf.for %p = %pos[i]
+//   to %pos[i + 1] }
+//       rt.launch @line3.y(rt.array %A pos, rt.array %A values)
+#include "passes/Passes.h"
+#include "passes/loops/KernelEmitter.h"
+#include "passes/support/Explain.h"
+#include "passes/support/Stages.h"
+#include "passes/support/Statement.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_ITTOLOOPS
+#include "passes/Passes.h.inc"
+
+namespace {
+
+class KernelLowering {
+public:
+  explicit KernelLowering(ModuleOp module) : symbols(module) {}
+
+  /// Gives what stands for the kernel's result.
+  Value lower(it::KernelOp kernel);
+
+private:
+  Value lowerScalar(it::KernelOp kernel);
+  rt::KernelOp keepUnlessKnown(rt::KernelOp function);
+  template <typename Op, typename... Own>
+  Op launch(it::KernelOp kernel, TypeRange results, Own... own);
+
+  SymbolTable symbols;
+  DenseMap<std::pair<Type, Attribute>, SmallVector<rt::KernelOp>>
+      functionsBySignature;
+};
+
+} // namespace
+
+rt::KernelOp KernelLowering::keepUnlessKnown(rt::KernelOp function) {
+  SmallVector<rt::KernelOp> &alike = functionsBySignature[{
+      function.getFunctionType(), function.getArgAttrsAttr()}];
+  for (rt::KernelOp known : alike)
+    if (OperationEquivalence::isRegionEquivalentTo(
+            &known.getBody(), &function.getBody(),
+            OperationEquivalence::IgnoreLocations)) {
+      function.erase();
+      return known;
+    }
+  symbols.insert(function);
+  return alike.emplace_back(function);
+}
+
+template <typename Op, typename... Own>
+Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
+  Location loc = kernel.getLoc();
+  OpBuilder detached(kernel.getContext()), builder(kernel);
+  Type index = builder.getIndexType();
+  // A program's own functions cannot have a dot in their names.
+  auto function = rt::KernelOp::create(
+      detached, loc,
+      llvm::formatv("line{0}.{1}", lineOf(loc), kernel.getResultName()).str(),
+      builder.getFunctionType({index, index},
+                              kernel.getFormat() ? TypeRange() : results),
+      kernel.getResultName(), ArrayAttr(), ArrayAttr());
+  Block *entry = function.addEntryBlock();
+  Frame frame(kernel, function);
+  rt::ReturnOp::create(
+      frame, KernelEmitter(frame, kernel,
+                           {entry->getArgument(0), entry->getArgument(1)})
+                 .emit());
+  StringRef name = keepUnlessKnown(function).getName();
+  if (it::PartOp part = kernel.getPart())
+    return Op::create(builder, loc, results, name, frame.captured(),
+                      part.getExtent(), part.getWeights(), part.getWork(),
+                      part.getWorkFactor(), own...);
+  return Op::create(
+      builder, loc, results, name, frame.captured(), /*extent=*/Value(),
+      /*weights=*/Value(), /*work=*/ValueRange(), /*workFactor=*/1, own...);
+}
+
+Value KernelLowering::lowerScalar(it::KernelOp kernel) {
+  if (kernel.getOps<it::ForOp>().empty()) {
+    Frame inPlace(kernel, nullptr);
+    return KernelEmitter(inPlace, kernel, {}).emit();
+  }
+  ta::Operator combiner = ta::Operator::Any;
+  if (kernel.combines(it::Combination::Fold)) {
+    auto total = cast<OpResult>(kernel.getBody()->back().getOperand(0));
+    combiner =
+        cast<it::ForOp>(total.getOwner()).getCombiner(total.getResultNumber());
+  }
+  return launch<rt::ReduceOp>(kernel, kernel.getType(), combiner);
+}
+
+Value KernelLowering::lower(it::KernelOp kernel) {
+  it::WriteOp write = kernel.getWrite();
+  if (!write)
+    return lowerScalar(kernel);
+  if (Value destination = kernel.getDestination()) {
+    if (kernel.combines(it::Combination::Accumulate))
+      launch<rt::AccumulateOp>(kernel, {}, destination,
+                               kernel.getCombinerOrAny());
+    else
+      launch<rt::LaunchOp>(kernel, {}, destination);
+    return destination;
+  }
+  bool isOrdered =
+      !kernel.combines(it::Combination::Sort) && write.keepsOrder();
+  OpBuilder builder(kernel);
+  Value fill =
+      arith::ConstantOp::create(builder, kernel.getLoc(), kernel.getFill());
+  return launch<rt::AssembleOp>(kernel, kernel.getType(), kernel.getSizes(),
+                                fill, isOrdered, kernel.getCombinerOrAny(),
+                                kernel.getShares(), kernel.getSharedLevels());
+}
+
+namespace {
+struct ITToLoops : impl::ITToLoopsBase<ITToLoops> {
+  void runOnOperation() override {
+    if (failed(verifyStage(getOperation(), Stage::Owned)))
+      return signalPassFailure();
+    KernelLowering lowering(getOperation());
+    for (it::KernelOp kernel : opsIn<it::KernelOp>(getOperation()))
+      IRRewriter(kernel).replaceOp(kernel, lowering.lower(kernel));
+  }
+};
+} // namespace
+} // namespace halley

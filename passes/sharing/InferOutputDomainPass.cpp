@@ -1,0 +1,93 @@
+// Output-domain inference: finds the levels of a result that are sure to equal
+// an operand's. The result then shares those pos and crd arrays, and only what
+// lies beneath them is computed. OutputDomain.cpp has the proof.
+//
+//   ta.compute "C" { A[i, j] * d[i] }
+//   =>  ta.compute "C" shares(A) {sharedLevels = 2} { A[i, j] * d[i] }
+#include "dialects/ta/Levels.h"
+#include "passes/Passes.h"
+#include "passes/sharing/OutputDomain.h"
+#include "passes/support/Explain.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_INFEROUTPUTDOMAIN
+#include "passes/Passes.h.inc"
+
+static std::string whyAssembled(const Statement &statement,
+                                const OutputDomain &domain, unsigned level) {
+  if (domain.sharing.sharesLeaves)
+    return llvm::formatv("{0} delimits the same entries in another way",
+                         domain.access->label.getValue());
+  if (domain.access)
+    return llvm::formatv("{0} has other coordinates or kinds from level {1} on",
+                         domain.access->label.getValue(),
+                         domain.sharing.levels);
+  if (!statement.root->hasSparseAccess)
+    return "no operand is sparse";
+  bool hasLikeLevel = llvm::any_of(accessesIn(statement.root), [&](Term input) {
+    return input->isSparseAccess() && level < input->indices.size() &&
+           ArrayRef(input->indices).take_front(level + 1) ==
+               ArrayRef(statement.levels).take_front(level + 1);
+  });
+  return hasLikeLevel ? "the entries may differ from each operand's"
+                      : "no operand stores these indices in this order";
+}
+
+static void explainArrays(const Statement &statement,
+                          const OutputDomain &domain) {
+  ta::TensorType format = statement.format();
+  auto explainArray = [&](StringRef array, unsigned level, bool isShared) {
+    explain(statement.loc, "{0}.{1}{2}: {3}", statement.label.getValue(), array,
+            level,
+            isShared
+                ? llvm::formatv("shared with {0}.{1}{2}",
+                                domain.access->label.getValue(), array, level)
+                      .str()
+                : "assembled, " + whyAssembled(statement, domain, level));
+  };
+  for (unsigned level : llvm::seq(format.getRank())) {
+    bool isShared = level < domain.sharing.levels;
+    bool isLeaf = level + 1 == format.getRank();
+    if (ta::traitsOf(format, level).hasPos)
+      explainArray("pos", level, isShared);
+    if (ta::traitsOf(format, level).hasCrd)
+      explainArray("crd", level,
+                   isShared || (isLeaf && domain.sharing.sharesLeaves));
+  }
+}
+
+namespace {
+
+struct InferOutputDomain : impl::InferOutputDomainBase<InferOutputDomain> {
+  using InferOutputDomainBase::InferOutputDomainBase;
+
+  void runOnOperation() override {
+    rewriteStatements<ta::StatementOp>(
+        getOperation(),
+        [&](OpBuilder &builder, Statement &statement, TermPool &) -> Value {
+          if (!statement.format() || statement.sharing.source ||
+              !infer(statement))
+            return {};
+          return emitStatement(builder, statement);
+        });
+  }
+
+  /// Returns whether the statement now shares anything.
+  bool infer(Statement &statement) const {
+    OutputDomain domain = share ? inferOutputDomain(statement) : OutputDomain();
+    size_t followed = domain.sharing.levelsFollowed(statement.levels.size());
+    if (statement.isPlanned &&
+        ArrayRef(statement.loops).take_front(followed) !=
+            ArrayRef(statement.levels).take_front(followed))
+      domain = {};
+    if (domain.access || statement.isPlanned)
+      explainArrays(statement, domain);
+    statement.sharing = domain.sharing;
+    return domain.access != nullptr;
+  }
+};
+
+} // namespace
+} // namespace halley

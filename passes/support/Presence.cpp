@@ -1,0 +1,75 @@
+#include "passes/support/Presence.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using enum TermKind;
+
+void addLimitingAccesses(Term term, SmallVectorImpl<Term> &accesses) {
+  if (term->isSparseAccess() && !llvm::is_contained(accesses, term))
+    accesses.push_back(term);
+  if (ta::needsEveryOperand(term->presence()))
+    for (Term operand : term->operands)
+      addLimitingAccesses(operand, accesses);
+}
+
+Indices decidingIndices(Term term) {
+  Indices deciding;
+  walk(term, [&](Term inner) {
+    if (inner->presence() == ta::Presence::Tested)
+      deciding.insert_range(inner->free);
+    if (inner->presence() == ta::Presence::Stored)
+      deciding.insert_range(
+          ArrayRef(inner->indices)
+              .take_front(inner->format.getNumSparseLevels()));
+  });
+  return deciding;
+}
+
+Term eitherOf(Term lhs, Term rhs, TermPool &pool) {
+  if (lhs == rhs)
+    return lhs;
+  return pool.make({.kind = Join,
+                    .type = lhs->type,
+                    .op = ta::Operator::Pair,
+                    .operands = {lhs, pool.cast(rhs, lhs->type)}});
+}
+
+Term skeletonOf(Term term, TermPool &pool) {
+  if (term->isEverywhere)
+    return nullptr;
+  auto sides = llvm::map_to_vector<2>(
+      term->operands, [&](Term side) { return skeletonOf(side, pool); });
+  switch (term->presence()) {
+  case ta::Presence::Stored:
+    return term;
+  case ta::Presence::Everywhere:
+    return nullptr;
+  case ta::Presence::Intersection:
+  case ta::Presence::Tested:
+    llvm::erase(sides, nullptr);
+    return sides.empty()       ? nullptr
+           : sides.size() == 1 ? sides[0]
+                               : pool.filtered(sides[0], sides[1]);
+  case ta::Presence::Union:
+    return sides[0] && sides[1] ? eitherOf(sides[0], sides[1], pool) : nullptr;
+  case ta::Presence::Projected:
+    auto used = llvm::filter_to_vector(term->indices, [&](Index index) {
+      return sides[0] && sides[0]->free.contains(index);
+    });
+    return used.empty() ? sides[0]
+                        : pool.reduce(ta::Operator::Any, used, sides[0]);
+  }
+}
+
+SmallVector<ta::LevelKind> exactKindsFor(Term term, ArrayRef<Index> levels) {
+  Indices deciding = decidingIndices(term);
+  SmallVector<ta::LevelKind> kinds(levels.size(), ta::LevelKind::CU);
+  for (size_t level = levels.size() - 1;
+       level > 0 && !deciding.contains(levels[level]); --level)
+    kinds[level] = ta::LevelKind::D;
+  return kinds;
+}
+
+} // namespace halley

@@ -1,0 +1,26 @@
+// What decides where a term has entries.
+#pragma once
+
+#include "passes/support/Term.h"
+
+namespace halley {
+
+/// Adds the sparse accesses that must have an entry for `term` to have one.
+void addLimitingAccesses(Term term, llvm::SmallVectorImpl<Term> &accesses);
+
+/// The indices that decide whether `term` has an entry.
+Indices decidingIndices(Term term);
+
+/// Has an entry where either has one, with a value that means nothing.
+Term eitherOf(Term lhs, Term rhs, TermPool &pool);
+
+/// Has an entry wherever `term` does, and is made of its sparse accesses alone.
+/// Null if they do not limit it.
+Term skeletonOf(Term term, TermPool &pool);
+
+/// Kinds of level that store exactly the entries of `term` over `levels`:
+/// compressed, but dense beneath the last index that decides.
+llvm::SmallVector<ta::LevelKind> exactKindsFor(Term term,
+                                               llvm::ArrayRef<Index> levels);
+
+} // namespace halley

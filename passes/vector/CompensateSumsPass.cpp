@@ -1,0 +1,121 @@
+// Keeps the error of a sum of reals from growing with its length. The loop runs
+// in blocks, and after each block its sum moves into a total. What that
+// addition rounds away starts the next block, as in Kahan's summation.
+//
+//   for p in 0..n { sum += x[p] }
+//   =>  for each block { for p in block { sum += x[p] }
+//                        next = total + sum;  sum -= next - total;  total =
+//                        next }
+//
+// It runs after vectorisation, so a block has the same number of terms in each
+// lane.
+#include "dialects/ta/Operators.h"
+#include "passes/Passes.h"
+#include "passes/support/IndexBuilder.h"
+
+#include <limits>
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_COMPENSATESUMS
+#include "passes/Passes.h.inc"
+
+static Values cloneOver(OpBuilder &builder, scf::ForOp loop, Value begin,
+                        Value end, ValueRange carried) {
+  auto copy = cast<scf::ForOp>(builder.clone(*loop));
+  copy.setLowerBound(begin);
+  copy.setUpperBound(end);
+  copy.getInitArgsMutable().assign(carried);
+  return copy.getResults();
+}
+
+/// A real, or a vector of equal ones.
+static Value splat(IndexBuilder &builder, Type type, double value) {
+  TypedAttr number = ta::numberAttr(getElementTypeOrSelf(type), value);
+  if (auto vector = dyn_cast<VectorType>(type))
+    number = DenseElementsAttr::get(vector, number);
+  return arith::ConstantOp::create(builder, number);
+}
+
+/// Adds `sum` to `total`, and leaves in `sum` what that rounded away.
+static void moveIntoTotal(IndexBuilder &builder, Value &sum, Value &total) {
+  Value next = arith::AddFOp::create(builder, total, sum);
+  Value lost = arith::SubFOp::create(
+      builder, sum, arith::SubFOp::create(builder, next, total));
+  // Beside an infinite total, what is lost would be NaN.
+  Value isFinite = arith::CmpFOp::create(
+      builder, arith::CmpFPredicate::OLT, math::AbsFOp::create(builder, lost),
+      splat(builder, sum.getType(), std::numeric_limits<double>::infinity()));
+  sum = builder.select(isFinite, lost, splat(builder, sum.getType(), 0));
+  total = next;
+}
+
+static Values runInBlocks(IndexBuilder &builder, scf::ForOp loop,
+                          Value length) {
+  // The state is the block's start, the total, and what the loop carries.
+  Values initial = {loop.getLowerBound(), splat(builder, loop.getType(0), 0)};
+  llvm::append_range(initial, loop.getInitArgs());
+  auto runBlock = [&](OpBuilder &inside, Location loc, ValueRange state) {
+    IndexBuilder before(loc, inside);
+    Value end = before.min(before.add(state[0], length), loop.getUpperBound());
+    Values next = {end, state[1]};
+    next.append(cloneOver(before, loop, state[0], end, state.drop_front(2)));
+    scf::ConditionOp::create(before, before.less(end, loop.getUpperBound()),
+                             next);
+  };
+  auto betweenBlocks = [](OpBuilder &inside, Location loc, ValueRange state) {
+    IndexBuilder after(loc, inside);
+    Values next = state;
+    moveIntoTotal(after, next[2], next[1]);
+    scf::YieldOp::create(after, next);
+  };
+  ValueRange last =
+      scf::WhileOp::create(builder, ValueRange(initial).getTypes(), initial,
+                           runBlock, betweenBlocks)
+          .getResults();
+  Values results = last.drop_front(2);
+  results.front() = arith::AddFOp::create(builder, last[1], last[2]);
+  return results;
+}
+
+static void compensate(scf::ForOp loop) {
+  IndexBuilder builder(loop);
+  Value begin = loop.getLowerBound(), end = loop.getUpperBound();
+  Value length =
+      builder.mul(loop.getStep(), builder.index(ta::maxPlainSumLength));
+  Value isShort = builder.atMost(builder.sub(end, begin), length);
+  if (IndexBuilder::isTrue(isShort))
+    return;
+  auto asItIs = [&] {
+    return cloneOver(builder, loop, begin, end, loop.getInitArgs());
+  };
+  auto inBlocks = [&] { return runInBlocks(builder, loop, length); };
+  // Most innermost loops are short, and would notice the cost of the total.
+  // Copying any other loop would double the code at each depth.
+  bool isInnermost =
+      !loop.getBody()
+           ->walk([](LoopLikeOpInterface) { return WalkResult::interrupt(); })
+           .wasInterrupted();
+  IRRewriter(loop).replaceOp(loop,
+                             isInnermost && !matchPattern(isShort, m_Zero())
+                                 ? builder.branch(isShort, asItIs, inBlocks)
+                                 : inBlocks());
+}
+
+namespace {
+struct CompensateSums : impl::CompensateSumsBase<CompensateSums> {
+  void runOnOperation() override {
+    auto mark = rt::longSumMark(&getContext());
+    getOperation().walk([&](scf::ForOp loop) {
+      // A clean-up may have dropped the sum, if only another result is used.
+      if (!mark.isAttrPresent(loop) || loop.getNumResults() == 0 ||
+          !loop.getYieldedValues().front().getDefiningOp<arith::AddFOp>())
+        return;
+      mark.removeAttr(loop);
+      compensate(loop);
+    });
+  }
+};
+} // namespace
+} // namespace halley
