@@ -125,6 +125,8 @@ OperatorTraits traitsOf(Operator op) {
   case Exp: return libraryFunction<math::ExpOp>("exp", /*keepsZero=*/false);
   case Log: return libraryFunction<math::LogOp>("log", /*keepsZero=*/false);
   case Tanh: return libraryFunction<math::TanhOp>("tanh", /*keepsZero=*/true);
+  case Sin: return libraryFunction<math::SinOp>("sin", /*keepsZero=*/true);
+  case Log1p: return libraryFunction<math::Log1pOp>("log1p", /*keepsZero=*/true);
 
   case Argmin:
   case Argmax: return {.arity = 0, .identity = -1, .givesCoordinate = true};

@@ -41,8 +41,8 @@ def TA_LevelKind : Halley_Enum<"ta", "LevelKind", "a level's storage",
 def TA_Operator : Halley_Enum<"ta", "Operator", "an operator on numbers",
     ["add", "sub", "mul", "div", "rem", "pow", "min", "max", "first", "second",
      "pair", "and", "or", "any", "lt", "le", "gt", "ge", "eq", "ne",
-     "neg", "abs", "sqrt", "exp", "log", "tanh", "floor", "cast",
-     "argmin", "argmax"]>;
+     "neg", "abs", "sqrt", "exp", "log", "tanh", "sin", "log1p", "floor",
+     "cast", "argmin", "argmax"]>;
 
 def TA_Direction : Halley_Enum<"ta", "Direction", "how to run a masked product",
     ["push", "pull"]>;

@@ -58,7 +58,9 @@ def outermost_reduction(draft: Draft) -> Lines:
 def rounded_function(draft: Draft) -> Lines:
     """Outermost, because nothing exact can be computed from its result."""
     indices = draft.dice.some(draft.sizes)
-    form = draft.dice.pick("sqrt({})", "exp({} % 5)", "log({})", "tanh({} % 5)", "{} / 3")
+    form = draft.dice.pick(
+        "sqrt({})", "exp({} % 5)", "log({})", "log1p({})", "sin({} % 5)", "tanh({} % 5)", "{} / 3"
+    )
     right = form.format(expression(draft, indices, 1))
     return [f"{draft.new_result(indices).at(indices)} = {right};"]
 

@@ -12,7 +12,7 @@ Number = int | float
 
 INTEGER_LIMITS = {"int": 2**31, "long": 2**63, "whole": 2**63}
 WIDENING = ["whole", "int", "long", "real", "float", "double"]
-REAL_ONLY = ("/", "pow", "sqrt", "exp", "log", "tanh")
+REAL_ONLY = ("/", "pow", "sqrt", "exp", "log", "tanh", "sin", "log1p")
 
 
 def is_integer(dtype: str) -> bool:
@@ -102,6 +102,8 @@ UNARY: dict[str, Callable[[Number], Number]] = {
     "sqrt": ieee(math.sqrt),
     "exp": ieee(math.exp),
     "log": lambda a: ieee(math.log)(a) if a else -math.inf,
+    "log1p": lambda a: ieee(math.log1p)(a) if a != -1 else -math.inf,
+    "sin": ieee(math.sin),
     "tanh": math.tanh,
     "floor": lambda a: math.floor(a) if math.isfinite(a) else a,
 }
