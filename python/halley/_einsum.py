@@ -7,11 +7,12 @@ import numpy as np
 
 from halley._code import CACHED, Kernel, convert, needs_wide
 from halley._inputs import SPARSE, adopt, as_array
+from halley._native import Value
 from halley._outputs import deliver, has_tensor, store
 from halley._statement import Wishes, kernel_for
 from halley._subscripts import from_sublists, to_statement
 from halley._tensor import Tensor
-from halley._types import DType, Type, decode, element_for
+from halley._types import DType, Type, decode, element_for, make_number
 
 ARRAYS = (np.ndarray, Tensor, *SPARSE)
 
@@ -26,6 +27,8 @@ class Plan(NamedTuple):
     is_wide: bool
     # What the arguments must become, unless they all have the element type already.
     casts: tuple[Type, ...] | None
+    # If they may not be copied instead, a first argument of 1 that has the element type.
+    unit: Value | None
     # NumPy's type of the result.
     dtype: DType
 
@@ -51,7 +54,6 @@ def _plan(
     given = tuple(decode(code).type for code in codes)
     names = [f"operand{number}" for number in range(len(operands))]
     ones = [flags or (False,) * decode(code).type.rank for code, _, flags in operands]
-    text = to_statement(subscripts, names, ones)
 
     dtype = np.result_type(*(dtype for _, dtype, _ in operands))
     if out_dtype is not None and out_dtype.kind in "iufc" and np.can_cast(dtype, out_dtype):
@@ -59,9 +61,16 @@ def _plan(
     # Truths are counted, and the count must not wrap to 0.
     element = np.dtype(np.int64) if dtype.kind == "b" else element_for(dtype)
     types = tuple(each._replace(dtype=element) for each in given)
+    unit, scalars = None, {}
+    if not copy and any(each.rank > 0 and each.dtype != element for each in given):
+        # `unit .* a .* b` widens each value as it is read. That rules out BLAS, which is
+        # why the operands are converted where copies are allowed.
+        types, unit, scalars = given, make_number(1, element), {"unit": Type(element, 0, "Dense")}
+    text = to_statement(subscripts, names, ones, list(scalars))
     wishes = Wishes(format=format, dtype=element, is_tensor=is_tensor)
-    kernel = kernel_for(text, dict(zip(names, types, strict=True)), wishes)
-    return Plan(kernel, needs_wide(codes, copy=copy), None if types == given else types, dtype)
+    kernel = kernel_for(text, scalars | dict(zip(names, types, strict=True)), wishes)
+    casts = None if types == given else types
+    return Plan(kernel, needs_wide(codes, copy=copy), casts, unit, dtype)
 
 
 def _with_dtype(result: Any, dtype: DType) -> Any:
@@ -91,7 +100,7 @@ def einsum(
         subscripts: Such as "ij,j->i"; or the first operand, if lists of numbers are used.
         *operands: SciPy arrays or matrices, Tensors, or what NumPy makes arrays of.
         out: An array for a dense result. It may be one of the operands. If its type is
-            wider than theirs, they are converted to it first.
+            wider than theirs, the products are computed in it.
         format: The result's, such as "dense", "csr" or "{D, CU}, {1, 0}".
         copy: If False, raise ValueError where an operand would have to be copied.
         share: Let a SciPy result's index arrays be read-only views of an operand's.
@@ -110,13 +119,15 @@ def einsum(
     if out is not None:
         format = Wishes.format_for(format, out)
     out_dtype = out.dtype if isinstance(out, np.ndarray) else None
-    kernel, is_wide, casts, dtype = _plan(
+    kernel, is_wide, casts, unit, dtype = _plan(
         subscripts, tuple(described), out_dtype, format, has_tensor(operands), copy
     )
 
     cast = arguments
     if casts:
-        cast = [convert(*each, copy=copy) for each in zip(arguments, casts, strict=True)]
+        cast = [convert(*each) for each in zip(arguments, casts, strict=True)]
+    elif unit:
+        cast = [unit, *arguments]
     result = deliver(kernel.run(cast, is_wide)[0], operands, arguments, share)
     if getattr(result, "dtype", None) is not dtype:
         result = _with_dtype(result, dtype)

@@ -86,8 +86,13 @@ def _access(name: str, labels: list[str]) -> str:
     return f"{name}[{', '.join(labels)}]" if labels else name
 
 
-def to_statement(subscripts: str, names: Sequence[str], ones: Sequence[Sequence[bool]]) -> str:
-    """Return the statement for operands whose dimensions have size 1 where `ones` says."""
+def to_statement(
+    subscripts: str, names: Sequence[str], ones: Sequence[Sequence[bool]], scalars: Sequence[str]
+) -> str:
+    """Return the statement for operands whose dimensions have size 1 where `ones` says.
+
+    The product starts with `scalars`, which have no subscripts.
+    """
     left, arrow, right = subscripts.partition("->")
     terms = left.split(",")
     if len(terms) != len(names):
@@ -96,7 +101,7 @@ def to_statement(subscripts: str, names: Sequence[str], ones: Sequence[Sequence[
     output = _output_labels(right if arrow else None, inputs)
     if len(output) > MOST_DIMENSIONS:
         raise Error(f"a tensor's rank is 1 to {MOST_DIMENSIONS}, not {len(output)}")
-    product = " .* ".join(map(_access, names, _stretch(inputs, ones)))
+    product = " .* ".join([*scalars, *map(_access, names, _stretch(inputs, ones))])
     if any(label not in output for labels in inputs for label in labels):
         product = f"SUM({product})"
     return f"{_access('result', output)} = {product}"

@@ -151,3 +151,20 @@ def test_a_wider_out_sets_the_type(row: list[int], dtype: str, out_dtype: str, m
     given, out = np.array([row, row], dtype), np.zeros(2, out_dtype)
     hl.einsum("ij,ij->i", make(given), given, out=out)
     assert out.tolist() == [sum(value * value for value in row)] * 2
+
+
+@pytest.mark.parametrize(
+    ("value", "dtype", "out_dtype"),
+    [(2**31 - 1, "i4", "i8"), (2**40, "i8", "f8"), (2**24 - 1, "f4", "f8")],
+)
+@pytest.mark.parametrize("subscripts", ["ij->i", "ij,ij->i", "ij,jk->ik", "ij,ij->"])
+@pytest.mark.parametrize("make", [np.asarray, sp.csr_array])
+def test_a_wider_out_needs_no_copy(
+    value: int, dtype: str, out_dtype: str, subscripts: str, make: Any
+) -> None:
+    given = np.array([[value, 2], [0, 4]], dtype)
+    others = [given] * subscripts.count(",")
+    expected = np.einsum(subscripts, given, *others, dtype=out_dtype)
+    out = np.zeros_like(expected)
+    hl.einsum(subscripts, make(given), *others, out=out, copy=False)
+    assert_array_equal(out, expected)
