@@ -112,7 +112,7 @@ public:
       std::optional<ReleasedGil> release;
       if (arrays.values.length > worthReleasingGil)
         release.emplace();
-      checkTensor(engine(), *value.tensor, threads);
+      checkTensor(engine, *value.tensor, threads);
     } catch (const Disorder &) {
       return std::nullopt;
     }

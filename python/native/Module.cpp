@@ -53,7 +53,7 @@ struct Entry {
     {
       ReleasedGil gil;
       auto hasSignal = [&] { return gil.checkSignals(); };
-      error = runtime::run(engine(), code.function,
+      error = runtime::run(engine, code.function,
                            {.sourceName = program.name,
                             .sourceText = program.text,
                             .threads = threads,

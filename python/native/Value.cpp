@@ -8,11 +8,10 @@ using namespace halley::runtime;
 
 namespace halley::python {
 
-/// Never destroyed, since a daemon thread may be running when Python exits.
-const std::shared_ptr<Engine> &engine() {
-  static const auto *instance = new std::shared_ptr<Engine>(makeEngine());
-  return *instance;
-}
+/// Made as the module loads, since a fork could interrupt a first use. Never
+/// destroyed, since a daemon thread may be running when Python exits.
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
+const std::shared_ptr<Engine> &engine = *new std::shared_ptr(makeEngine());
 
 Value::Value(const TensorType &type, HalleySlot slot) : type(type) {
   if (type.rank == 0)
@@ -52,7 +51,7 @@ static Buffer resized(Context &context, Words from, int64_t count, int bytes) {
 Value Value::rebuilt(bool wideIndices, std::span<const Value *const> lenders,
                      int threads) const {
   RunOptions options{.threads = threads};
-  Context context(*engine(), options);
+  Context context(*engine, options);
   auto keep = [&](const Buffer &buffer, int64_t count, int bytes) {
     bool isLent = std::ranges::any_of(lenders, [&](const Value *lender) {
       return lends(lender, buffer.data());

@@ -7,7 +7,7 @@
 namespace halley::python {
 
 /// The one engine of the process.
-const std::shared_ptr<runtime::Engine> &engine();
+extern const std::shared_ptr<runtime::Engine> &engine;
 
 /// A tensor or, with rank 0, a number. One that borrows from Python must be
 /// destroyed with the GIL held.

@@ -50,6 +50,28 @@ def test_a_forked_child_runs_and_compiles(large: Any) -> None:
     assert child.exitcode == 0
 
 
+def test_forks_while_another_thread_starts_and_compiles() -> None:
+    """A new process, so that the forks begin during the thread's first call."""
+    script = """if True:
+        import itertools, os, signal, threading, halley as hl, numpy as np
+
+        def add(n):
+            return hl.eval(f"y[i] = x[i] + {n}", x=np.zeros(2))[0]
+
+        def work():
+            for n in itertools.count():
+                add(n)
+
+        threading.Thread(target=work, daemon=True).start()
+        for _ in range(20):
+            if os.fork() == 0:
+                signal.alarm(60)  # Ends a child that hangs.
+                os._exit(int(add(-1) != -1))
+            print(os.wait()[1])
+    """
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "0\n" * 20
+
+
 @pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
 def test_workers_leave_the_callers_core_to_it() -> None:
     script = """if True:
