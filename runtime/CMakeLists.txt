@@ -1,45 +1,14 @@
+find_package(FastFloat REQUIRED)
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
-add_library(HalleyRuntimeObjects OBJECT
-  assembly/Build.cpp
-  assembly/Fibres.cpp
-  assembly/Sort.cpp
-  host/Borrow.cpp
-  host/Check.cpp
-  host/Context.cpp
-  host/ControlGroup.cpp
-  host/Fork.cpp
-  host/Report.cpp
-  host/Run.cpp
-  host/Statistics.cpp
-  host/Symbols.cpp
-  host/ThreadPool.cpp
-  kernel/Assemble.cpp
-  kernel/Partition.cpp
-  kernel/Runner.cpp
-  kernel/Seek.cpp
-  kernel/Workspace.cpp
-  memory/Copy.cpp
-  memory/Pool.cpp
-  memory/System.cpp
-  operations/Blas.cpp
-  operations/BlasLibrary.cpp
-  operations/Contract.cpp
-  operations/Convert.cpp
-  operations/Create.cpp
-  operations/Multiply.cpp
-  operations/Permute.cpp
-  operations/SetEntry.cpp
-  operations/Transpose.cpp
-  support/Fold.cpp
-  support/Message.cpp
-  support/SystemFile.cpp
-  tensor/Tensor.cpp
-  tensor/Walk.cpp
-)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(FILTER sources EXCLUDE REGEX "^(embed|io/fuzz)/")
+add_library(HalleyRuntimeObjects OBJECT ${sources})
 # Arrays are moved as words of their width, whatever their element type.
 target_compile_options(HalleyRuntimeObjects PRIVATE -O2 -fno-strict-aliasing)
-target_link_libraries(HalleyRuntimeObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(HalleyRuntimeObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS} ZLIB::ZLIB
+                      PRIVATE FastFloat::fast_float)
 # Parsing these takes most of the time that a file of the runtime compiles for.
 target_precompile_headers(HalleyRuntimeObjects PRIVATE
   <algorithm> <atomic> <charconv> <chrono> <cmath> <condition_variable> <filesystem>
@@ -56,10 +25,8 @@ endif()
 find_file(HALLEY_OPENBLAS libopenblas.so.0
           PATHS /usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/openblas-openmp
           NO_DEFAULT_PATH DOC "The OpenBLAS to try before the system's default")
-set_source_files_properties(operations/BlasLibrary.cpp PROPERTIES
+set_source_files_properties(blas/BlasLibrary.cpp PROPERTIES
   COMPILE_DEFINITIONS HALLEY_OPENBLAS_PATH="$<$<BOOL:${HALLEY_OPENBLAS}>:${HALLEY_OPENBLAS}>")
-
-add_subdirectory(io)
 
 add_library(HalleyRuntime STATIC)
 target_link_libraries(HalleyRuntime PUBLIC HalleyRuntimeObjects)

@@ -2,8 +2,8 @@
 #include "python/native/Arrays.h"
 #include "python/native/Compiler.h"
 #include "python/native/Gil.h"
-#include "runtime/host/ThreadPool.h"
 #include "runtime/support/Fault.h"
+#include "runtime/system/ThreadPool.h"
 #include "tools/driver/CompileError.h"
 
 #include <nanobind/stl/optional.h>

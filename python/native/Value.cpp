@@ -1,6 +1,6 @@
 #include "python/native/Value.h"
 
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "runtime/assembly/Build.h"
 
 #include "runtime/assembly/Scan.h"
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 
 #include <algorithm>
 

@@ -2,7 +2,7 @@
 // that have the same prefix: the coordinates of all levels but the last.
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 namespace halley::runtime {
 

@@ -1,7 +1,7 @@
 // Running totals, on all threads.
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 #include <numeric>
 

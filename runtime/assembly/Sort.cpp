@@ -2,7 +2,7 @@
 
 #include "runtime/assembly/Records.h"
 #include "runtime/assembly/Scan.h"
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 #include "runtime/tensor/Walk.h"
 
 namespace halley::runtime {

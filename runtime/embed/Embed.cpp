@@ -3,7 +3,7 @@
 #include "runtime/embed/Layout.h"
 #include "runtime/host/Borrow.h"
 #include "runtime/host/Check.h"
-#include "runtime/host/Fork.h"
+#include "runtime/system/Fork.h"
 
 #include <atomic>
 #include <cstring>

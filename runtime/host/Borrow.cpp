@@ -1,6 +1,6 @@
 #include "runtime/host/Borrow.h"
 
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 
 namespace halley::runtime {
 namespace {

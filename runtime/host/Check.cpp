@@ -1,6 +1,6 @@
 #include "runtime/host/Check.h"
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 namespace halley::runtime {
 namespace {

@@ -1,10 +1,10 @@
 // Running a compiled function, and the calls through which it sees its run.
-#include "runtime/host/Context.h"
-#include "runtime/host/Engine.h"
-#include "runtime/host/Report.h"
-#include "runtime/host/Statistics.h"
-#include "runtime/support/Clock.h"
+#include "runtime/context/Context.h"
+#include "runtime/context/Engine.h"
+#include "runtime/context/Report.h"
+#include "runtime/context/Statistics.h"
 #include "runtime/support/Message.h"
+#include "runtime/system/Clock.h"
 
 #include <csignal>
 #include <cstdio>

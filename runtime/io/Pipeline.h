@@ -1,7 +1,7 @@
 // Streaming through a file in pieces, on several threads.
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 #include <algorithm>
 

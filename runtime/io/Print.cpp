@@ -1,6 +1,6 @@
 // `print` and `printElapsedTime`, whose output follows COMET's.
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 #include "runtime/io/Values.h"
 #include "runtime/support/Message.h"
 

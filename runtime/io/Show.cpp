@@ -1,6 +1,6 @@
 // `show`: a tensor for people to look at.
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 #include "runtime/io/Names.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/Values.h"

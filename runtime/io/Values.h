@@ -1,7 +1,7 @@
 // Looking at a tensor's values when their type is known only at run time.
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 namespace halley::runtime {
 

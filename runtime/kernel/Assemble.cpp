@@ -1,8 +1,8 @@
 // Kernels that find their result's entries as they run.
 #include "runtime/assembly/Sort.h"
+#include "runtime/context/Copy.h"
 #include "runtime/kernel/Runner.h"
 #include "runtime/kernel/Workspace.h"
-#include "runtime/memory/Copy.h"
 
 using namespace halley::runtime;
 

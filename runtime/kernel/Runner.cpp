@@ -1,8 +1,8 @@
 // Kernels whose results have their places before they run.
 #include "runtime/kernel/Runner.h"
 
+#include "runtime/context/Copy.h"
 #include "runtime/kernel/Partition.h"
-#include "runtime/memory/Copy.h"
 #include "runtime/support/Fold.h"
 
 #include <algorithm>

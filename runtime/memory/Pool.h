@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/memory/Buffer.h"
-#include "runtime/memory/System.h"
+#include "runtime/system/Memory.h"
 
 #include <memory>
 #include <mutex>

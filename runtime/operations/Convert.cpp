@@ -1,6 +1,6 @@
 // The same entries in another format, by the cheapest route that applies.
 #include "runtime/assembly/Sort.h"
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 #include "runtime/operations/Permute.h"
 #include "runtime/operations/Transpose.h"
 #include "runtime/tensor/Walk.h"

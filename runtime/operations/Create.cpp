@@ -1,6 +1,6 @@
 // Tensors whose entries are known in advance, and references to tensors.
 #include "runtime/assembly/Build.h"
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 
 using namespace halley::runtime;
 

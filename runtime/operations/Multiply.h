@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/host/Context.h"
-#include "runtime/operations/Blas.h"
+#include "runtime/blas/Blas.h"
+#include "runtime/context/Context.h"
 
 namespace halley::runtime {
 

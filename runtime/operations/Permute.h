@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 namespace halley::runtime {
 

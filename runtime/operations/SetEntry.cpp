@@ -1,5 +1,5 @@
 // Setting one entry of a tensor of any format, by opening a gap in each array.
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 
 #include <algorithm>
 #include <cstring>

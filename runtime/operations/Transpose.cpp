@@ -2,7 +2,7 @@
 #include "runtime/operations/Transpose.h"
 
 #include "runtime/assembly/Scan.h"
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 
 #include <algorithm>
 #include <bitset>

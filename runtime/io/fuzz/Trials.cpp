@@ -1,6 +1,6 @@
 #include "runtime/io/fuzz/Trials.h"
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 #include "runtime/io/Descriptor.h"
 #include "runtime/io/Names.h"
 #include "runtime/io/Values.h"

@@ -1,6 +1,6 @@
 #include "runtime/io/read/Listing.h"
 
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 #include "runtime/memory/Pool.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 // From the lines after a header to a tensor. Faults are thrown as FileErrors.
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 #include "runtime/io/read/Request.h"
 
 namespace halley::runtime {

@@ -1,7 +1,7 @@
-#include "runtime/host/Statistics.h"
+#include "runtime/context/Statistics.h"
 
-#include "runtime/host/Report.h"
-#include "runtime/support/Clock.h"
+#include "runtime/context/Report.h"
+#include "runtime/system/Clock.h"
 
 #include <cinttypes>
 #include <cstdio>

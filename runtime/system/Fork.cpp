@@ -1,6 +1,6 @@
-#include "runtime/host/Fork.h"
+#include "runtime/system/Fork.h"
 
-#include "runtime/support/Clock.h"
+#include "runtime/system/Clock.h"
 
 #include <pthread.h>
 #include <unistd.h>

@@ -1,8 +1,8 @@
-#include "runtime/host/ThreadPool.h"
+#include "runtime/system/ThreadPool.h"
 
-#include "runtime/host/ControlGroup.h"
-#include "runtime/support/Clock.h"
 #include "runtime/support/Range.h"
+#include "runtime/system/Clock.h"
+#include "runtime/system/ControlGroup.h"
 
 #include <algorithm>
 #include <charconv>

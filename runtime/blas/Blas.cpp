@@ -1,10 +1,10 @@
-#include "runtime/operations/Blas.h"
+#include "runtime/blas/Blas.h"
 
-#include "runtime/host/Fork.h"
-#include "runtime/host/ThreadPool.h"
-#include "runtime/operations/BlasLibrary.h"
+#include "runtime/blas/BlasLibrary.h"
 #include "runtime/support/Fault.h"
 #include "runtime/support/Message.h"
+#include "runtime/system/Fork.h"
+#include "runtime/system/ThreadPool.h"
 
 #include <algorithm>
 #include <charconv>

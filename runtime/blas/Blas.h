@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/memory/System.h"
 #include "runtime/support/Dispatch.h"
+#include "runtime/system/Memory.h"
 
 #include <array>
 #include <atomic>

@@ -1,7 +1,7 @@
 // Linux has two versions of control groups, which name their files differently.
-#include "runtime/host/ControlGroup.h"
+#include "runtime/system/ControlGroup.h"
 
-#include "runtime/support/SystemFile.h"
+#include "runtime/system/SystemFile.h"
 
 #include <algorithm>
 #include <filesystem>

@@ -1,4 +1,4 @@
-#include "runtime/support/SystemFile.h"
+#include "runtime/system/SystemFile.h"
 
 #include <cinttypes>
 #include <cstdio>

@@ -1,7 +1,7 @@
 // Moving whole arrays.
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 namespace halley::runtime {
 

@@ -1,4 +1,4 @@
-#include "runtime/operations/BlasLibrary.h"
+#include "runtime/blas/BlasLibrary.h"
 
 #include "runtime/support/Fault.h"
 

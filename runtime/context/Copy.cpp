@@ -1,4 +1,4 @@
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 
 #include "runtime/memory/Pool.h"
 

@@ -1,8 +1,8 @@
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
-#include "runtime/host/Engine.h"
-#include "runtime/host/Report.h"
-#include "runtime/host/Statistics.h"
+#include "runtime/context/Engine.h"
+#include "runtime/context/Report.h"
+#include "runtime/context/Statistics.h"
 
 #include <algorithm>
 #include <cerrno>

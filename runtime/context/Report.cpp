@@ -1,4 +1,4 @@
-#include "runtime/host/Report.h"
+#include "runtime/context/Report.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/host/ThreadPool.h"
+#include "runtime/blas/Blas.h"
 #include "runtime/memory/Pool.h"
-#include "runtime/operations/Blas.h"
+#include "runtime/system/ThreadPool.h"
 
 namespace halley::runtime {
 

@@ -1,7 +1,7 @@
-#include "runtime/memory/System.h"
+#include "runtime/system/Memory.h"
 
-#include "runtime/host/ControlGroup.h"
-#include "runtime/support/SystemFile.h"
+#include "runtime/system/ControlGroup.h"
+#include "runtime/system/SystemFile.h"
 
 #include <algorithm>
 #include <sys/mman.h>
