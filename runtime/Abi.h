@@ -31,7 +31,7 @@ struct HalleyArray {
   std::int64_t length;
 };
 
-/// The part of a tensor that generated code reads. The pos array of a loose
+/// What generated code reads of a tensor. The pos array of a loose
 /// level holds a (begin, end) pair per parent.
 struct HalleyTensor {
   std::int64_t sizes[halley::runtime::maxRank]; // by dimension
@@ -61,8 +61,8 @@ int halley_main(HalleyFunction *function, const char *sourceName,
 /// Charges time and allocated bytes to this statement until the next call.
 void halley_enter_statement(HalleyContext *, HalleySite);
 
-/// Faults if the host has asked the program to stop. Called once per pass of
-/// each source loop, so it must be cheap.
+/// Faults if the host has asked the program to stop. Called once per iteration
+/// of each source loop, so it must be cheap.
 void halley_poll(HalleyContext *, HalleySite);
 
 /// Seconds on a monotonic clock.
@@ -155,18 +155,20 @@ void halley_print_elapsed(HalleyContext *, HalleySite, double seconds);
 
 //===-- Kernels -----------------------------------------------------------===//
 
-/// One run of a kernel, over the coordinates [begin, end) of its outer loop.
+/// A part is a thread's share of a launch: one call of the kernel, over the
+/// coordinates [begin, end) of its outer loop.
 struct HalleyPart {
   std::int64_t begin, end;
   /// Where the part's values go: its slot in halley_reduce, its accumulators in
-  /// halley_scatter, or the room that halley_reserve made.
+  /// halley_accumulate, or the room that halley_reserve made.
   void *values;
   /// The room that halley_reserve made for last-level coordinates.
   void *crd;
-  /// The dense workspace, null until it has been earned. A kernel folds a value
-  /// into workspace[c], sets bit c of `touched`, and stores the byte 1 to
-  /// marks[c >> 12]. Pointers that are not null stay valid for the part. For a
-  /// sum of floats it holds doubles, and so does halley_workspace_add's value.
+  /// The dense workspace, null until enough adds have been made to pay for it.
+  /// A kernel folds a value into workspace[c], sets bit c of `touched`, and
+  /// stores the byte 1 to marks[c >> 12]. Pointers that are not null stay valid
+  /// for the part. For a sum of floats it holds doubles, and so does
+  /// halley_workspace_add's value.
   void *workspace;
   std::uint64_t *touched;
   std::uint8_t *marks;
@@ -199,8 +201,8 @@ HalleySlot halley_reduce(HalleyContext *, HalleySite, const HalleyLaunch *,
 /// For parts that fold into any of `target`'s values. The first gets those
 /// values themselves, and each other one private accumulators, which are merged
 /// in order. Runs as one part where that would cost more than the work.
-void halley_scatter(HalleyContext *, HalleySite, const HalleyLaunch *,
-                    HalleyTensor *target, std::int64_t fold);
+void halley_accumulate(HalleyContext *, HalleySite, const HalleyLaunch *,
+                       HalleyTensor *target, std::int64_t fold);
 
 /// Builds a tensor from what the parts produce through the calls below. If
 /// `isOrdered`, entries arrive in storage order, part after part, and once

@@ -52,7 +52,7 @@ static void addLaunches(Lowerings &lowerings) {
   });
   lowerings.add<rt::ScatterOp>([](Emitter &e, auto op, auto in) -> Results {
     return {e.callWithContext(
-        "halley_scatter", {},
+        "halley_accumulate", {},
         {emitLaunch(e, op, in), in.getTarget(), e.foldCode(op.getCombiner())})};
   });
   lowerings.add<rt::AssembleOp>([](Emitter &e, auto op, auto in) -> Results {

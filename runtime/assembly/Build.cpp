@@ -53,7 +53,8 @@ private:
   }
 
   /// A function from a fibre to the position above `level` that it lies
-  /// beneath. It holds copies, which stores in a loop cannot seem to change.
+  /// beneath. It captures by value, so that the C++ compiler need not reload
+  /// those variables after each store in a loop.
   auto parentFinder(int level) const {
     Coordinates sizes{};
     for (int dense = belowAnchors; dense < level; ++dense)
@@ -94,7 +95,7 @@ private:
   }
 
   /// firstPosition(fibre) is the first of the level's `count` positions that
-  /// the fibre has a part in.
+  /// belongs to the fibre.
   template <class FirstPosition>
   void writePos(int at, int64_t count, FirstPosition firstPosition) {
     if (at < sharedLevels)

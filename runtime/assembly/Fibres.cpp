@@ -75,9 +75,9 @@ Fibres FibreWriter::finish() && {
 
 namespace {
 
-/// Appends what parts have written, in order, without counting first. A part
-/// that finishes out of turn leaves its writer behind and its thread moves on;
-/// whoever finishes the part before it copies both.
+/// Appends what parts have written, in order, without counting first. If a part
+/// finishes before an earlier one, its thread leaves the output in the writer
+/// and moves on. The thread that finishes the earlier part then copies both.
 class Joiner {
 public:
   Joiner(Context &context, const TensorType &type, int64_t parts,
@@ -95,8 +95,9 @@ public:
     return writer;
   }
 
-  /// Behind a slow part, any number of others may finish. Past the first few,
-  /// they leave only a tight copy, since a writer may have far more room.
+  /// Any number of parts may be waiting for a slow one. To bound the memory,
+  /// all but the first few keep an exact copy of their output, not their
+  /// writer.
   void commit(int64_t part, FibreWriter &writer) {
     bool isCrowded = waitingParts++ > 2 * int64_t(context.threads);
     Piece piece = isCrowded ? Piece{writer.copyOfWritten()}

@@ -74,7 +74,7 @@ void sortRecords(std::span<Record<Key>> records, Record<Key> *scratch) {
   for (const Record<Key> &record : std::span(scratch, records.size()))
     records[cursors[digit(record.key)]++] = record;
 
-  // Small buckets are left for one pass of insertion over them all.
+  // Small buckets are left for one insertion sort over them all.
   std::size_t begin = 0;
   for (std::size_t end : cursors) {
     if (end - begin > fewRecords)

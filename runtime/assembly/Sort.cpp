@@ -44,7 +44,7 @@ void copySlice(const EntryChunk &chunk, Range slice, FibreWriter &writer) {
   }
 }
 
-/// One pass deals the entries into buckets by their leading bits. Each bucket
+/// One sweep deals the entries into buckets by their leading bits. Each bucket
 /// is then sorted and folded inside the cache, as one part of an ordered
 /// assembly. Nothing is allocated by the size of a dimension.
 template <class Key> class Sorter {

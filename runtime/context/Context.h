@@ -60,7 +60,7 @@ public:
   int64_t partsFor(double work, int64_t items) const;
 
   /// Calls body(part, thread) for each part, starting them in order. No two
-  /// calls at once have the same `thread`, which is below `threads`. Passes on
+  /// calls at once have the same `thread`, which is below `threads`. Rethrows
   /// what the first part to fail threw.
   void forEachPart(int64_t parts, FunctionRef<void(int64_t, int)> body);
   /// Calls `body` on ranges that tile [0, count), where each item costs about

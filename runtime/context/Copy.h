@@ -17,8 +17,8 @@ Buffer copyOf(Context &context, Words from, int64_t count);
 Buffer filledBuffer(Context &context, int64_t count, int itemBytes,
                     std::uint64_t word);
 
-/// Settles a reserved buffer that has come to hold `count` items. One that is
-/// far too large is exchanged for a copy.
+/// Counts the first `count` items of a reserved buffer as memory in use, or
+/// returns a copy of them if the buffer is far too large.
 Buffer fitted(Context &context, Buffer buffer, int64_t count, int itemBytes);
 
 } // namespace halley::runtime

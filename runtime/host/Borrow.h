@@ -10,7 +10,7 @@ namespace halley::runtime {
 /// them.
 ///
 /// Faults if an array is too short. Unless their contents are known to be
-/// right, the tensor must pass checkTensor before it is used.
+/// right, call checkTensor before the tensor is used.
 TensorRef borrowTensor(const TensorType &type, const HalleyTensor &arrays,
                        const std::shared_ptr<const void> &owner);
 

@@ -7,8 +7,8 @@
 
 namespace halley::runtime {
 
-/// Coordinates that are out of order or repeat. The arrays have passed the
-/// checks of their bounds, so they are safe to sort.
+/// Coordinates that are out of order or repeat. The arrays' bounds have been
+/// checked, so they are safe to sort.
 struct Disorder : Fault {};
 
 /// Faults unless the tensor is as a stored one must be: in range, in order, and

@@ -116,8 +116,8 @@ void halley_enter_statement(HalleyContext *opaque, HalleySite site) {
     statistics->enter(lineOf(site));
 }
 
-/// Goes by the time, as a pass of a loop may take nanoseconds or minutes. The
-/// coarse clock is the one that is cheap to read.
+/// Goes by the time, as an iteration of a loop may take nanoseconds or minutes.
+/// The coarse clock is the one that is cheap to read.
 void halley_poll(HalleyContext *opaque, HalleySite site) {
   constexpr double secondsBetweenPolls = 0.05;
   Context &context = *static_cast<Context *>(opaque);

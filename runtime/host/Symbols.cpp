@@ -34,7 +34,7 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_print_elapsed),
       SYMBOL(halley_launch),
       SYMBOL(halley_reduce),
-      SYMBOL(halley_scatter),
+      SYMBOL(halley_accumulate),
       SYMBOL(halley_assemble),
       SYMBOL(halley_seek32),
       SYMBOL(halley_seek64),

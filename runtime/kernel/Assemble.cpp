@@ -1,4 +1,4 @@
-// Kernels that find their result's entries as they run.
+// Runs kernels whose result's pattern is known only once they have run.
 #include "runtime/assembly/Sort.h"
 #include "runtime/context/Copy.h"
 #include "runtime/kernel/Runner.h"
@@ -62,8 +62,8 @@ public:
     chunkWithRoom(1).append(coordinates, value);
   }
 
-  /// The parts of a lone fibre are joined sooner by a dense workspace that is
-  /// there already than by a sort, unless that would have many threads.
+  /// Whether to merge a vector's collected entries in the dense workspace. If
+  /// one exists already, that beats sorting them on a few threads.
   bool shouldJoin(int64_t count) const {
     constexpr int maxIdleThreads = 4;
     return type.rank == 1 && gathered.isDense() &&
@@ -106,7 +106,8 @@ private:
   const TensorType &type;
   FibreWriter *writer = nullptr;
   Workspace gathered;
-  /// Without order, a writer only lends its room; the entries go to chunks.
+  /// For unordered entries: the kernel writes each fibre here, and it is then
+  /// copied to `chunks`.
   std::optional<FibreWriter> staging;
   std::vector<EntryChunk> chunks;
 };

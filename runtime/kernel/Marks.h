@@ -5,7 +5,7 @@
 namespace halley::runtime {
 
 /// A set of coordinates: a bit for each, and a byte for each 64 words of bits.
-/// Adding is two stores, and listing passes over empty stretches at once.
+/// Adding is two stores, and listing skips empty stretches at once.
 class Marks {
 public:
   Marks(Context &context, int64_t size)

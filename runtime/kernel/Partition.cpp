@@ -4,8 +4,9 @@
 
 namespace halley::runtime {
 
-/// Cutting at a coordinate keeps a run of repeats in one part. A dense level's
-/// empty rows cost something too, so each counts as an entry.
+/// The coordinate where `part` starts, if parts have equal numbers of entries.
+/// Entries that repeat a coordinate, as in COO, thus stay in one part. A dense
+/// level's rows cost something even if empty, so each counts as an entry too.
 static int64_t balancedBoundary(const Tensor &weights, int64_t part,
                                 int64_t parts) {
   Level top = weights.level(0);

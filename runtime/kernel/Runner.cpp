@@ -1,4 +1,4 @@
-// Kernels whose results have their places before they run.
+// Runs kernels whose result is allocated beforehand.
 #include "runtime/kernel/Runner.h"
 
 #include "runtime/context/Copy.h"
@@ -73,9 +73,9 @@ HalleySlot halley_reduce(HalleyContext *opaque, HalleySite site,
 }
 
 /// Each part but the first costs a fill and a merge of `accumulators` values.
-static int64_t scatterPartCount(const Context &context,
-                                const HalleyLaunch &launch,
-                                int64_t accumulators) {
+static int64_t accumulatingPartCount(const Context &context,
+                                     const HalleyLaunch &launch,
+                                     int64_t accumulators) {
   if (partCount(context, launch) == 1)
     return 1;
   double affordable = 1 + launch.work / double(accumulators + 1);
@@ -84,14 +84,14 @@ static int64_t scatterPartCount(const Context &context,
                         double(launch.extent)}));
 }
 
-void halley_scatter(HalleyContext *opaque, HalleySite site,
-                    const HalleyLaunch *launch, HalleyTensor *target,
-                    int64_t fold) {
+void halley_accumulate(HalleyContext *opaque, HalleySite site,
+                       const HalleyLaunch *launch, HalleyTensor *target,
+                       int64_t fold) {
   Context &context = Context::enter(opaque, site);
   Folder folder(Tensor::of(target).type.element, static_cast<Fold>(fold));
   Words totals = Tensor::of(target).valueWords();
   int64_t count = target->values.length;
-  int64_t parts = scatterPartCount(context, *launch, count);
+  int64_t parts = accumulatingPartCount(context, *launch, count);
 
   std::vector<Buffer> partials(parts - 1);
   runParts(context, *launch, parts, [&](int64_t part) {

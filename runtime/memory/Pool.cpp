@@ -96,7 +96,7 @@ struct Pool::MappedBlock : Block {
       pool->keepIdle(mapping);
   }
 
-  /// Idle memory makes way, so that the process stays near its peak need.
+  /// Unmaps idle memory first, so that the process stays near its peak need.
   void mapAnew(int64_t bytes) {
     int64_t peak = pool->peak, live = pool->live + bytes;
     pool->trimIdle(std::max(peak, live) * 3 / 2 - live + modestBytes);

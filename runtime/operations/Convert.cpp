@@ -55,7 +55,7 @@ Fibres fibresOf(Context &context, const Tensor &source) {
   return fibres;
 }
 
-/// Only what delimits the fibres is written anew.
+/// Shares the values and the last coordinates, and builds the other arrays.
 TensorRef redelimit(Context &context, const Tensor &source,
                     const TensorType &type, const int64_t *sizes) {
   int shared = likeLevels(source.type, type);
@@ -104,7 +104,7 @@ private:
     else if (isDense(source.type))
       target->setValues(permute());
     else
-      scatter(*target);
+      placeEntries(*target);
     return target;
   }
 
@@ -118,7 +118,7 @@ private:
     return permuteValues(context, source, axes);
   }
 
-  void scatter(Tensor &target) {
+  void placeEntries(Tensor &target) {
     Words from = source.valueWords();
     target.setValues(filledBuffer(context, target.entryCount(), from.bytes, 0));
     Words to = target.valueWords();

@@ -33,10 +33,10 @@ public:
         lanes(context.threadsFor(double(count) * entryWork)) {}
 
   void run() {
-    if (count > 8 * cachedEntries && isScattered())
-      sortInTwoPasses();
+    if (count > 8 * cachedEntries && isSpreadOut())
+      sortInTwoRounds();
     else
-      sortInOnePass();
+      sortInOneRound();
   }
 
 private:
@@ -47,7 +47,7 @@ private:
 
   /// Whether entries that are stored together lie in many different groups of
   /// neighbouring columns, judged on a few windows.
-  bool isScattered() const {
+  bool isSpreadOut() const {
     constexpr int64_t windows = 8, windowLength = 4096, groupBits = 4;
     std::size_t groups = 0;
     for (int64_t window = 0; window < windows; ++window) {
@@ -92,8 +92,9 @@ private:
   }
 
   /// One counting sort, for when its stores fall near each other. Each lane has
-  /// a cursor for every column, so there must not be more lanes than pay.
-  void sortInOnePass() {
+  /// a cursor for every column, so lanes are limited to about one for each
+  /// entry of an average column.
+  void sortInOneRound() {
     lanes = std::min(lanes, 1 + count / (columns + 1));
     deal(countBuckets(0, columns, to.pos),
          [to = to](Index *next, Entry entry, Index soon) {
@@ -106,7 +107,7 @@ private:
   }
 
   /// Into buckets of columns first, and then each bucket inside the cache.
-  void sortInTwoPasses() {
+  void sortInTwoRounds() {
     constexpr int64_t maxBuckets = 1024;
     int64_t wanted = std::min(count / cachedEntries, maxBuckets);
     int shift = std::bit_width(std::uint64_t(columns / wanted));

@@ -6,7 +6,7 @@ namespace halley::runtime {
 
 template <class Signature> class FunctionRef;
 
-/// A callable that is borrowed, so passing one never allocates.
+/// A callable that is borrowed, so making one never allocates.
 template <class Result, class... Arguments>
 class FunctionRef<Result(Arguments...)> {
 public:

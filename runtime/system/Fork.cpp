@@ -7,7 +7,8 @@
 
 namespace halley::runtime {
 
-/// Visitors take `forkMutex`, so forks queue on another while they leave.
+/// A fork cannot hold `forkMutex` while it waits for visitors, who may need it
+/// to leave. So concurrent forks wait for each other on `forkQueue`.
 static constinit std::mutex forkMutex, forkQueue;
 /// During a fork, `closed` is added, so that every newcomer finds it full.
 static constinit std::atomic<int> visitors = 0;

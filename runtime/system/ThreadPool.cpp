@@ -37,7 +37,7 @@ public:
     }
   }
 
-  void passOnFailure() const {
+  void rethrowFailure() const {
     if (failure)
       std::rethrow_exception(failure);
   }
@@ -214,7 +214,7 @@ void ThreadPool::run(int64_t parts, int threads, Body body) {
   int process = getpid();
   if (user.exchange(process) == process) {
     job.work(0);
-    return job.passOnFailure();
+    return job.rethrowFailure();
   }
   abandonInheritedCrew(process);
   if (!crew)
@@ -224,7 +224,7 @@ void ThreadPool::run(int64_t parts, int threads, Body body) {
   else
     job.work(0);
   user = 0;
-  job.passOnFailure();
+  job.rethrowFailure();
 }
 
 int askedThreadCount() {

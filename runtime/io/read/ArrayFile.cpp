@@ -11,7 +11,7 @@
 namespace halley::runtime {
 namespace {
 
-/// Goes down each column, or the part of it that a symmetric file lists.
+/// Goes down each column, or as much of it as a symmetric file lists.
 class ArrayCursor {
 public:
   explicit ArrayCursor(const Header &header)

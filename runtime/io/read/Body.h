@@ -16,7 +16,7 @@ int64_t expectCount(const Request &request, const TextSource &text);
 
 using BlockSink = FunctionRef<void(const Block &, int64_t linesBefore)>;
 
-/// Passes the rest of `text` to `sink`, block after block. Throws a FileError
+/// Gives the rest of `text` to `sink`, block after block. Throws a FileError
 /// for the first faulty line, or if there are not as many as promised.
 Body readBody(Context &context, const Request &request, TextSource &text,
               BlockSink sink);

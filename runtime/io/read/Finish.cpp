@@ -68,8 +68,8 @@ static void addToDense(const EntryChunk &chunk, Tensor &tensor) {
 }
 
 /// A dense tensor needs no sort.
-static TensorRef scatter(Context &context, const Request &request,
-                         const EntryChunk &entries) {
+static TensorRef sumIntoDense(Context &context, const Request &request,
+                              const EntryChunk &entries) {
   TensorRef tensor = makeBlank(context, request);
   visitElement(request.type.element,
                [&]<class T>() { addToDense<T>(entries, *tensor); });
@@ -83,7 +83,7 @@ TensorRef finishTensor(Context &context, const Request &request,
   else if (request.isMirrored())
     foldIntoTriangle(request, listing.entries);
   if (isDense(request.type))
-    return scatter(context, request, listing.entries);
+    return sumIntoDense(context, request, listing.entries);
   return buildFromListing(context, {request.type, getSizes(request).data()},
                           std::move(listing));
 }

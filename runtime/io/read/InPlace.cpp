@@ -8,7 +8,7 @@
 namespace halley::runtime {
 namespace {
 
-/// Finds the fibres of entries that ascend, in two passes: count, then list.
+/// Finds the fibres of entries that ascend, in two sweeps: count, then list.
 template <class Index> class FibreFinder {
 public:
   FibreFinder(Context &context, const EntryChunk &entries)

@@ -36,8 +36,8 @@ identifyPipe(const std::string &path) {
   return std::pair(status.st_dev, status.st_ino);
 }
 
-/// A pipe whose bytes are used up would pass for a FROSTT file with no entries.
-/// A named one may be read again, as a new writer can fill it.
+/// A pipe whose bytes are used up would look like a FROSTT file with no
+/// entries. A named one may be read again, as a new writer can fill it.
 static void refuseDrainedPipe(Context &context, const ByteSource &bytes) {
   auto pipe = identifyPipe(bytes.getPath());
   if (!pipe)
@@ -60,8 +60,8 @@ static FileError explainBanner(const char *rule, const Line &found) {
                             quote(found.text)};
 }
 
-/// A banner that is misspelt or out of place would pass for a comment, and the
-/// rest for a FROSTT file, without its symmetry.
+/// A banner that is misspelt or out of place would look like a comment, and the
+/// rest like a FROSTT file, without its symmetry.
 static void refuseStrayBanner(TextSource &text) {
   std::optional<Line> line;
   while ((line = text.peekLine()) && !holdsData(splitFields(line->text))) {
@@ -112,10 +112,10 @@ HalleyTensor *halley_read(HalleyContext *opaque, HalleySite site,
                           int64_t triangle, const int64_t *sizes) {
   Context &context = Context::enter(opaque, site);
   TensorType type = TensorType::decode(code);
-  auto part = static_cast<Triangle>(triangle);
+  auto kept = static_cast<Triangle>(triangle);
   std::string file = path ? path : findInput(context, input);
   try {
-    return context.adopt(readFile(context, file, type, part, sizes));
+    return context.adopt(readFile(context, file, type, kept, sizes));
   } catch (const FileError &error) {
     throw Fault{error.line == 0 ? "cannot read '" + file + "': " + error.cause
                                 : file + ":" + std::to_string(error.line) +

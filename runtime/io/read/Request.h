@@ -32,7 +32,7 @@ struct Request {
 
   bool isMirrored() const { return header.symmetry != Symmetry::General; }
 
-  /// The part that can be cut as the lines are read. A symmetric file's entry
+  /// The triangle to keep as the lines are read. A symmetric file's entry
   /// that lies outside may yet have its mirror image inside.
   Triangle listedTriangle() const {
     return isMirrored() ? Triangle::All : triangle;

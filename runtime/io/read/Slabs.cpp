@@ -75,8 +75,8 @@ public:
 
   void deal(Words array) {
     int stride = array.bytes / sizeof(std::uint32_t);
-    for (int half = 0; half < stride; ++half)
-      dealWords(array.as<std::uint32_t>() + half, stride);
+    for (int word = 0; word < stride; ++word)
+      dealWords(array.as<std::uint32_t>() + word, stride);
   }
 
 private:
