@@ -11,6 +11,15 @@
 
 #include <cstdint>
 
+namespace halley::runtime {
+/// How many HalleySlots a value of this size takes.
+constexpr int slotCount(int bytes) { return (bytes + 7) / 8; }
+/// The same for an argument or a result, which is a scalar if its rank is 0.
+constexpr int slotCount(const TensorType &type) {
+  return type.rank == 0 ? slotCount(type.element.bytes) : 1;
+}
+} // namespace halley::runtime
+
 extern "C" {
 
 struct HalleyContext;
@@ -21,7 +30,8 @@ using HalleySite = std::int64_t;
 /// An encoded halley::runtime::TensorType.
 using HalleyType = std::uint64_t;
 
-/// A scalar or a pointer. A 32-bit value lies in the low half.
+/// Holds a pointer or a scalar, from its first byte. A scalar that is larger
+/// takes consecutive slots, so the calls below take a value by its address.
 using HalleySlot = std::uint64_t;
 
 /// `length` counts the elements in use. The first two can always be read,
@@ -52,9 +62,9 @@ int halley_main(HalleyFunction *function, const char *sourceName,
                 const char *sourceText, std::int64_t seed,
                 std::int64_t precision);
 
-/// Messages are formats: `{2}` stands for `arguments[2]`, whose type is
-/// `types[2]` (one of "ilfd"), and `{{` for a brace. In a fault's message, each
-/// line after the first is a note, `LINE:COLUMN:text`.
+/// Messages are formats: `{2}` stands for the third value in `arguments`, whose
+/// encoded Element is `types[2]`, and `{{` for a brace. In a fault's message,
+/// each line after the first is a note, `LINE:COLUMN:text`.
 [[noreturn]] void halley_fail(HalleyContext *, HalleySite, const char *format,
                               const char *types, const HalleySlot *arguments);
 
@@ -80,14 +90,14 @@ void halley_release(HalleyContext *, HalleySite, HalleyTensor *);
 HalleyTensor *halley_empty(HalleyContext *, HalleySite, HalleyType,
                            const std::int64_t *sizes);
 
-/// A dense tensor from its values in storage order, one slot each.
+/// A dense tensor from its values in storage order, in slots.
 HalleyTensor *halley_literal(HalleyContext *, HalleySite, HalleyType,
                              const std::int64_t *sizes,
                              const HalleySlot *values);
 
 /// A result whose values a kernel will store. Its first `sharedLevels` levels
 /// are `pattern`'s own arrays and the rest are dense. (With an empty dense
-/// level it has no entries, and shares nothing.) The values are `*fill`, or
+/// level it has no entries, and shares nothing.) The values are `fill`, or
 /// uninitialised if that is null. `dying`, if not null, is a tensor with the
 /// same positions that is released after the kernel: its values buffer is
 /// shared with the result if nobody else can see it.
@@ -112,7 +122,7 @@ HalleyTensor *halley_convert(HalleyContext *, HalleySite, HalleyTensor *source,
 HalleyTensor *halley_set_entry(HalleyContext *, HalleySite,
                                HalleyTensor *tensor,
                                const std::int64_t *coordinates,
-                               HalleySlot value);
+                               const HalleySlot *value);
 
 /// The sum of products of two dense tensors of reals, by BLAS. `labels` has a
 /// number for each dimension of `left`, then of `right`, then of the result.
@@ -159,15 +169,15 @@ void halley_print_elapsed(HalleyContext *, HalleySite, double seconds);
 /// coordinates [begin, end) of its outer loop.
 struct HalleyPart {
   std::int64_t begin, end;
-  /// Where the part's values go: its slot in halley_reduce, its accumulators in
-  /// halley_accumulate, or the room that halley_reserve made.
+  /// Where the part's values go: its slots in halley_reduce, its accumulators
+  /// in halley_accumulate, or the room that halley_reserve made.
   void *values;
   /// The room that halley_reserve made for last-level coordinates.
   void *crd;
   /// The dense workspace, null until enough adds have been made to pay for it.
   /// A kernel folds a value into workspace[c], sets bit c of `touched`, and
   /// stores the byte 1 to marks[c >> 12]. Pointers that are not null stay valid
-  /// for the part. For a sum of floats it holds doubles, and so does
+  /// for the part. For a sum it has the type ElementTraits::sum, and so has
   /// halley_workspace_add's value.
   void *workspace;
   std::uint64_t *touched;
@@ -194,9 +204,10 @@ struct HalleyLaunch {
 /// For parts that store to places of their own.
 void halley_launch(HalleyContext *, HalleySite, const HalleyLaunch *);
 
-/// Folds, in order, the one value that each part stores.
-HalleySlot halley_reduce(HalleyContext *, HalleySite, const HalleyLaunch *,
-                         std::int64_t element, std::int64_t fold);
+/// Folds, in order, the one value that each part stores, into `result`.
+/// `element` is an encoded Element.
+void halley_reduce(HalleyContext *, HalleySite, const HalleyLaunch *,
+                   std::int64_t element, std::int64_t fold, HalleySlot *result);
 
 /// For parts that fold into any of `target`'s values. The first gets those
 /// values themselves, and each other one private accumulators, which are merged
@@ -211,7 +222,7 @@ void halley_accumulate(HalleyContext *, HalleySite, const HalleyLaunch *,
 /// `pattern`'s unless the result is empty: they are shared, not written.
 HalleyTensor *halley_assemble(HalleyContext *, HalleySite, const HalleyLaunch *,
                               HalleyType, const std::int64_t *sizes,
-                              HalleySlot fill, std::int64_t isOrdered,
+                              const HalleySlot *fill, std::int64_t isOrdered,
                               std::int64_t fold, HalleyTensor *pattern,
                               std::int64_t sharedLevels);
 
@@ -225,14 +236,14 @@ void halley_close_fibre(HalleyPart *, const std::int64_t *prefix,
 
 /// Folds a value into the workspace when the kernel has seen no dense one.
 void halley_workspace_add(HalleyPart *, std::int64_t coordinate,
-                          HalleySlot value);
+                          const HalleySlot *value);
 
 /// Empties the workspace, in order, into the fibre beneath `prefix`.
 void halley_workspace_drain(HalleyPart *, const std::int64_t *prefix);
 
 /// One entry, by level, in any order.
 void halley_collect(HalleyPart *, const std::int64_t *coordinates,
-                    HalleySlot value);
+                    const HalleySlot *value);
 
 /// The first position in [begin, end) whose coordinate is at least `target`, or
 /// `end`, in time that grows with the logarithm of the distance.

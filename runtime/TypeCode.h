@@ -2,14 +2,11 @@
 // serves every rank, element type, index width and format.
 #pragma once
 
-#include <array>
-#include <cstdint>
+#include "runtime/Elements.h"
 
 namespace halley::runtime {
 
 inline constexpr int maxRank = 8;
-
-enum class Element : std::uint8_t { Int, Long, Float, Double };
 
 enum class LevelKind : std::uint8_t { D, CU, CN, S, LU, LN };
 
@@ -17,7 +14,7 @@ enum class LevelKind : std::uint8_t { D, CU, CN, S, LU, LN };
 enum class Fold : std::uint8_t { Add, Mul, Min, Max, And, Or, Any };
 
 struct TensorType {
-  Element element = Element::Double;
+  Element element = elementOf<double>;
   bool wideIndices = false;
   int rank = 0;
   std::array<LevelKind, maxRank> kinds{};
@@ -26,21 +23,26 @@ struct TensorType {
 
   bool operator==(const TensorType &) const = default;
 
+  constexpr Element indexElement() const {
+    return wideIndices ? elementOf<std::int64_t> : elementOf<std::int32_t>;
+  }
+
+  /// From the lowest bit: 8 for the element, 4 for the rank, 4 for the index
+  /// width, and 6 for each level.
   constexpr std::uint64_t encode() const {
     std::uint64_t code = 0;
     for (int level = rank - 1; level >= 0; --level)
       code = code << 6 | static_cast<unsigned>(kinds[level]) << 3 |
              dimensions[level];
-    return code << 8 | static_cast<unsigned>(rank) << 4 |
-           static_cast<unsigned>(wideIndices) << 2 |
-           static_cast<unsigned>(element);
+    return code << 16 | static_cast<unsigned>(wideIndices) << 12 |
+           static_cast<unsigned>(rank) << 8 | element.encode();
   }
 
   static constexpr TensorType decode(std::uint64_t code) {
-    TensorType type{.element = static_cast<Element>(code & 3),
-                    .wideIndices = (code & 4) != 0,
-                    .rank = static_cast<int>(code >> 4 & 15)};
-    code >>= 8;
+    TensorType type{.element = Element::decode(code),
+                    .wideIndices = (code >> 12 & 1) != 0,
+                    .rank = static_cast<int>(code >> 8 & 15)};
+    code >>= 16;
     for (int level = 0; level < type.rank; ++level, code >>= 6) {
       type.kinds[level] = static_cast<LevelKind>(code >> 3 & 7);
       type.dimensions[level] = code & 7;

@@ -1,5 +1,7 @@
 #include "dialects/ta/Operators.h"
 
+#include "dialects/ta/Elements.h"
+
 #include <limits>
 
 using namespace mlir;
@@ -84,8 +86,9 @@ bool foldsFromIdentity(Operator reduction) {
 }
 
 Type totalTypeOf(Operator reduction, Type type) {
-  return reduction == Operator::Add && type.isF32()
-             ? Float64Type::get(type.getContext())
+  const runtime::ElementTraits *traits = findElement(type);
+  return reduction == Operator::Add && traits
+             ? typeOfElement(traits->sum(), type.getContext())
              : type;
 }
 

@@ -1,3 +1,4 @@
+#include "dialects/ta/Elements.h"
 #include "dialects/ta/Levels.h"
 #include "dialects/ta/TA.h"
 
@@ -41,10 +42,10 @@ unsigned TensorType::getNumIndexArrays() const {
 LogicalResult TensorType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  Type elementType, ArrayRef<LevelKind> levels,
                                  ArrayRef<unsigned> dimensions) {
-  if (!elementType.isSignlessInteger(32) &&
-      !elementType.isSignlessInteger(64) && !elementType.isF32() &&
-      !elementType.isF64())
-    return emitError() << "expected i32, i64, f32 or f64 elements";
+  if (!findElement(elementType))
+    return emitError() << "expected "
+                       << runtime::listElements(&runtime::ElementTraits::suffix)
+                       << " elements";
   if (levels.empty() || levels.size() > maxRank)
     return emitError() << "expected 1 to " << maxRank << " levels";
   SmallVector<unsigned> all = firstNumbers(levels.size());

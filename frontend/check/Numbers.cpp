@@ -1,6 +1,6 @@
 #include "frontend/check/Numbers.h"
 
-#include "llvm/ADT/StringSwitch.h"
+#include "dialects/ta/Elements.h"
 
 using namespace llvm;
 
@@ -8,19 +8,21 @@ namespace halley::frontend {
 
 using enum NumberKind;
 
+/// For each row of the table of element types.
+static constexpr std::array declaredKinds{Int, Long, Float, Double};
+static_assert(declaredKinds.size() == runtime::elementTypes.size());
+
 NumberKind kindOfKeyword(StringRef keyword) {
-  return StringSwitch<NumberKind>(keyword)
-      .Case("int", Int)
-      .Case("long", Long)
-      .Case("float", Float)
-      .Default(Double);
+  for (auto [kind, traits] : zip(declaredKinds, runtime::elementTypes))
+    if (keyword == traits.keyword)
+      return kind;
+  return Double;
 }
 
 mlir::Type typeOf(NumberKind kind, mlir::MLIRContext *context) {
-  mlir::Builder builder(context);
-  if (isInteger(kind))
-    return builder.getIntegerType(kind == Int ? 32 : 64);
-  return kind == Float ? builder.getF32Type() : builder.getF64Type();
+  NumberKind declared = kind == Whole ? Long : kind == Real ? Double : kind;
+  size_t row = find(declaredKinds, declared) - declaredKinds.begin();
+  return ta::typeOfElement(runtime::elementTypes[row].element, context);
 }
 
 NumberKind widen(ta::Operator op, NumberKind left, NumberKind right) {

@@ -1,5 +1,6 @@
 // `--set NAME=VALUE`.
 
+#include "dialects/ta/Elements.h"
 #include "frontend/emit/Emit.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -13,10 +14,10 @@ static llvm::Error wrongCall(const char *format, const Values &...values) {
   return llvm::createStringError(llvm::formatv(format, values...));
 }
 
-static StringRef describe(NumberKind kind) {
-  if (isInteger(kind))
-    return kind == NumberKind::Int ? "an int" : "a long";
-  return kind == NumberKind::Float ? "a float" : "a double";
+/// Such as "an int".
+static std::string describe(Type type) {
+  StringRef keyword = ta::findElement(type)->keyword;
+  return ((keyword.starts_with("i") ? "an " : "a ") + keyword).str();
 }
 
 /// Null if `type` cannot hold the number.
@@ -48,7 +49,7 @@ static llvm::Expected<TypedAttr> readValue(const Variable &parameter,
   if (value && !(*status & APFloat::opOverflow))
     return value;
   return wrongCall("--set {0}={1}: '{0}' is {2}, which cannot hold {1}",
-                   parameter.name, text, describe(parameter.kind));
+                   parameter.name, text, describe(parameter.type));
 }
 
 static llvm::Error reportUnknown(StringRef name,

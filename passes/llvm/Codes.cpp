@@ -1,5 +1,6 @@
 #include "passes/llvm/Codes.h"
 
+#include "dialects/ta/Elements.h"
 #include "passes/Explain.h"
 
 using namespace mlir;
@@ -12,10 +13,7 @@ static_assert(ta::getMaxEnumValForLevelKind() ==
               "both lists of level kinds are in the same order");
 
 runtime::Element runtimeElementOf(Type type) {
-  using enum runtime::Element;
-  if (isa<FloatType>(type))
-    return type.isF32() ? Float : Double;
-  return type.isInteger(32) ? Int : Long;
+  return ta::findElement(type)->element;
 }
 
 runtime::TensorType runtimeTypeOf(ta::TensorType type, unsigned indexWidth) {

@@ -11,7 +11,7 @@ static Value callFormatter(Emitter &e, StringRef function, StringRef format,
                            ValueRange arguments) {
   std::string types;
   for (Type type : arguments.getTypes())
-    types += "ilfd"[llvm::to_underlying(runtimeElementOf(type))];
+    types += runtimeElementOf(type).encode();
   return e.callWithContext(function, {},
                            {e.text(format), e.text(types), e.slots(arguments)});
 }
@@ -91,7 +91,9 @@ void addEffectLowerings(Lowerings &lowerings) {
     return {e.callWithContext("halley_time", e.getF64Type(), {})};
   });
   lowerings.add<ta::KeepOp>([](Emitter &e, auto, auto in) -> Results {
-    LLVM::StoreOp::create(e, in.getValue(), e.stackSlots(1), /*alignment=*/0,
+    LLVM::StoreOp::create(e, in.getValue(),
+                          e.stackSlots(slotCount(in.getValue().getType())),
+                          /*alignment=*/0,
                           /*isVolatile=*/true);
     return {};
   });

@@ -50,7 +50,7 @@ Value Emitter::typeCode(ta::TensorType type) {
 }
 
 Value Emitter::elementCode(Type type) {
-  return number(llvm::to_underlying(runtimeElementOf(type)));
+  return number(runtimeElementOf(type).encode());
 }
 
 Value Emitter::foldCode(ta::Operator op) {
@@ -59,20 +59,8 @@ Value Emitter::foldCode(ta::Operator op) {
 
 //===-- Memory ------------------------------------------------------------===//
 
-Value Emitter::toSlot(Value value) {
-  Type type = value.getType();
-  if (isa<FloatType>(type))
-    value = LLVM::BitcastOp::create(
-        *this, getIntegerType(type.getIntOrFloatBitWidth()), value);
-  return value.getType().isInteger(64) || type == pointerType()
-             ? value
-             : LLVM::ZExtOp::create(*this, getI64Type(), value);
-}
-
-Value Emitter::fromSlot(Value slot, Type type) {
-  if (unsigned bits = type.getIntOrFloatBitWidth(); bits < 64)
-    slot = LLVM::TruncOp::create(*this, getIntegerType(bits), slot);
-  return createOrFold<LLVM::BitcastOp>(type, slot);
+int slotCount(Type type) {
+  return runtime::slotCount(DataLayout().getTypeSize(type));
 }
 
 static std::optional<int64_t> constantBits(Value value) {
@@ -99,9 +87,12 @@ Value Emitter::slots(ValueRange values) {
   if (llvm::all_of(values, [](Value v) { return constantBits(v).has_value(); }))
     return numbers(llvm::map_to_vector(
         values, [](Value v) { return constantBits(v).value_or(0); }));
-  Value array = stackSlots(std::ssize(values));
-  for (auto [place, value] : llvm::enumerate(values))
-    store(toSlot(value), array, place * sizeof(HalleySlot));
+  SmallVector<int> places = {0};
+  for (Type type : values.getTypes())
+    places.push_back(places.back() + slotCount(type));
+  Value array = stackSlots(places.back());
+  for (auto [value, place] : llvm::zip(values, places))
+    store(value, array, place * sizeof(HalleySlot));
   return array;
 }
 

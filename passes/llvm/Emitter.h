@@ -19,6 +19,9 @@ struct ModuleState {
   llvm::DenseMap<mlir::Attribute, mlir::LLVM::GlobalOp> constants;
 };
 
+/// How many slots a value of this LLVM type takes.
+int slotCount(mlir::Type type);
+
 class Emitter : public mlir::ImplicitLocOpBuilder {
 public:
   using Value = mlir::Value;
@@ -43,10 +46,8 @@ public:
   Value elementCode(Type type);
   Value foldCode(ta::Operator op);
 
-  Value toSlot(Value value);
-  Value fromSlot(Value slot, Type type);
   Value stackSlots(int64_t count);
-  /// An array on the stack with a slot for each value.
+  /// An array on the stack with each value in its slots.
   Value slots(mlir::ValueRange values);
   Value load(Value base, size_t offset, Type type);
   void store(Value value, Value base, size_t offset);

@@ -17,11 +17,13 @@ static SmallVector<Value> loadArguments(Emitter &emitter, func::FuncOp op,
          {offsetof(HalleyPart, begin), offsetof(HalleyPart, end)})
       arguments.push_back(
           emitter.load(entry.getArgument(0), bound, emitter.getI64Type()));
-  for (auto [slot, type] :
-       llvm::enumerate(op.getArgumentTypes().drop_front(arguments.size())))
+  size_t slot = 0;
+  for (Type type : op.getArgumentTypes().drop_front(arguments.size())) {
     arguments.push_back(emitter.load(entry.getArgument(1),
                                      slot * sizeof(HalleySlot),
                                      emitter.convert(type)));
+    slot += slotCount(arguments.back().getType());
+  }
   return arguments;
 }
 
@@ -64,13 +66,14 @@ static Results lowerReturn(Emitter &emitter, func::ReturnOp op,
                            func::ReturnOp::Adaptor operands) {
   auto function = op->getParentOfType<LLVM::LLVMFuncOp>();
   bool isKernel = function.getLinkage() == LLVM::Linkage::Internal;
-  for (auto [slot, value] : llvm::enumerate(operands.getOperands())) {
+  size_t slot = 0;
+  for (Value value : operands.getOperands()) {
     Value results =
         isKernel ? emitter.load(emitter.owner(), offsetof(HalleyPart, values),
                                 emitter.pointerType())
                  : function.getArgument(2);
-    emitter.store(isKernel ? value : emitter.toSlot(value), results,
-                  slot * sizeof(HalleySlot));
+    emitter.store(value, results, slot * sizeof(HalleySlot));
+    slot += slotCount(value.getType());
   }
   LLVM::ReturnOp::create(emitter, ValueRange());
   return {};

@@ -44,11 +44,11 @@ static void addLaunches(Lowerings &lowerings) {
     return {e.callWithContext("halley_launch", {}, emitLaunch(e, op, in))};
   });
   lowerings.add<rt::ReduceOp>([](Emitter &e, auto op, auto in) -> Results {
-    Value slot =
-        e.callWithContext("halley_reduce", e.getI64Type(),
-                          {emitLaunch(e, op, in), e.elementCode(op.getType()),
-                           e.foldCode(op.getCombiner())});
-    return {e.fromSlot(slot, op.getType())};
+    Value result = e.stackSlots(slotCount(op.getType()));
+    e.callWithContext("halley_reduce", {},
+                      {emitLaunch(e, op, in), e.elementCode(op.getType()),
+                       e.foldCode(op.getCombiner()), result});
+    return {e.load(result, 0, op.getType())};
   });
   lowerings.add<rt::ScatterOp>([](Emitter &e, auto op, auto in) -> Results {
     return {e.callWithContext(
@@ -59,7 +59,7 @@ static void addLaunches(Lowerings &lowerings) {
     return {e.callWithContext(
         "halley_assemble", e.pointerType(),
         {emitLaunch(e, op, in), e.typeCode(op.getType()),
-         e.slots(in.getSizes()), e.toSlot(in.getFill()),
+         e.slots(in.getSizes()), e.slots(in.getFill()),
          e.number(op.getOrdered()), e.foldCode(op.getCombiner()),
          e.orNull(in.getShares()), e.number(op.getSharedLevels())})};
   });
@@ -109,7 +109,7 @@ void addKernelLowerings(Lowerings &lowerings) {
   });
   lowerings.add<rt::WorkspaceAddOp>([](Emitter &e, auto, auto in) -> Results {
     return {e.call("halley_workspace_add", {},
-                   {e.owner(), in.getCoordinate(), e.toSlot(in.getValue())})};
+                   {e.owner(), in.getCoordinate(), e.slots(in.getValue())})};
   });
   lowerings.add<rt::DrainOp>([](Emitter &e, auto, auto in) -> Results {
     return {e.call("halley_workspace_drain", {},
@@ -118,7 +118,7 @@ void addKernelLowerings(Lowerings &lowerings) {
   lowerings.add<rt::CollectOp>([](Emitter &e, auto, auto in) -> Results {
     return {e.call(
         "halley_collect", {},
-        {e.owner(), e.slots(in.getCoordinates()), e.toSlot(in.getValue())})};
+        {e.owner(), e.slots(in.getCoordinates()), e.slots(in.getValue())})};
   });
 }
 

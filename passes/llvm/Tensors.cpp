@@ -83,9 +83,9 @@ static void addConstructors(Lowerings &lowerings) {
                        e.slots(in.getValues())});
   });
   lowerings.add<ta::SetOp>([](Emitter &e, auto, auto in) {
-    return makeTensor(e, "halley_set_entry",
-                      {in.getTensor(), e.slots(in.getCoordinates()),
-                       e.toSlot(in.getValue())});
+    return makeTensor(
+        e, "halley_set_entry",
+        {in.getTensor(), e.slots(in.getCoordinates()), e.slots(in.getValue())});
   });
   lowerings.add<ta::PackOp>([](Emitter &e, auto op, auto in) {
     return makeTensor(e, "halley_pack",

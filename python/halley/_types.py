@@ -10,13 +10,8 @@ from halley import _native
 
 DType = np.dtype[Any]
 
-# In the order of runtime/TypeCode.h, which makes an element's place a number's code.
-ELEMENTS: dict[DType, str] = {
-    np.dtype(np.int32): "int",
-    np.dtype(np.int64): "long",
-    np.dtype(np.float32): "float",
-    np.dtype(np.float64): "double",
-}
+# The language's keyword for each, by row of the runtime's table.
+ELEMENTS = {np.dtype(name): keyword for name, keyword in _native.elements.items()}
 LEVELS = ("D", "CU", "CN", "S", "LU", "LN")
 
 NAMED_FORMATS = {
@@ -93,7 +88,7 @@ def parse_format(text: str) -> str:
 
 
 def element_for(dtype: DType) -> DType:
-    """Return the narrowest of the four element types that stands in for `dtype`."""
+    """Return the narrowest of the element types that stands in for `dtype`."""
     if dtype.kind not in "biuf" or dtype.itemsize > np.dtype(np.float64).itemsize:
         raise TypeError(f"Halley computes with integers and reals of up to 64 bits, not {dtype}")
     narrow, wide = (np.float32, np.float64) if dtype.kind == "f" else (np.int32, np.int64)
@@ -101,7 +96,7 @@ def element_for(dtype: DType) -> DType:
 
 
 def make_number(number: float, dtype: DType) -> _native.Value:
-    """Return a scalar argument of one of the four element types."""
+    """Return a scalar argument of one of the element types."""
     if dtype.kind == "f":
         number = float(dtype.type(number))
     elif not (np.iinfo(dtype).min <= number <= np.iinfo(dtype).max and number == int(number)):

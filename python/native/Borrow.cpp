@@ -13,14 +13,22 @@ using namespace halley::runtime;
 namespace halley::python {
 namespace {
 
-std::optional<Element> elementOf(const Py_buffer &view) {
-  std::string_view format = view.format;
-  if (format == "d")
-    return Element::Double;
-  if (format == "f")
-    return Element::Float;
-  if (format == "i" || format == "l" || format == "q")
-    return view.itemsize == sizeof(int64_t) ? Element::Long : Element::Int;
+/// Whether a format of Python's buffer protocol is for numbers of this kind.
+bool hasKind(std::string_view format, ElementKind kind) {
+  switch (kind) {
+  case ElementKind::Integer:
+    return format == "i" || format == "l" || format == "q";
+  case ElementKind::Real:
+    return format == "f" || format == "d";
+  }
+  __builtin_unreachable();
+}
+
+std::optional<Element> findElement(const Py_buffer &view) {
+  for (const ElementTraits &traits : elementTypes)
+    if (Element element = traits.element;
+        element.bytes == view.itemsize && hasKind(view.format, element.kind))
+      return element;
   return std::nullopt;
 }
 
@@ -44,8 +52,10 @@ public:
       return nullptr;
     }
     ++count;
-    return elementOf(view) &&
-                   std::bit_cast<uintptr_t>(view.buf) % view.itemsize == 0
+    return findElement(view) && std::bit_cast<uintptr_t>(view.buf) %
+                                        std::min<std::size_t>(view.itemsize,
+                                                              alignof(Bits)) ==
+                                    0
                ? &view
                : nullptr;
   }
@@ -79,7 +89,7 @@ public:
   }
 
   void setValues(const Py_buffer &view) {
-    type.element = elementOf(view).value_or(Element::Double);
+    type.element = *findElement(view);
     arrays.values = arrayOf(view);
   }
 
@@ -98,8 +108,7 @@ public:
     if (!std::exchange(hasIndices, true))
       type.wideIndices = view->itemsize == sizeof(int64_t);
     destination = arrayOf(*view);
-    return elementOf(*view) ==
-           (type.wideIndices ? Element::Long : Element::Int);
+    return findElement(*view) == type.indexElement();
   }
 
   Value finish() const { return Value(borrowTensor(type, arrays, loan)); }
@@ -180,7 +189,7 @@ std::optional<Value> borrowCoordinates(const nb::tuple &shape,
     return std::nullopt;
   int64_t count = borrower.arrays.values.length;
   checkIndexWidth(type, count, "an entry count");
-  Words bounds{borrower.loan->bounds.data(), indexBytes(type.wideIndices)};
+  Indices bounds{borrower.loan->bounds.data(), indexBytes(type.wideIndices)};
   bounds.set(1, count);
   borrower.arrays.pos[0] = {bounds.data, 2};
   return borrower.finishChecked(threads);

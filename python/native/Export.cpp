@@ -56,7 +56,7 @@ nb::list exportArrays(const Value &value, bool isGivenUp) {
                       ? toNumpy(buffer, element, layout)
                       : toNumpy<nb::ro>(buffer, element, layout));
   };
-  Element index = tensor.type.wideIndices ? Element::Long : Element::Int;
+  Element index = tensor.type.indexElement();
   for (int level = 0; level < tensor.rank(); ++level) {
     if (hasPos(tensor.type.kinds[level]))
       add(tensor.posBuffer(level), index, flat(tensor.pos[level]));

@@ -31,19 +31,24 @@ struct Entry {
   nb::list call(const nb::list &arguments, int threads) const {
     std::vector<Value> widened;
     std::vector<HalleySlot> slots;
-    slots.reserve(arguments.size() + resultTypes.size());
+    constexpr int mostSlots = slotCount(maxElementBytes);
+    slots.reserve(mostSlots * (arguments.size() + resultTypes.size()));
     for (nb::handle each : arguments) {
       const auto *value = nb::cast<const Value *>(each);
       if (value->tensor && value->type.wideIndices != wideIndices)
         value = &widened.emplace_back(value->rebuilt(wideIndices, {}, threads));
-      slots.push_back(value->slot());
+      value->appendTo(slots);
     }
-    slots.resize(arguments.size() + resultTypes.size());
-    HalleySlot *result = slots.data() + arguments.size();
-    run(slots.data(), result, threads);
+    slots.resize(slots.size() + mostSlots * resultTypes.size());
+    HalleySlot *next =
+        slots.data() + slots.size() - mostSlots * resultTypes.size();
+    run(slots.data(), next, threads);
     nb::list results;
-    for (HalleyType type : resultTypes)
-      results.append(Value(TensorType::decode(type), *result++));
+    for (HalleyType code : resultTypes) {
+      TensorType type = TensorType::decode(code);
+      results.append(Value(type, next));
+      next += slotCount(type);
+    }
     return results;
   }
 
@@ -69,16 +74,16 @@ struct Entry {
 };
 
 /// Python's number, which NumPy has brought to the element type.
-Value numberValue(HalleyType code, nb::handle number) {
-  TensorType type = TensorType::decode(code);
-  return {type, visitElement(type.element, [&]<class T>() {
-            return toSlot(nb::cast<T>(number));
-          })};
+Value numberValue(std::size_t row, nb::handle number) {
+  Element element = elementTypes.at(row).element;
+  Bits bits = visitElement(
+      element, [&]<class T>() { return toBits(nb::cast<T>(number)); });
+  return {{.element = element}, &bits};
 }
 
 nb::object itemOf(const Value &value) {
   return visitElement(value.type.element, [&]<class T>() {
-    return nb::cast(fromSlot<T>(value.slot()));
+    return nb::cast(fromBits<T>(value.number));
   });
 }
 
@@ -96,7 +101,7 @@ nb::tuple decode(HalleyType code) {
     kinds.append(static_cast<int>(type.kinds[level]));
     dimensions.append(type.dimensions[level]);
   }
-  return nb::make_tuple(static_cast<int>(type.element), kinds, dimensions,
+  return nb::make_tuple(rowOf(type.element), kinds, dimensions,
                         type.wideIndices);
 }
 
@@ -144,6 +149,13 @@ void bindValues(nb::module_ &module) {
       .def("decode", decode);
 }
 
+void bindTables(nb::module_ &module) {
+  nb::dict elements;
+  for (const ElementTraits &traits : elementTypes)
+    elements[traits.dtype] = traits.keyword;
+  module.attr("elements") = elements;
+}
+
 void bindCompiler(nb::module_ &module) {
   nb::class_<Signature::Variable>(module, "Variable")
       .def_ro("name", &Signature::Variable::name)
@@ -182,6 +194,7 @@ NB_MODULE(_native, module) {
   halley::python::bindError(module);
   halley::python::bindValues(module);
   halley::python::bindCompiler(module);
+  halley::python::bindTables(module);
   module.def("default_threads", defaultThreadCount);
   module.attr("version") = HALLEY_VERSION;
 }

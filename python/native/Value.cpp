@@ -13,16 +13,18 @@ namespace halley::python {
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 const std::shared_ptr<Engine> &engine = *new std::shared_ptr(makeEngine());
 
-Value::Value(const TensorType &type, HalleySlot slot) : type(type) {
+Value::Value(const TensorType &type, const void *slots) : type(type) {
   if (type.rank == 0)
-    number = slot;
+    number = loadBits(slots, type.element.bytes);
   else
-    *this = Value(TensorRef(&Tensor::of(std::bit_cast<HalleyTensor *>(slot))));
+    *this = Value(TensorRef(&Tensor::of(std::bit_cast<HalleyTensor *>(
+        *static_cast<const HalleySlot *>(slots)))));
 }
 
-HalleySlot Value::slot() const {
-  return tensor ? std::bit_cast<HalleySlot, HalleyTensor *>(tensor.get())
-                : number;
+void Value::appendTo(std::vector<HalleySlot> &slots) const {
+  Bits bits = tensor ? toBits<HalleyTensor *>(tensor.get()) : number;
+  for (int left = slotCount(type); left > 0; --left, bits >>= 64)
+    slots.push_back(bits);
 }
 
 HalleyType Value::code() const {
@@ -38,9 +40,10 @@ static bool lends(const Value *lender, const void *data) {
                     std::ranges::count(tensor->crd, data, &HalleyArray::data));
 }
 
-static Buffer resized(Context &context, Words from, int64_t count, int bytes) {
+static Buffer resized(Context &context, Indices from, int64_t count,
+                      int bytes) {
   Buffer buffer = context.allocate(count, bytes);
-  Words to{buffer.data(), bytes};
+  Indices to{buffer.data(), bytes};
   context.forEachRange(count, 1, [&](Range range) {
     for (int64_t at = range.begin; at < range.end; ++at)
       to.set(at, from[at]);
@@ -76,8 +79,8 @@ Value Value::rebuilt(bool wideIndices, std::span<const Value *const> lenders,
       result->setCrd(
           level, indices(tensor->crdBuffer(level), tensor->crd[level].length));
   }
-  result->setValues(keep(tensor->valuesBuffer(), tensor->values.length,
-                         elementBytes(type.element)));
+  result->setValues(
+      keep(tensor->valuesBuffer(), tensor->values.length, type.element.bytes));
   return Value(std::move(result));
 }
 

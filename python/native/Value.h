@@ -15,10 +15,11 @@ class Value {
 public:
   explicit Value(runtime::TensorRef tensor)
       : type(tensor->type), tensor(std::move(tensor)) {}
-  /// Takes over a tensor's reference, whose own index width then counts.
-  Value(const runtime::TensorType &type, HalleySlot slot);
+  /// Reads a result. It takes over a tensor's reference, whose own index width
+  /// then counts.
+  Value(const runtime::TensorType &type, const void *slots);
 
-  HalleySlot slot() const;
+  void appendTo(std::vector<HalleySlot> &slots) const;
   /// The type as one number, without the index width if there are no indices.
   HalleyType code() const;
 
@@ -29,9 +30,7 @@ public:
 
   runtime::TensorType type;
   runtime::TensorRef tensor;
-
-private:
-  HalleySlot number = 0;
+  runtime::Bits number = 0;
 };
 
 } // namespace halley::python

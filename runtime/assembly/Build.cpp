@@ -36,7 +36,7 @@ public:
         buildLastGroup(level);
     }
     tensor->setValues(tensor->entryCount() == fibres.entryCount
-                          ? orEmpty(fibres.values)
+                          ? orEmpty(fibres.values, type.element.bytes)
                           : spreadValues());
     return std::move(tensor);
   }
@@ -78,8 +78,8 @@ private:
     return false;
   }
 
-  Buffer orEmpty(Buffer &buffer) {
-    return buffer ? std::move(buffer) : context.allocate(0, 1);
+  Buffer orEmpty(Buffer &buffer, int itemBytes) {
+    return buffer ? std::move(buffer) : context.allocate(0, itemBytes);
   }
 
   Buffer allocateIndices(int64_t count) {
@@ -145,7 +145,7 @@ private:
     writePos(first, count, [&](int64_t fibre) { return positions[fibre]; });
     for (int level = std::max(first, sharedLevels); level < end; ++level) {
       tensor->setCrd(level, allocateIndices(count));
-      Words crd = tensor->level(level).crd;
+      Indices crd = tensor->level(level).crd;
       forEachFibre(0, [&](int64_t fibre) {
         if (fibre == 0 || positions[fibre] != positions[fibre - 1])
           crd.set(positions[fibre], prefix(fibre)[level]);
@@ -160,37 +160,38 @@ private:
     writePos(first, count, [&](int64_t fibre) { return firstEntry(fibre); });
     for (int level = std::max(first, sharedLevels); level < rank - 1; ++level) {
       tensor->setCrd(level, allocateIndices(count));
-      Words crd = tensor->level(level).crd;
+      Indices crd = tensor->level(level).crd;
       forEachFibre(double(count), [&](int64_t fibre) {
         Range run = entries(fibre);
         fillWords(crd.from(run.begin), run.size(), prefix(fibre)[level]);
       });
     }
     if (sharedLevels < rank)
-      tensor->setCrd(rank - 1, orEmpty(fibres.crd));
+      tensor->setCrd(rank - 1,
+                     orEmpty(fibres.crd, indexBytes(type.wideIndices)));
   }
 
   /// For a dense last level that the entries do not fill.
   Buffer spreadValues() {
     int64_t count = tensor->entryCount(), size = tensor->levelSize(rank - 1);
-    int bytes = elementBytes(type.element);
+    int bytes = type.element.bytes;
     Buffer spread = fill == 0 && fibres.entryCount == 0
                         ? context.allocateZeros(count, bytes)
                         : filledBuffer(context, count, bytes, fill);
-    Words crd = tensor->indexWords(fibres.crd.data());
+    Indices crd = tensor->indexWords(fibres.crd.data());
     Words from{fibres.values.data(), bytes}, to{spread.data(), bytes};
     auto parentOf = parentFinder(rank - 1);
     forEachFibre(double(fibres.entryCount), [&](int64_t fibre) {
       Words row = to.from(parentOf(fibre) * size);
       for (Range rest = entries(fibre); !rest.empty(); ++rest.begin)
-        row.set(crd[rest.begin], from[rest.begin]);
+        row.store(crd[rest.begin], from.load(rest.begin));
     });
     return spread;
   }
 
   Context &context;
   const TensorType &type;
-  const HalleySlot fill;
+  const Bits fill;
   Fibres &fibres;
   const int64_t *const table;
   const int rank;

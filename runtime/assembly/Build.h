@@ -10,7 +10,7 @@ struct Blueprint {
   /// By dimension.
   const int64_t *sizes;
   /// What dense levels store where there is no entry.
-  HalleySlot fill = 0;
+  Bits fill = 0;
   /// The first `sharedLevels` levels are known to come out as `pattern`'s,
   /// unless there are no entries.
   const Tensor *pattern = nullptr;

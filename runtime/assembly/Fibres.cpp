@@ -15,7 +15,7 @@ namespace halley::runtime {
 FibreWriter::FibreWriter(Context &context, const TensorType &type)
     : context(context), rank(type.rank),
       crd{nullptr, indexBytes(type.wideIndices)},
-      values{nullptr, elementBytes(type.element)} {}
+      values{nullptr, type.element.bytes} {}
 
 /// The room asked for may be far more than is ever touched, so only what has
 /// been kept, and a like amount to come, counts as memory in use.
@@ -83,8 +83,8 @@ public:
   Joiner(Context &context, const TensorType &type, int64_t parts,
          int64_t entryBound)
       : context(context), type(type), entryBound(entryBound),
-        crdBytes(indexBytes(type.wideIndices)),
-        valueBytes(elementBytes(type.element)), finished(parts) {}
+        crdBytes(indexBytes(type.wideIndices)), valueBytes(type.element.bytes),
+        finished(parts) {}
 
   FibreWriter &takeWriter() {
     std::scoped_lock lock(turnMutex);

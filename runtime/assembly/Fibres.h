@@ -29,7 +29,7 @@ public:
     fibres.crd.fenceAt((fibres.entryCount + count + 1) * crd.bytes);
     fibres.values.fenceAt((fibres.entryCount + count + 1) * values.bytes);
   }
-  Words crdRoom() const { return crd.from(fibres.entryCount); }
+  Indices crdRoom() const { return crd.from(fibres.entryCount); }
   Words valueRoom() const { return values.from(fibres.entryCount); }
 
   /// Keeps the first `count` entries of the room, if any, beneath `prefix`.
@@ -60,7 +60,8 @@ private:
   int rank;
   Fibres fibres;
   int64_t *table = nullptr;
-  Words crd, values;
+  Indices crd;
+  Words values;
   int64_t fibreCapacity = 0, entryCapacity = 0;
 };
 

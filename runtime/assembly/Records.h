@@ -10,9 +10,10 @@
 
 namespace halley::runtime {
 
-template <class Key> struct Record {
+/// `Value` is a HalleySlot if the element fits one, and otherwise Bits.
+template <class Key, class Value> struct Record {
   Key key;
-  HalleySlot value;
+  Value value;
 };
 
 template <class Key> int significantBits(Key key) {
@@ -40,9 +41,9 @@ inline constexpr int maxDigitBits = 11;
 /// Up to this many records are sorted by insertion, with no scratch.
 inline constexpr std::size_t fewRecords = 24;
 
-template <class Key> void sortByInsertion(std::span<Record<Key>> records) {
+template <class Item> void sortByInsertion(std::span<Item> records) {
   for (std::size_t next = 1; next < records.size(); ++next) {
-    Record<Key> record = records[next];
+    Item record = records[next];
     std::size_t at = next;
     for (; at > 0 && record.key < records[at - 1].key; --at)
       records[at] = records[at - 1];
@@ -52,26 +53,25 @@ template <class Key> void sortByInsertion(std::span<Record<Key>> records) {
 
 /// A stable radix sort from the top digit down. `scratch` is as long as
 /// `records`, unless those are few.
-template <class Key>
-void sortRecords(std::span<Record<Key>> records, Record<Key> *scratch) {
+template <class Item> void sortRecords(std::span<Item> records, Item *scratch) {
   if (records.size() <= fewRecords)
     return sortByInsertion(records);
-  if (std::ranges::is_sorted(records, {}, &Record<Key>::key))
+  if (std::ranges::is_sorted(records, {}, &Item::key))
     return;
-  Key lowest = records[0].key, highest = lowest;
-  for (const Record<Key> &record : records) {
+  auto lowest = records[0].key, highest = lowest;
+  for (const Item &record : records) {
     lowest = std::min(lowest, record.key);
     highest = std::max(highest, record.key);
   }
   int bits = std::min<int>(maxDigitBits, std::bit_width(records.size()));
-  LeadingDigit<Key> digit(lowest, highest, bits);
+  LeadingDigit digit(lowest, highest, bits);
 
   std::vector<std::size_t> cursors(digit.buckets + 1);
-  for (const Record<Key> &record : records)
+  for (const Item &record : records)
     ++cursors[digit(record.key) + 1];
   std::partial_sum(cursors.begin(), cursors.end(), cursors.begin());
   std::ranges::copy(records, scratch);
-  for (const Record<Key> &record : std::span(scratch, records.size()))
+  for (const Item &record : std::span(scratch, records.size()))
     records[cursors[digit(record.key)]++] = record;
 
   // Small buckets are left for one insertion sort over them all.
@@ -86,17 +86,18 @@ void sortRecords(std::span<Record<Key>> records, Record<Key> *scratch) {
 
 /// Leaves one record for each key, at the front, and returns those.
 /// start(value) is what a key's first value becomes.
-template <class Key, class Start>
-std::span<Record<Key>> foldRecords(std::span<Record<Key>> sorted,
-                                   const Folder &fold, Start start) {
+template <class Item, class Start>
+std::span<Item> foldRecords(std::span<Item> sorted, const Folder &fold,
+                            Start start) {
   std::size_t count = 0;
   for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
-    Record<Key> total = {sorted[begin].key, start(sorted[begin].value)};
+    Item total = sorted[begin];
+    total.value = start(total.value);
     while (++end < sorted.size() && sorted[end].key == total.key) {
     }
     if (end - begin > 1)
       total.value = fold.all(total.value, &sorted[begin + 1].value,
-                             end - begin - 1, sizeof(Record<Key>));
+                             end - begin - 1, sizeof(Item));
     sorted[count++] = total;
   }
   return sorted.first(count);

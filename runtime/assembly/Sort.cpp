@@ -11,13 +11,14 @@ EntryChunk::EntryChunk(Context &context, const TensorType &type,
                        int64_t capacity)
     : rank(type.rank), capacity(capacity) {
   int crdBytes = indexBytes(type.wideIndices);
-  int valueBytes = elementBytes(type.element);
+  int valueBytes = type.element.bytes;
   // An even length keeps every array aligned, whatever the widths.
   int64_t length = capacity + capacity % 2;
   storage = context.allocate(length, valueBytes + rank * crdBytes);
   values = {storage.data(), valueBytes};
   for (int level = 0; level < rank; ++level)
-    crd[level] = Words{values.from(length).data, crdBytes}.from(level * length);
+    crd[level] =
+        Indices{values.from(length).data, crdBytes}.from(level * length);
 }
 
 namespace {
@@ -47,12 +48,12 @@ void copySlice(const EntryChunk &chunk, Range slice, FibreWriter &writer) {
 /// One sweep deals the entries into buckets by their leading bits. Each bucket
 /// is then sorted and folded inside the cache, as one part of an ordered
 /// assembly. Nothing is allocated by the size of a dimension.
-template <class Key> class Sorter {
+template <class Key, class Value> class Sorter {
 public:
   Sorter(Context &context, const TensorType &type, const KeyLayout &layout,
          std::vector<EntryChunk> chunks, Fold fold)
       : context(context), type(type), layout(layout), chunks(std::move(chunks)),
-        fold(type.element, fold) {
+        fold(Folder::of(type.element, fold)) {
     chunkEnds.reserve(this->chunks.size());
     for (const EntryChunk &chunk : this->chunks)
       chunkEnds.push_back(count += chunk.count);
@@ -73,7 +74,8 @@ public:
   }
 
 private:
-  using Records = std::span<Record<Key>>;
+  using Item = Record<Key, Value>;
+  using Records = std::span<Item>;
 
   struct Survey {
     Key lowest = ~Key(0), highest = 0;
@@ -88,7 +90,7 @@ private:
                 std::span<Key> keys) const {
     std::ranges::fill(keys, 0);
     for (int level = 0; level < type.rank; ++level)
-      visitWord(chunk.crd[level].bytes, [&]<class Word>() {
+      visitIndex(chunk.crd[level].bytes, [&]<class Word>() {
         const Word *crd = chunk.crd[level].as<Word>() + first;
         int bits = layout[level];
         for (Key &key : keys)
@@ -117,7 +119,7 @@ private:
         packKeys(chunk, slice.begin, std::span(block.data(), length));
         Words values = chunk.values.from(slice.begin);
         for (int64_t at = 0; at < length; ++at)
-          local(block[at], HalleySlot(values[at]));
+          local(block[at], Value(values.load(at)));
       }
     });
   }
@@ -131,8 +133,8 @@ private:
       Key lowest = ~Key(0), highest = 0;
       int64_t rises = 0;
       forEachEntry({range.begin, range.begin + 1},
-                   [&](Key key, HalleySlot) { lowest = highest = key; });
-      forEachEntry(range, [&](Key key, HalleySlot) {
+                   [&](Key key, Value) { lowest = highest = key; });
+      forEachEntry(range, [&](Key key, Value) {
         rises += key > highest;
         lowest = std::min(lowest, key);
         highest = std::max(highest, key);
@@ -160,11 +162,11 @@ private:
 
   Fibres sortAtOnce() {
     Buffer buffer = allocateRecords(count);
-    auto *next = buffer.as<Record<Key>>();
+    auto *next = buffer.as<Item>();
     forEachEntry({0, count},
-                 [&](Key key, HalleySlot value) { *next++ = {key, value}; });
+                 [&](Key key, Value value) { *next++ = {key, value}; });
     FibreWriter writer(context, type);
-    sortAndWrite({buffer.as<Record<Key>>(), next}, writer);
+    sortAndWrite({buffer.as<Item>(), next}, writer);
     return std::move(writer).finish();
   }
 
@@ -175,18 +177,17 @@ private:
         context, lanes, digit.buckets, starts.data(),
         [&](int64_t lane, auto *counts) {
           forEachEntry(evenShare(count, lane, lanes),
-                       [=](Key key, HalleySlot) { ++counts[digit(key)]; });
+                       [=](Key key, Value) { ++counts[digit(key)]; });
         });
     Buffer buffer = allocateRecords(count);
-    auto *dealt = buffer.as<Record<Key>>();
+    auto *dealt = buffer.as<Item>();
     context.forEachPart(lanes, [&](int64_t lane, int) {
       int64_t *next = cursors.ofLane(lane);
-      forEachEntry(evenShare(count, lane, lanes),
-                   [=](Key key, HalleySlot value) {
-                     Record<Key> *to = dealt + next[digit(key)]++;
-                     *to = {key, value};
-                     prefetchStream(to);
-                   });
+      forEachEntry(evenShare(count, lane, lanes), [=](Key key, Value value) {
+        Item *to = dealt + next[digit(key)]++;
+        *to = {key, value};
+        prefetchStream(to);
+      });
     });
     chunks.clear();
     auto produce = [&](int64_t bucket, int, FibreWriter &writer) {
@@ -197,16 +198,16 @@ private:
   }
 
   Buffer allocateRecords(int64_t length) const {
-    return context.allocate(length, sizeof(Record<Key>));
+    return context.allocate(length, sizeof(Item));
   }
 
   void sortAndWrite(Records records, FibreWriter &writer) const {
     Buffer scratch = records.size() > fewRecords
                          ? allocateRecords(records.size())
                          : Buffer();
-    sortRecords(records, scratch.as<Record<Key>>());
+    sortRecords(records, scratch.as<Item>());
     write(foldRecords(records, fold,
-                      [&](HalleySlot value) { return fold.alone(value); }),
+                      [&](Bits value) { return fold.alone(value); }),
           writer);
   }
 
@@ -215,12 +216,13 @@ private:
     int lastBits = layout[type.rank - 1];
     Key lastMask = (Key(1) << lastBits) - 1;
     for (auto at = records.begin(); at != records.end();) {
-      Words crd = writer.crdRoom(), values = writer.valueRoom();
+      Indices crd = writer.crdRoom();
+      Words values = writer.valueRoom();
       Key fibreKey = at->key >> lastBits;
       int64_t length = 0;
       for (; at != records.end() && at->key >> lastBits == fibreKey; ++at) {
         crd.set(length, std::uint64_t(at->key & lastMask));
-        values.set(length++, at->value);
+        values.store(length++, at->value);
       }
       writer.close(unpackPrefix(fibreKey).data(), length);
     }
@@ -255,14 +257,20 @@ TensorRef buildFromEntries(Context &context, const Blueprint &blueprint,
     keyBits += layout[level] =
         significantBits<std::uint64_t>(std::max<int64_t>(size, 1) - 1);
   }
-  auto sortAs = [&]<class Key>(Key) {
-    return Sorter<Key>(context, type, layout, std::move(chunks), fold).sort();
+  auto sortAs = [&]<class Key, class Value>(Record<Key, Value>) {
+    using Sort = Sorter<Key, Value>;
+    return buildFromFibres(
+        context, blueprint,
+        Sort(context, type, layout, std::move(chunks), fold).sort());
   };
-  using LongestKey = unsigned _BitInt(64 * maxRank);
-  return buildFromFibres(context, blueprint,
-                         keyBits <= 64    ? sortAs(std::uint64_t())
-                         : keyBits <= 128 ? sortAs(__uint128_t())
-                                          : sortAs(LongestKey()));
+  // Beside a longer key, a narrow value would save little or no room.
+  if (keyBits > 128)
+    return sortAs(Record<unsigned _BitInt(64 * maxRank), Bits>());
+  if (keyBits > 64)
+    return sortAs(Record<__uint128_t, Bits>());
+  if (slotCount(type.element.bytes) > 1)
+    return sortAs(Record<std::uint64_t, Bits>());
+  return sortAs(Record<std::uint64_t, HalleySlot>());
 }
 
 } // namespace halley::runtime

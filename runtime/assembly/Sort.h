@@ -12,16 +12,16 @@ struct EntryChunk {
   EntryChunk() = default;
   EntryChunk(Context &context, const TensorType &type, int64_t capacity);
 
-  void append(const int64_t *coordinates, HalleySlot value) {
+  void append(const int64_t *coordinates, Bits value) {
     for (int level = 0; level < rank; ++level)
       crd[level].set(count, coordinates[level]);
-    values.set(count++, value);
+    values.store(count++, value);
   }
 
   int rank = 0;
   int64_t count = 0, capacity = 0;
   /// By level.
-  std::array<Words, maxRank> crd;
+  std::array<Indices, maxRank> crd;
   Words values;
   Buffer storage;
 };

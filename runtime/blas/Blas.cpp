@@ -20,7 +20,7 @@ namespace {
 // From CBLAS, whose values are standard.
 constexpr int rowMajor = 101, asStored = 111, transposed = 112;
 
-template <class T>
+template <std::floating_point T>
 using Gemm = void(int order, int aForm, int bForm, int m, int n, int k, T alpha,
                   const T *a, int aStride, const T *b, int bStride, T beta,
                   T *c, int cStride);
@@ -138,13 +138,15 @@ void Blas::load() {
   if (isAddressSpaceLimited)
     requireAddressSpace(libraryBytes + buffersAtLoad() * bufferBytes);
   void *library = openBlasLibrary();
-  auto require = [&](const char *name) {
-    if (void *address = dlsym(library, name))
+  auto require = [&](const std::string &name) {
+    if (void *address = dlsym(library, name.c_str()))
       return address;
-    throw Fault{std::string("the OpenBLAS that was found has no ") + name};
+    throw Fault{"the OpenBLAS that was found has no " + name};
   };
-  sgemm = require("cblas_sgemm");
-  dgemm = require("cblas_dgemm");
+  for (const ElementTraits &traits : elementTypes)
+    if (traits.blasPrefix)
+      gemms[rowOf(traits.element)] =
+          require(std::string("cblas_") + traits.blasPrefix + "gemm");
   auto *configuration =
       reinterpret_cast<const char *(*)()>(require("openblas_get_config"));
   enum Build : int { Serial, Pthreads, OpenMp };
@@ -173,15 +175,15 @@ int Blas::prepare(int threads) {
   return callers;
 }
 
-void Blas::multiply(Matrix a, Matrix b, Matrix c) {
+void Blas::multiply(Element element, Matrix a, Matrix b, Matrix c) {
   if (!isRowMajor(c))
-    return multiply(b.transposed(), a.transposed(), c.transposed());
+    return multiply(element, b.transposed(), a.transposed(), c.transposed());
   Visit visit(mostCallers);
   OneThread limit(*this);
-  if (c.values.bytes == sizeof(float))
-    call<float>(sgemm, a, b, c);
-  else
-    call<double>(dgemm, a, b, c);
+  visitElement(element, [&]<class T>() {
+    if constexpr (traitsOf(elementOf<T>).blasPrefix != nullptr)
+      call<T>(gemms[rowOf(element)], a, b, c);
+  });
 }
 
 } // namespace halley::runtime

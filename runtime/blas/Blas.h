@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/support/Dispatch.h"
+#include "runtime/support/Words.h"
 #include "runtime/system/Memory.h"
 
 #include <array>
@@ -33,9 +33,8 @@ public:
   /// at once. Faults if the library is missing, or would not find its memory.
   int prepare(int threads);
 
-  /// Sets `c` to `a` times `b`, on the calling thread. All hold floats, or all
-  /// doubles, and none is empty.
-  void multiply(Matrix a, Matrix b, Matrix c);
+  /// Sets `c` to `a` times `b`, on the calling thread. None is empty.
+  void multiply(Element element, Matrix a, Matrix b, Matrix c);
 
   /// Whether the library's 32-bit arguments can describe a matrix.
   static bool canTake(const Matrix &matrix);
@@ -58,7 +57,8 @@ private:
   /// 0 until the library is loaded, so that a thread loads it alone.
   std::atomic<int> mostCallers = 0;
   bool isAddressSpaceLimited = false;
-  void *sgemm = nullptr, *dgemm = nullptr;
+  /// By row of the table of element types.
+  std::array<void *, elementTypes.size()> gemms{};
   /// A build on OpenMP obeys a setting of the calling thread: in the OpenMP
   /// that it links, or in the host's if that one's symbols come first.
   std::array<Setting, 2> openMp;

@@ -36,9 +36,10 @@ void copyWords(Words to, Words from, int64_t count, bool isStreamed) {
     std::memcpy(to.data, from.data, count * to.bytes);
 }
 
-void fillWords(Words to, int64_t count, std::uint64_t word) {
-  visitWord(to.bytes,
-            [&]<class Word>() { std::fill_n(to.as<Word>(), count, word); });
+void fillWords(Words to, int64_t count, Bits word) {
+  visitWord(to.bytes, [&]<class Word>() {
+    std::fill_n(to.as<Word>(), count, Word(word));
+  });
 }
 
 Buffer copyOf(Context &context, Words from, int64_t count) {
@@ -51,8 +52,7 @@ Buffer copyOf(Context &context, Words from, int64_t count) {
   return copy;
 }
 
-Buffer filledBuffer(Context &context, int64_t count, int itemBytes,
-                    std::uint64_t word) {
+Buffer filledBuffer(Context &context, int64_t count, int itemBytes, Bits word) {
   Buffer buffer = context.allocate(count, itemBytes);
   Words to{buffer.data(), itemBytes};
   context.forEachRange(count, moveWork, [&](Range range) {

@@ -10,12 +10,11 @@ namespace halley::runtime {
 inline constexpr int64_t streamedBytes = 8 << 20;
 
 void copyWords(Words to, Words from, int64_t count, bool isStreamed = false);
-void fillWords(Words to, int64_t count, std::uint64_t word);
+void fillWords(Words to, int64_t count, Bits word);
 
 /// These use the context's threads, so a part may not call them.
 Buffer copyOf(Context &context, Words from, int64_t count);
-Buffer filledBuffer(Context &context, int64_t count, int itemBytes,
-                    std::uint64_t word);
+Buffer filledBuffer(Context &context, int64_t count, int itemBytes, Bits word);
 
 /// Counts the first `count` items of a reserved buffer as memory in use, or
 /// returns a copy of them if the buffer is far too large.

@@ -87,13 +87,13 @@ TensorRef borrow(const char *name, const TensorType &type, const void *address,
 }
 
 /// A null tensor, like a zero, stands for no result.
-void deliver(const TensorType &type, HalleySlot slot, void *address) {
+void deliver(const TensorType &type, const HalleySlot *slots, void *address) {
   if (type.rank == 0) {
-    std::memcpy(address, &slot, elementBytes(type.element));
+    std::memcpy(address, slots, type.element.bytes);
     return;
   }
   TensorStruct result;
-  if (auto *tensor = std::bit_cast<HalleyTensor *>(slot))
+  if (auto *tensor = std::bit_cast<HalleyTensor *>(*slots))
     result = {*tensor, state.results.add(TensorRef(&Tensor::of(tensor)))};
   result.store(type, address);
 }
@@ -107,24 +107,26 @@ public:
   void run(HalleyFunction *function, const RunOptions &options) {
     std::vector<HalleySlot> arguments, results;
     forEach(/*isResult=*/false,
-            [&](auto... each) { arguments.push_back(slotOf(each...)); });
-    forEach(/*isResult=*/true, [&](const char *name, auto, void *address) {
+            [&](auto... each) { append(arguments, each...); });
+    forEach(/*isResult=*/true, [&](const char *name, auto type, void *address) {
       requireAddress(name, address);
-      results.emplace_back();
+      results.resize(results.size() + slotCount(type));
     });
     if (auto error = halley::runtime::run(state.engine, function, options,
                                           arguments.data(), results.data()))
       throw Failure{HalleyError::Fault, error->report, error->line};
     forEach(/*isResult=*/true,
-            [next = results.begin()](auto, auto type, void *address) mutable {
-              deliver(type, *next++, address);
+            [next = results.data()](auto, auto type, void *address) mutable {
+              deliver(type, next, address);
+              next += slotCount(type);
             });
   }
 
   void clearResults() const {
+    static constexpr std::array<HalleySlot, slotCount(maxElementBytes)> none{};
     forEach(/*isResult=*/true, [](auto, auto type, void *address) {
       if (address)
-        deliver(type, 0, address);
+        deliver(type, none.data(), address);
     });
   }
 
@@ -136,14 +138,16 @@ private:
               addresses[at]);
   }
 
-  HalleySlot slotOf(const char *name, const TensorType &type, void *address) {
-    HalleySlot slot = 0;
+  void append(std::vector<HalleySlot> &slots, const char *name,
+              const TensorType &type, void *address) {
+    slots.resize(slots.size() + slotCount(type));
+    HalleySlot *place = &slots.end()[-slotCount(type)];
     if (type.rank == 0) {
-      std::memcpy(&slot, address, elementBytes(type.element));
-      return slot;
+      std::memcpy(place, address, type.element.bytes);
+      return;
     }
     tensors.push_back(borrow(name, type, address, state.checks));
-    return std::bit_cast<HalleySlot, HalleyTensor *>(tensors.back().get());
+    *place = std::bit_cast<HalleySlot, HalleyTensor *>(tensors.back().get());
   }
 
   const HalleyVariable *variables;

@@ -8,7 +8,7 @@ namespace {
 struct BorrowedStorage : Buffer::Storage {
   std::shared_ptr<const void> owner;
   /// Stands in for an array too short for the two loads that Abi.h allows.
-  std::array<int64_t, 2> padded{};
+  std::array<Bits, 2> padded{};
 };
 
 Buffer borrow(const std::string &name, HalleyArray array, int64_t used,
@@ -44,7 +44,7 @@ TensorRef borrowTensor(const TensorType &type, const HalleyTensor &arrays,
                                    tensor->positionCount(level), bytes, owner));
   }
   tensor->setValues(borrow("values", arrays.values, tensor->entryCount(),
-                           elementBytes(type.element), owner));
+                           type.element.bytes, owner));
   return tensor;
 }
 

@@ -67,7 +67,7 @@ private:
 
   bool follows(int first, int end, int64_t position) const {
     for (int level = first; level < end; ++level) {
-      Words crd = tensor.indexWords(tensor.crd[level].data);
+      Indices crd = tensor.indexWords(tensor.crd[level].data);
       if (crd[position] != crd[position - 1])
         return crd[position] > crd[position - 1];
     }

@@ -6,11 +6,6 @@
 
 namespace halley::runtime {
 
-const char *nameOf(Element element) {
-  static constexpr std::array names = {"int", "long", "float", "double"};
-  return names[static_cast<int>(element)];
-}
-
 static const char *nameOf(LevelKind kind) {
   static constexpr std::array names = {"D", "CU", "CN", "S", "LU", "LN"};
   return names[static_cast<int>(kind)];
@@ -71,8 +66,9 @@ std::string join(std::span<const int64_t> numbers, const char *separator) {
 
 std::string explainUnheld(Element element, const std::string &number,
                           bool fitsLong) {
-  return std::string("a Tensor<") + nameOf(element) + "> cannot hold " +
-         number + "; use Tensor<" + (fitsLong ? "long" : "double") + ">";
+  return std::string("a Tensor<") + traitsOf(element).keyword +
+         "> cannot hold " + number + "; use Tensor<" +
+         (fitsLong ? "long" : "double") + ">";
 }
 
 } // namespace halley::runtime

@@ -9,8 +9,6 @@
 
 namespace halley::runtime {
 
-const char *nameOf(Element element);
-
 /// Such as `CSR` or, for a format with no name, `{D, LU}, {1, 0}`.
 std::string nameFormat(const TensorType &type);
 

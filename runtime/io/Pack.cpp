@@ -39,7 +39,7 @@ struct Argument {
   /// What lies outside the used length may be anything, so it is not looked at.
   int64_t index(int64_t at) const {
     Element element = vector->type.element;
-    HalleySlot value = vector->valueWords()[at];
+    Bits value = vector->valueWords().load(at);
     if (isInteger(element))
       return valueAs<int64_t>(element, value);
     auto real = valueAs<double>(element, value);
@@ -155,7 +155,7 @@ private:
   void takeFibre(Range entries) {
     values.requireLength(entries.end);
     writer.reserve(entries.size());
-    Words room = writer.crdRoom();
+    Indices room = writer.crdRoom();
     for (int64_t at = entries.begin; at < entries.end; ++at) {
       enter(last, entries, at);
       if (at == entries.begin)
@@ -179,8 +179,8 @@ private:
     int64_t count = 0;
     for (Range run : runs)
       count += run.size();
-    Buffer buffer = context.allocate(count, elementBytes(type.element));
-    Words room{buffer.data(), elementBytes(type.element)};
+    Buffer buffer = context.allocate(count, type.element.bytes);
+    Words room{buffer.data(), type.element.bytes};
     for (Range run : runs) {
       convertValues(source.type.element, source.valueWords().from(run.begin),
                     run.size(), type.element, room);

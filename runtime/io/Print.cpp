@@ -28,7 +28,7 @@ static void printNumber(Context &context, int64_t number) {
   context.write("data = \n" + std::to_string(number) + ",\n");
 }
 
-static void printIndices(Context &context, Words indices, int64_t length) {
+static void printIndices(Context &context, Indices indices, int64_t length) {
   printArray(context, length, [&](std::string &text, int64_t at) {
     text += std::to_string(indices[at]);
   });

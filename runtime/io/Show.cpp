@@ -92,7 +92,7 @@ private:
     forEachCell([&](int64_t row, int64_t column, int64_t position) {
       counts[row / cellRows * width + column / cellColumns] +=
           !skipsZeros ||
-          !isZero(tensor.type.element, tensor.valueWords()[position]);
+          !isZero(tensor.type.element, tensor.valueWords().load(position));
     });
     int64_t fullest = std::ranges::max(counts);
     std::string cell = std::to_string(cellColumns);
@@ -135,12 +135,13 @@ static int64_t countBytes(const Tensor &tensor) {
       indices += tensor.positionCount(level);
   }
   return indices * indexBytes(tensor.type.wideIndices) +
-         tensor.entryCount() * elementBytes(tensor.type.element);
+         tensor.entryCount() * tensor.type.element.bytes;
 }
 
 static std::string summarize(const Tensor &tensor) {
   return join({tensor.sizes, tensor.sizes + tensor.rank()}, " x ") + ", " +
-         nameOf(tensor.type.element) + ", " + nameFormat(tensor.type) + ", " +
+         traitsOf(tensor.type.element).keyword + ", " +
+         nameFormat(tensor.type) + ", " +
          countOf(tensor.entryCount(), "entry", "entries") + ", " +
          formatBytes(countBytes(tensor));
 }

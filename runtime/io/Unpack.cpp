@@ -15,7 +15,7 @@ struct Array {
 } // namespace
 
 static std::vector<Array> listArrays(const Tensor &tensor) {
-  Element index = tensor.type.wideIndices ? Element::Long : Element::Int;
+  Element index = tensor.type.indexElement();
   std::vector<Array> arrays{
       {tensor.valuesBuffer(), tensor.entryCount(), tensor.type.element}};
   for (int level = 0; level < tensor.rank(); ++level) {
@@ -31,10 +31,10 @@ static std::vector<Array> listArrays(const Tensor &tensor) {
 
 /// Values may be rounded, as by any assignment, but an index must survive.
 static void refuseChangedIndices(const Array &array, const Tensor &vector) {
-  Words indices{array.buffer.data(), elementBytes(array.element)};
+  Indices indices{array.buffer.data(), array.element.bytes};
   Element element = vector.type.element;
   for (int64_t at = 0; at < array.length; ++at)
-    if (valueAs<__int128>(element, vector.valueWords()[at]) != indices[at])
+    if (valueAs<__int128>(element, vector.valueWords().load(at)) != indices[at])
       throw Fault{"unpack: " +
                   explainUnheld(element,
                                 "the index " + std::to_string(indices[at]),

@@ -9,12 +9,7 @@ namespace halley::runtime {
 
 void appendValue(std::string &text, const Tensor &tensor, int64_t position,
                  int precision) {
-  Element element = tensor.type.element;
-  HalleySlot value = tensor.valueWords()[position];
-  if (isInteger(element))
-    text += std::to_string(valueAs<int64_t>(element, value));
-  else
-    appendReal(text, valueAs<double>(element, value),
+  appendNumber(text, tensor.type.element, tensor.valueWords().load(position),
                precision ? precision : 6);
 }
 
@@ -43,9 +38,9 @@ Buffer shareOrConvert(Context &context, const Buffer &buffer, Element from,
                       int64_t count, Element to) {
   if (from == to)
     return buffer;
-  Buffer converted = context.allocate(count, elementBytes(to));
-  convertValues(from, {buffer.data(), elementBytes(from)}, count, to,
-                {converted.data(), elementBytes(to)});
+  Buffer converted = context.allocate(count, to.bytes);
+  convertValues(from, {buffer.data(), from.bytes}, count, to,
+                {converted.data(), to.bytes});
   return converted;
 }
 

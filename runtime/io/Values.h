@@ -6,15 +6,15 @@
 namespace halley::runtime {
 
 constexpr bool isInteger(Element element) {
-  return element == Element::Int || element == Element::Long;
+  return element.kind == ElementKind::Integer;
 }
 
-template <class To> To valueAs(Element element, HalleySlot value) {
+template <class To> To valueAs(Element element, Bits value) {
   return visitElement(
-      element, [&]<class T>() { return static_cast<To>(fromSlot<T>(value)); });
+      element, [&]<class T>() { return static_cast<To>(fromBits<T>(value)); });
 }
 
-inline bool isZero(Element element, HalleySlot value) {
+inline bool isZero(Element element, Bits value) {
   return valueAs<double>(element, value) == 0;
 }
 

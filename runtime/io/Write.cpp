@@ -62,7 +62,7 @@ private:
   int64_t countLines() const {
     int64_t count = tensor.entryCount();
     for (int64_t at = 0; skipsZeros && at < tensor.entryCount(); ++at)
-      count -= isZero(element, values[at]);
+      count -= isZero(element, values.load(at));
     return count;
   }
 
@@ -86,8 +86,9 @@ private:
   /// whichever precision, gets the same number.
   char *putValue(char *at, int64_t position) const {
     if (isInteger(element))
-      return putField(at, valueAs<int64_t>(element, values[position]), '\n');
-    return putField(at, valueAs<double>(element, values[position]), '\n');
+      return putField(at, valueAs<int64_t>(element, values.load(position)),
+                      '\n');
+    return putField(at, valueAs<double>(element, values.load(position)), '\n');
   }
 
   /// `entries` count down the columns, whatever the storage order.
@@ -102,7 +103,7 @@ private:
   char *putCoordinateLines(char *at, Range entries) const {
     forEachEntry(tensor, entries,
                  [&](const int64_t *byLevel, int64_t position) {
-                   if (skipsZeros && isZero(element, values[position]))
+                   if (skipsZeros && isZero(element, values.load(position)))
                      return;
                    Coordinates coordinates = toDimensions(tensor.type, byLevel);
                    for (int column = 0; column < columns; ++column)

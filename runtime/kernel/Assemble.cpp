@@ -50,7 +50,7 @@ public:
       writer->close(prefix, count);
   }
 
-  void add(int64_t coordinate, HalleySlot value) {
+  void add(int64_t coordinate, const HalleySlot *value) {
     gathered.add(*this, coordinate, value);
   }
 
@@ -58,8 +58,8 @@ public:
     closeFibre(prefix, gathered.drain(*writer));
   }
 
-  void collect(const int64_t *coordinates, HalleySlot value) {
-    chunkWithRoom(1).append(coordinates, value);
+  void collect(const int64_t *coordinates, const HalleySlot *value) {
+    chunkWithRoom(1).append(coordinates, loadBits(value, type.element.bytes));
   }
 
   /// Whether to merge a vector's collected entries in the dense workspace. If
@@ -161,7 +161,7 @@ TensorRef assembleUnordered(Context &context, const Assembly &assembly) {
 
 HalleyTensor *halley_assemble(HalleyContext *opaque, HalleySite site,
                               const HalleyLaunch *launch, HalleyType code,
-                              const int64_t *sizes, HalleySlot fill,
+                              const int64_t *sizes, const HalleySlot *fill,
                               int64_t isOrdered, int64_t fold,
                               HalleyTensor *pattern, int64_t sharedLevels) {
   Context &context = Context::enter(opaque, site);
@@ -172,7 +172,8 @@ HalleyTensor *halley_assemble(HalleyContext *opaque, HalleySite site,
     checkIndexWidth(type, sizes[dimension], "a size");
   context.workspaces.resize(context.threads);
   Assembly assembly{*launch,
-                    {type, sizes, fill, static_cast<Tensor *>(pattern),
+                    {type, sizes, loadBits(fill, type.element.bytes),
+                     static_cast<Tensor *>(pattern),
                      static_cast<int>(sharedLevels)},
                     static_cast<Fold>(fold)};
   return context.adopt(isOrdered ? assembleOrdered(context, assembly)
@@ -189,7 +190,7 @@ void halley_close_fibre(HalleyPart *part, const int64_t *prefix,
 }
 
 void halley_workspace_add(HalleyPart *part, int64_t coordinate,
-                          HalleySlot value) {
+                          const HalleySlot *value) {
   Assembler::of(part).add(coordinate, value);
 }
 
@@ -198,6 +199,6 @@ void halley_workspace_drain(HalleyPart *part, const int64_t *prefix) {
 }
 
 void halley_collect(HalleyPart *part, const int64_t *coordinates,
-                    HalleySlot value) {
+                    const HalleySlot *value) {
   Assembler::of(part).collect(coordinates, value);
 }

@@ -45,19 +45,19 @@ private:
 
   /// One mask instruction for each vector register.
   static std::uint64_t nonzeros(const Vector<std::uint8_t> &elements) {
-    using Bits = bool __attribute__((ext_vector_type(width)));
+    using Flags = bool __attribute__((ext_vector_type(width)));
     return __builtin_bit_cast(std::uint64_t,
-                              __builtin_convertvector(elements != 0, Bits));
+                              __builtin_convertvector(elements != 0, Flags));
   }
 
   static std::uint64_t nonzeroWords(const std::uint64_t *words) {
     using Line = std::uint64_t __attribute__((ext_vector_type(8)));
-    using Bits = bool __attribute__((ext_vector_type(8)));
+    using Flags = bool __attribute__((ext_vector_type(8)));
     std::uint64_t found = 0;
     for (int line = 0; line < width / 8; ++line) {
       Line eight = reinterpret_cast<const Line *>(words)[line];
       found |= std::uint64_t{__builtin_bit_cast(
-                   std::uint8_t, __builtin_convertvector(eight != 0, Bits))}
+                   std::uint8_t, __builtin_convertvector(eight != 0, Flags))}
                << 8 * line;
     }
     return found;

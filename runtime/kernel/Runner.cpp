@@ -59,17 +59,19 @@ void halley_launch(HalleyContext *opaque, HalleySite site,
            [](int64_t) { return nullptr; });
 }
 
-HalleySlot halley_reduce(HalleyContext *opaque, HalleySite site,
-                         const HalleyLaunch *launch, int64_t element,
-                         int64_t fold) {
+void halley_reduce(HalleyContext *opaque, HalleySite site,
+                   const HalleyLaunch *launch, int64_t code, int64_t fold,
+                   HalleySlot *result) {
   Context &context = Context::enter(opaque, site);
-  Folder folder(static_cast<Element>(element), static_cast<Fold>(fold));
+  Element element = Element::decode(code);
+  Folder folder = Folder::of(element, static_cast<Fold>(fold));
   int64_t parts = partCount(context, *launch);
-  HalleySlot total = folder.identity;
-  std::vector<HalleySlot> rest(parts - 1, folder.identity);
+  Bits first = folder.identity;
+  std::vector<Bits> rest(parts - 1, folder.identity);
   runParts(context, *launch, parts,
-           [&](int64_t part) { return part == 0 ? &total : &rest[part - 1]; });
-  return folder.all(total, rest.data(), parts - 1, sizeof(HalleySlot));
+           [&](int64_t part) { return part == 0 ? &first : &rest[part - 1]; });
+  Words{result, element.bytes}.store(
+      0, folder.all(first, rest.data(), parts - 1, sizeof(Bits)));
 }
 
 /// Each part but the first costs a fill and a merge of `accumulators` values.
@@ -88,7 +90,8 @@ void halley_accumulate(HalleyContext *opaque, HalleySite site,
                        const HalleyLaunch *launch, HalleyTensor *target,
                        int64_t fold) {
   Context &context = Context::enter(opaque, site);
-  Folder folder(Tensor::of(target).type.element, static_cast<Fold>(fold));
+  Folder folder =
+      Folder::of(Tensor::of(target).type.element, static_cast<Fold>(fold));
   Words totals = Tensor::of(target).valueWords();
   int64_t count = target->values.length;
   int64_t parts = accumulatingPartCount(context, *launch, count);

@@ -12,7 +12,7 @@ static constexpr int64_t maxDenseSize = 1 << 26;
 static constexpr int64_t maxKeptSize = 1 << 23;
 
 DenseWorkspace::DenseWorkspace(Context &context, int64_t size, int valueBytes,
-                               HalleySlot identity)
+                               Bits identity)
     : size(size), identity(identity),
       buffer(context.allocate(size, valueBytes)),
       values{buffer.data(), valueBytes}, marks(context, size) {
@@ -21,9 +21,8 @@ DenseWorkspace::DenseWorkspace(Context &context, int64_t size, int valueBytes,
 
 Workspace::Workspace(Context &context, int thread, Element element, Fold fold,
                      int64_t size)
-    : context(context), fold(totalElementOf(element, fold), fold), size(size),
-      valueBytes(elementBytes(totalElementOf(element, fold))),
-      isWidened(valueBytes != elementBytes(element)),
+    : context(context), element(element), total(totalElementOf(element, fold)),
+      fold(Folder::of(total, fold)), size(size),
       kept(context.workspaces[thread]),
       addsUntilDense(mayReuse()             ? 0
                      : size <= maxDenseSize ? size / coordinatesPerAdd
@@ -35,73 +34,99 @@ Workspace::~Workspace() {
     kept.reset();
 }
 
+auto Workspace::visitList(auto visitor) {
+  return slotCount(total.bytes) == 1 ? visitor(narrowList) : visitor(wideList);
+}
+
+auto Workspace::visitTypes(auto visitor) const {
+  if (total == element)
+    return visitWord(total.bytes, [&]<class Word>() {
+      return visitor.template operator()<Word, Word>();
+    });
+  return visitElement(element, [&]<class T>() {
+    return visitor.template operator()<SumOf<T>, T>();
+  });
+}
+
 bool Workspace::mayReuse() const {
-  return kept && kept->size == size && kept->values.bytes == valueBytes &&
+  return kept && kept->size == size && kept->values.bytes == total.bytes &&
          kept->identity == fold.identity;
 }
 
-void Workspace::add(HalleyPart &part, int64_t coordinate, HalleySlot value) {
+void Workspace::add(HalleyPart &part, int64_t coordinate,
+                    const HalleySlot *value) {
   if (dense)
-    return addDense(coordinate, value);
-  list.push_back({std::uint64_t(coordinate), value});
-  if (--addsUntilDense < 0)
-    return becomeDense(part);
-  // Memory then follows the entries, however many adds each one gets.
-  if (list.size() == compactionLength) {
-    compactList();
-    compactionLength = std::max(minCompactionLength, 4 * list.size());
-  }
+    return addDense(coordinate, loadBits(value, total.bytes));
+  visitList([&]<class Value>(List<Value> &list) {
+    list.records.push_back(
+        {std::uint64_t(coordinate), Value(loadBits(value, total.bytes))});
+    if (--addsUntilDense < 0)
+      return becomeDense(part);
+    // Memory then follows the entries, however many adds each one gets.
+    if (list.records.size() == compactionLength) {
+      compact(list);
+      compactionLength = std::max(minCompactionLength, 4 * list.records.size());
+    }
+  });
 }
 
-void Workspace::addDense(int64_t coordinate, HalleySlot value) {
-  dense->values.set(coordinate, fold(dense->values[coordinate], value));
+void Workspace::addDense(int64_t coordinate, Bits value) {
+  dense->values.store(coordinate,
+                      fold.combine(dense->values.load(coordinate), value));
   dense->marks.set(coordinate);
 }
 
-void Workspace::addAll(Words crd, Words values, int64_t count) {
-  for (int64_t at = 0; at < count; ++at)
-    addDense(crd[at],
-             isWidened ? toSlot<double>(values.as<float>()[at]) : values[at]);
+void Workspace::addAll(Indices crd, Words values, int64_t count) {
+  visitTypes([&]<class Total, class Value>() {
+    for (int64_t at = 0; at < count; ++at)
+      addDense(crd[at], toBits<Total>(values.as<Value>()[at]));
+  });
 }
 
 void Workspace::becomeDense(HalleyPart &part) {
   if (!mayReuse()) {
     kept.reset();
-    kept = std::make_shared<DenseWorkspace>(context, size, valueBytes,
+    kept = std::make_shared<DenseWorkspace>(context, size, total.bytes,
                                             fold.identity);
   }
   dense = kept.get();
   part.workspace = dense->values.data;
   part.touched = dense->marks.bits();
   part.marks = dense->marks.bytes();
-  for (auto [coordinate, value] : std::exchange(list, {}))
-    addDense(coordinate, value);
+  visitList([&](auto &list) {
+    for (auto [coordinate, value] : std::exchange(list.records, {}))
+      addDense(coordinate, value);
+  });
 }
 
-void Workspace::compactList() {
-  if (list.size() > std::max(fewRecords, scratch.size()))
-    scratch.resize(list.size());
-  std::span records(list);
-  sortRecords(records, scratch.data());
-  auto start = [&](HalleySlot value) { return fold(fold.identity, value); };
-  list.resize(foldRecords(records, fold, start).size());
+void Workspace::compact(auto &list) {
+  std::span records(list.records);
+  if (records.size() > std::max(fewRecords, list.scratch.size()))
+    list.scratch.resize(records.size());
+  sortRecords(records, list.scratch.data());
+  auto start = [&](Bits value) { return fold.combine(fold.identity, value); };
+  list.records.resize(foldRecords(records, fold, start).size());
 }
 
 int64_t Workspace::drain(FibreWriter &writer) {
-  return dense ? drainDense(writer) : drainList(writer);
+  if (dense)
+    return drainDense(writer);
+  return visitList([&](auto &list) { return drainList(list, writer); });
 }
 
-int64_t Workspace::drainList(FibreWriter &writer) {
-  compactList();
-  int64_t count = std::ssize(list);
+int64_t Workspace::drainList(auto &list, FibreWriter &writer) {
+  compact(list);
+  int64_t count = std::ssize(list.records);
   writer.reserve(count);
-  Words crd = writer.crdRoom(), room = writer.valueRoom();
-  for (int64_t at = 0; at < count; ++at) {
-    crd.set(at, list[at].key);
-    HalleySlot total = list[at].value;
-    room.set(at, isWidened ? toSlot(float(fromSlot<double>(total))) : total);
-  }
-  list.clear();
+  visitTypes([&]<class Total, class Value>() {
+    Indices crd = writer.crdRoom();
+    auto *values = writer.valueRoom().as<Value>();
+    for (int64_t at = 0; at < count; ++at) {
+      crd.set(at, list.records[at].key);
+      values[at] = fromBits<Total>(list.records[at].value);
+    }
+  });
+  list.records.clear();
   return count;
 }
 
@@ -118,14 +143,12 @@ static int64_t moveMarked(Marks &marks, Total *dense, Total identity,
 
 int64_t Workspace::drainDense(FibreWriter &writer) {
   writer.reserve(size);
-  Words crd = writer.crdRoom(), room = writer.valueRoom();
-  return visitWord(crd.bytes, [&]<class Index>() {
-    if (isWidened)
-      return moveMarked(dense->marks, dense->values.as<double>(), 0.0,
-                        crd.as<Index>(), room.as<float>());
-    return visitWord(room.bytes, [&]<class Word>() {
-      return moveMarked(dense->marks, dense->values.as<Word>(),
-                        Word(fold.identity), crd.as<Index>(), room.as<Word>());
+  Indices crd = writer.crdRoom();
+  return visitIndex(crd.bytes, [&]<class Index>() {
+    return visitTypes([&]<class Total, class Value>() {
+      return moveMarked(dense->marks, dense->values.as<Total>(),
+                        fromBits<Total>(fold.identity), crd.as<Index>(),
+                        writer.valueRoom().as<Value>());
     });
   });
 }

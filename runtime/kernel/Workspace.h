@@ -9,11 +9,10 @@ namespace halley::runtime {
 /// A value for every coordinate. Draining leaves it as it was made, so a thread
 /// keeps it for its next launch.
 struct DenseWorkspace {
-  DenseWorkspace(Context &context, int64_t size, int valueBytes,
-                 HalleySlot identity);
+  DenseWorkspace(Context &context, int64_t size, int valueBytes, Bits identity);
 
   int64_t size;
-  HalleySlot identity;
+  Bits identity;
   Buffer buffer;
   Words values;
   Marks marks;
@@ -31,31 +30,40 @@ public:
   ~Workspace();
 
   /// Points `part` at the dense form when that comes into being.
-  void add(HalleyPart &part, int64_t coordinate, HalleySlot value);
+  void add(HalleyPart &part, int64_t coordinate, const HalleySlot *value);
 
   bool isDense() const { return dense != nullptr; }
   /// For the dense form only. The values have the result's type.
-  void addAll(Words crd, Words values, int64_t count);
+  void addAll(Indices crd, Words values, int64_t count);
 
   /// Moves the entries, in order, to the writer's room, and counts them.
   int64_t drain(FibreWriter &writer);
 
 private:
+  template <class Value> struct List {
+    std::vector<Record<std::uint64_t, Value>> records, scratch;
+  };
+
+  /// Calls `visitor` on the one of the two lists that is in use.
+  auto visitList(auto visitor);
+  /// Calls a lambda `[&]<class Total, class Value>() {...}` with types that
+  /// hold a total and a result's value, and convert to each other.
+  auto visitTypes(auto visitor) const;
+
   bool mayReuse() const;
-  void addDense(int64_t coordinate, HalleySlot value);
+  void addDense(int64_t coordinate, Bits value);
   void becomeDense(HalleyPart &part);
-  void compactList();
-  int64_t drainList(FibreWriter &writer);
+  void compact(auto &list);
+  int64_t drainList(auto &list, FibreWriter &writer);
   int64_t drainDense(FibreWriter &writer);
 
   Context &context;
+  const Element element, total;
   const Folder fold;
   const int64_t size;
-  const int valueBytes;
-  /// Whether it holds doubles for a result of floats.
-  const bool isWidened;
 
-  std::vector<Record<std::uint64_t>> list, scratch;
+  List<HalleySlot> narrowList;
+  List<Bits> wideList;
   static constexpr std::size_t minCompactionLength = 1 << 16;
   std::size_t compactionLength = minCompactionLength;
 

@@ -11,7 +11,7 @@
 namespace halley::runtime {
 
 static constexpr int64_t alignment = 64;
-static constexpr int64_t minimumBytes = 16;
+static constexpr int64_t clearedBytes = 2 * maxElementBytes;
 static constexpr int64_t mappedBytes = wantsExactBounds ? 1 << 28 : 1 << 16;
 static constexpr std::size_t maxIdleMappings = 64;
 /// So little that any machine has it, and the limit need not be looked up.
@@ -25,7 +25,8 @@ static constexpr int64_t modestBytes = 32 << 20;
 }
 
 static int64_t bytesFor(int64_t count, int64_t itemBytes) {
-  return std::max(saturatingProduct(count, itemBytes), minimumBytes);
+  return std::max(saturatingProduct(count, itemBytes),
+                  2 * std::clamp<int64_t>(itemBytes, 8, maxElementBytes));
 }
 
 //===-- Blocks ------------------------------------------------------------===//
@@ -127,7 +128,8 @@ Buffer Pool::provide(int64_t bytes, bool isZeroed) {
   if (!block->data)
     return {};
   if (!block->isFresh)
-    std::memset(block->data, 0, isZeroed ? bytes : minimumBytes);
+    std::memset(block->data, 0,
+                isZeroed ? bytes : std::min(bytes, clearedBytes));
   return buffer;
 }
 

@@ -12,7 +12,7 @@ namespace halley::runtime {
 /// The source of all buffers. Small ones come from the heap. Large ones are
 /// mappings, kept for reuse because faulting in fresh pages costs more than
 /// most kernels do. Every buffer is aligned to 64 bytes, and starts with two
-/// zeroed words that can be read however short it is.
+/// zeroed elements that can be read however short it is.
 class Pool : public std::enable_shared_from_this<Pool> {
 public:
   Pool();

@@ -79,7 +79,7 @@ public:
   }
 
 private:
-  int valueBytes() const { return elementBytes(result.type.element); }
+  int valueBytes() const { return result.type.element.bytes; }
 
   /// A dimension of size 1 has no bearing on where values lie.
   void addIndices(Role role, const int64_t *labels) {
@@ -167,15 +167,16 @@ private:
   void multiply() {
     std::array first{firstMatrix(Left), firstMatrix(Right),
                      firstMatrix(Result)};
-    multiplyBatch(context, sizeOf(batch), [&](int64_t number) {
-      std::array matrices = first;
-      for (auto at = batch.rbegin(); at != batch.rend();
-           number /= (*at++)->size)
-        for (Role role : roles)
-          matrices[role].values = matrices[role].values.from(
-              number % (*at)->size * (*at)->strides[role]);
-      return Product{matrices[Left], matrices[Right], matrices[Result]};
-    });
+    multiplyBatch(
+        context, result.type.element, sizeOf(batch), [&](int64_t number) {
+          std::array matrices = first;
+          for (auto at = batch.rbegin(); at != batch.rend();
+               number /= (*at++)->size)
+            for (Role role : roles)
+              matrices[role].values = matrices[role].values.from(
+                  number % (*at)->size * (*at)->strides[role]);
+          return Product{matrices[Left], matrices[Right], matrices[Result]};
+        });
   }
 
   Context &context;

@@ -31,7 +31,7 @@ Buffer lastCoordinates(Context &context, const Tensor &source) {
     return source.crdBuffer(last);
   int64_t count = source.values.length;
   Buffer buffer = context.allocate(count, indexBytes(source.type.wideIndices));
-  Words crd = source.indexWords(buffer.data());
+  Indices crd = source.indexWords(buffer.data());
   context.forEachRange(count, 1, [&](Range range) {
     forEachEntry(source, range, [&](const int64_t *coordinates, int64_t at) {
       crd.set(at, coordinates[last]);
@@ -127,7 +127,7 @@ private:
       for (int level = 0; level < type.rank; ++level)
         position = position * target.levelSize(level) +
                    coordinates[sourceLevels[level]];
-      to.set(position, from[at]);
+      to.store(position, from.load(at));
     });
   }
 
@@ -158,7 +158,7 @@ private:
     forEachMovedEntry([&](const int64_t *coordinates, int64_t at) {
       for (int level = 0; level < type.rank; ++level)
         chunk.crd[level].set(at, coordinates[sourceLevels[level]]);
-      chunk.values.set(at, values[at]);
+      chunk.values.store(at, values.load(at));
     });
     return buildFromEntries(context, {type, sizes.data()}, std::move(chunks),
                             Fold::Any);

@@ -28,16 +28,16 @@ HalleyTensor *halley_literal(HalleyContext *opaque, HalleySite site,
       halley_allocate(opaque, site, type, sizes, nullptr, 0, nullptr, nullptr);
   Words to = Tensor::of(tensor).valueWords();
   for (int64_t at = 0; at < tensor->values.length; ++at)
-    to.set(at, values[at]);
+    to.store(at, loadBits(values + at * slotCount(to.bytes), to.bytes));
   return tensor;
 }
 
 static Buffer valuesFor(Context &context, const Tensor &tensor,
                         const HalleySlot *fill, const Tensor *dying) {
   int64_t count = tensor.entryCount();
-  int bytes = elementBytes(tensor.type.element);
+  int bytes = tensor.type.element.bytes;
   if (fill)
-    return filledBuffer(context, count, bytes, *fill);
+    return filledBuffer(context, count, bytes, loadBits(fill, bytes));
   if (dying && dying->type.element == tensor.type.element &&
       dying->values.length == count && context.mayOverwrite(*dying))
     return dying->valuesBuffer();

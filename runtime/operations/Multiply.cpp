@@ -20,7 +20,7 @@ template <class T> void multiplyPlainly(const Product &product) {
   const auto &[a, b, c] = product;
   for (int64_t row = 0; row < c.rows; ++row)
     for (int64_t column = 0; column < c.columns; ++column) {
-      double sum = 0;
+      SumOf<T> sum = 0;
       for (int64_t inner = 0; inner < a.columns; ++inner)
         sum += at(a, row, inner) * at(b, inner, column);
       at(c, row, column) = sum;
@@ -55,8 +55,9 @@ Grid chooseGrid(const Product &product, int64_t pieces) {
 
 class Multiplier {
 public:
-  Multiplier(Context &context, const Product &shape, int64_t count)
-      : context(context), isFloat(shape.c.values.bytes == sizeof(float)) {
+  Multiplier(Context &context, Element element, const Product &shape,
+             int64_t count)
+      : context(context), element(element) {
     // Below these, calling BLAS or loading it costs more than it saves.
     constexpr double leastEach = 128, leastInAll = 1 << 14;
     double each = double(shape.c.rows) * double(shape.c.columns) *
@@ -71,14 +72,13 @@ public:
   }
 
   void multiply(const Product &product) const {
-    if (usesBlas && isFloat && product.a.columns > maxFloatDepth)
+    if (usesBlas && element != traitsOf(element).sum() &&
+        product.a.columns > maxFloatDepth)
       multiplyByDepth(product, 2, /*inParallel=*/false);
     else if (usesBlas)
-      context.blas().multiply(product.a, product.b, product.c);
-    else if (isFloat)
-      multiplyPlainly<float>(product);
+      context.blas().multiply(element, product.a, product.b, product.c);
     else
-      multiplyPlainly<double>(product);
+      visitElement(element, [&]<class T>() { multiplyPlainly<T>(product); });
   }
 
   void multiplyInPieces(const Product &product) const {
@@ -117,25 +117,26 @@ private:
     else
       for (int64_t piece = 0; piece < pieces; ++piece)
         multiplyPiece(piece, 0);
-    Folder add(isFloat ? Element::Float : Element::Double, Fold::Add);
+    Folder add = Folder::of(element, Fold::Add);
     for (int64_t piece = 1; piece < pieces; ++piece)
       add.merge(partials.data, partials.from(piece * area).data, area);
     for (int64_t row = 0; row < c.rows; ++row)
       for (int64_t column = 0; column < c.columns; ++column)
-        c.values.set(row * c.rowStride + column * c.columnStride,
-                     partials[row * c.columns + column]);
+        c.values.store(row * c.rowStride + column * c.columnStride,
+                       partials.load(row * c.columns + column));
   }
 
   Context &context;
-  bool isFloat, usesBlas;
+  Element element;
+  bool usesBlas;
   int mostPieces = maxThreads;
 };
 
 } // namespace
 
-void multiplyBatch(Context &context, int64_t count,
+void multiplyBatch(Context &context, Element element, int64_t count,
                    FunctionRef<Product(int64_t)> productAt) {
-  Multiplier multiplier(context, productAt(0), count);
+  Multiplier multiplier(context, element, productAt(0), count);
   bool batchFillsThreads = count >= int64_t{4} * context.threads ||
                            context.threadsFor(multiplier.workEach) == 1;
   if (!batchFillsThreads) {

@@ -11,7 +11,7 @@ struct Product {
 };
 
 /// Computes `count` products of one shape, on all threads.
-void multiplyBatch(Context &context, int64_t count,
+void multiplyBatch(Context &context, Element element, int64_t count,
                    FunctionRef<Product(int64_t)> productAt);
 
 } // namespace halley::runtime

@@ -15,7 +15,7 @@ public:
   Setter(Context &context, Tensor &tensor, const int64_t *coordinates)
       : context(context), tensor(tensor), coordinates(coordinates) {}
 
-  void set(HalleySlot value) {
+  void set(const HalleySlot *value) {
     for (int level = 0, end; level < tensor.rank(); level = end) {
       end = groupEnd(tensor.type, level);
       if (isDense(tensor.type.kinds[level]))
@@ -26,7 +26,8 @@ public:
     if (!inserted.empty() || !tensor.valuesBuffer().isWritable())
       tensor.setValues(withGap(tensor.valuesBuffer(), tensor.valueWords(),
                                tensor.values.length, inserted, 0));
-    tensor.valueWords().set(position, value);
+    Words values = tensor.valueWords();
+    values.store(position, loadBits(value, values.bytes));
   }
 
 private:
@@ -37,7 +38,7 @@ private:
   /// A buffer that may be written, with `gap` opened and filled with `word`.
   /// Growing by half makes a run of appends take amortised constant time.
   Buffer withGap(const Buffer &buffer, Words from, int64_t length, Range gap,
-                 std::uint64_t word) {
+                 Bits word) {
     int64_t needed = length + gap.size();
     bool fits = buffer.isWritable() && needed <= buffer.capacity() / from.bytes;
     Buffer result =
@@ -94,7 +95,7 @@ private:
     Range gap{level.beginSlot(inserted.begin), level.beginSlot(inserted.end)};
     Buffer buffer = withGap(tensor.posBuffer(first), level.pos,
                             tensor.pos[first].length, gap, child);
-    visitWord(level.pos.bytes, [&]<class Word>() {
+    visitIndex(level.pos.bytes, [&]<class Word>() {
       Word *pos = buffer.as<Word>();
       std::for_each(pos + level.endSlot(position),
                     pos + tensor.posLength(first),
@@ -122,7 +123,7 @@ private:
 
 HalleyTensor *halley_set_entry(HalleyContext *opaque, HalleySite site,
                                HalleyTensor *tensor, const int64_t *coordinates,
-                               HalleySlot value) {
+                               const HalleySlot *value) {
   Context &context = Context::enter(opaque, site);
   if (Tensor::of(tensor).isShared())
     tensor = context.adopt(context.reclaim(tensor)->shallowCopy());

@@ -168,11 +168,11 @@ private:
 
 void transposeMatrix(Context &context, const Tensor &source, Tensor &target) {
   int crdBytes = indexBytes(source.type.wideIndices);
-  int valueBytes = elementBytes(source.type.element);
+  int valueBytes = source.type.element.bytes;
   Buffer pos = context.allocate(target.posLength(1), crdBytes);
   Buffer crd = context.allocate(source.values.length, crdBytes);
   Buffer values = context.allocate(source.values.length, valueBytes);
-  visitWord(crdBytes, [&]<class Index>() {
+  visitIndex(crdBytes, [&]<class Index>() {
     visitWord(valueBytes, [&]<class Word>() {
       Transposer<Index, Word>(
           context, source,

@@ -18,39 +18,35 @@ template <class T, Fold fold> constexpr T identityOf() {
 template <class T, Fold fold> T apply(T a, T b) {
   // Integers wrap, which C++ promises only of unsigned ones.
   using Wrapping = std::conditional_t<std::is_integral_v<T>, WordOf<T>, T>;
-  switch (fold) {
-  case Fold::Add:
+  if constexpr (fold == Fold::Add)
     return Wrapping(a) + Wrapping(b);
-  case Fold::Mul:
+  else if constexpr (fold == Fold::Mul)
     return Wrapping(a) * Wrapping(b);
-  case Fold::Min:
+  else if constexpr (fold == Fold::Min)
     return std::isnan(a) || a <= b ? a : b;
-  case Fold::Max:
+  else if constexpr (fold == Fold::Max)
     return std::isnan(a) || a >= b ? a : b;
-  case Fold::And:
+  else if constexpr (fold == Fold::And)
     return a != 0 && b != 0;
-  case Fold::Or:
+  else if constexpr (fold == Fold::Or)
     return a != 0 || b != 0;
-  case Fold::Any:
+  else if constexpr (fold == Fold::Any)
     return b;
-  }
+  else
+    static_assert(false, "give the new fold its arithmetic");
 }
 
-template <class T, Fold fold>
-HalleySlot applyToSlots(HalleySlot a, HalleySlot b) {
-  return toSlot(apply<T, fold>(fromSlot<T>(a), fromSlot<T>(b)));
+template <class T, Fold fold> Bits applyToPair(Bits a, Bits b) {
+  return toBits(apply<T, fold>(fromBits<T>(a), fromBits<T>(b)));
 }
 
-template <class T, Fold fold>
-HalleySlot applyToAll(HalleySlot first, const HalleySlot *rest, int64_t count,
-                      int64_t stride) {
-  using Total =
-      std::conditional_t<std::is_same_v<T, float> && fold == Fold::Add, double,
-                         T>;
-  Total total = fromSlot<T>(first);
-  for (; count > 0; --count, rest += stride / sizeof(HalleySlot))
-    total = apply<Total, fold>(total, fromSlot<T>(*rest));
-  return toSlot(T(total));
+template <class T, Fold fold, class Total>
+Bits applyToAll(Bits first, const void *rest, int64_t count, int64_t stride) {
+  Total total = fromBits<T>(first);
+  for (const auto *next = static_cast<const char *>(rest); count > 0;
+       --count, next += stride)
+    total = apply<Total, fold>(total, *reinterpret_cast<const T *>(next));
+  return toBits(T(total));
 }
 
 template <class T, Fold fold>
@@ -63,26 +59,40 @@ void applyToArrays(void *totals, const void *partial, int64_t count) {
   }
 }
 
-template <Fold candidate = Fold::Add, class Visitor>
-void visitFold(Fold fold, Visitor visitor) {
-  if (fold == candidate)
-    visitor.template operator()<candidate>();
-  else if constexpr (candidate != Fold::Any)
-    visitFold<Fold(int(candidate) + 1)>(fold, visitor);
+template <class T, Fold fold, class Total = T> Folder folderOn() {
+  return {toBits(identityOf<T, fold>()), fold == Fold::And || fold == Fold::Or,
+          applyToPair<T, fold>, applyToAll<T, fold, Total>,
+          applyToArrays<T, fold>};
+}
+
+template <Fold fold> Folder folderOn(Element element) {
+  return visitElement(element, []<class T>() {
+    return folderOn<T, fold,
+                    std::conditional_t<fold == Fold::Add, SumOf<T>, T>>();
+  });
 }
 
 } // namespace
 
-Folder::Folder(Element element, Fold fold)
-    : isLogical(fold == Fold::And || fold == Fold::Or) {
-  visitElement(element, [&]<class T>() {
-    visitFold(fold, [&]<Fold known>() {
-      identity = toSlot(identityOf<T, known>());
-      combine = applyToSlots<T, known>;
-      combineAll = applyToAll<T, known>;
-      mergeArrays = applyToArrays<T, known>;
-    });
-  });
+Folder Folder::of(Element element, Fold fold) {
+  switch (fold) {
+  case Fold::Add:
+    return folderOn<Fold::Add>(element);
+  case Fold::Mul:
+    return folderOn<Fold::Mul>(element);
+  case Fold::Min:
+    return folderOn<Fold::Min>(element);
+  case Fold::Max:
+    return folderOn<Fold::Max>(element);
+  case Fold::And:
+    return folderOn<Fold::And>(element);
+  case Fold::Or:
+    return folderOn<Fold::Or>(element);
+  case Fold::Any: // It only moves values.
+    return visitWord(element.bytes,
+                     []<class Word>() { return folderOn<Word, Fold::Any>(); });
+  }
+  __builtin_unreachable();
 }
 
 } // namespace halley::runtime

@@ -1,14 +1,13 @@
 #include "runtime/support/Message.h"
 
-#include "runtime/support/Dispatch.h"
-
 #include <array>
 #include <charconv>
 #include <cmath>
 
 namespace halley::runtime {
 
-void appendReal(std::string &text, double value, int digits) {
+/// As `%.*g`, in any locale, and with no sign on a NaN.
+static void appendReal(std::string &text, double value, int digits) {
   if (std::isnan(value)) {
     text += "nan";
     return;
@@ -21,16 +20,13 @@ void appendReal(std::string &text, double value, int digits) {
   text.append(buffer.data(), end);
 }
 
-static void appendScalar(std::string &text, char type, HalleySlot slot,
-                         int precision) {
-  if (type == 'i')
-    text += std::to_string(fromSlot<std::int32_t>(slot));
-  else if (type == 'l')
-    text += std::to_string(fromSlot<int64_t>(slot));
-  else if (type == 'f')
-    appendReal(text, fromSlot<float>(slot), precision ? precision : 6);
-  else
-    appendReal(text, fromSlot<double>(slot), precision ? precision : 12);
+void appendNumber(std::string &text, Element element, Bits value, int digits) {
+  visitElement(element, [&]<class T>() {
+    if constexpr (std::is_integral_v<T>)
+      text += std::to_string(fromBits<T>(value));
+    else
+      appendReal(text, fromBits<T>(value), digits);
+  });
 }
 
 std::string formatMessage(std::string_view format, const char *types,
@@ -46,7 +42,12 @@ std::string formatMessage(std::string_view format, const char *types,
     }
     int which = 0;
     at = std::from_chars(at, end, which).ptr;
-    appendScalar(text, types[which], arguments[which], precision);
+    const HalleySlot *value = arguments;
+    for (char earlier : std::string_view(types, which))
+      value += slotCount(Element::decode(earlier).bytes);
+    Element element = Element::decode(types[which]);
+    appendNumber(text, element, loadBits(value, element.bytes),
+                 precision ? precision : traitsOf(element).digits);
   }
   return text;
 }

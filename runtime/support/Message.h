@@ -1,18 +1,18 @@
 // Numbers as text.
 #pragma once
 
-#include "runtime/Abi.h"
+#include "runtime/support/Words.h"
 
 #include <string>
 #include <string_view>
 
 namespace halley::runtime {
 
-/// As `%.*g`, in any locale, and with no sign on a NaN.
-void appendReal(std::string &text, double value, int digits);
+/// An integer in full, or a real to `digits` significant digits.
+void appendNumber(std::string &text, Element element, Bits value, int digits);
 
-/// Expands a format (see halley_fail). A `precision` of 0 gives a double 12
-/// digits and a float 6.
+/// Expands a format (see halley_fail). A `precision` of 0 gives each type its
+/// usual digits.
 std::string formatMessage(std::string_view format, const char *types,
                           const HalleySlot *arguments, int precision);
 

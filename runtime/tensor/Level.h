@@ -1,7 +1,7 @@
 // What each kind of level stores, and how it numbers its positions.
 #pragma once
 
-#include "runtime/support/Dispatch.h"
+#include "runtime/support/Words.h"
 
 namespace halley::runtime {
 
@@ -36,7 +36,7 @@ inline int groupEnd(const TensorType &type, int level) {
 struct Level {
   LevelKind kind;
   int64_t size;
-  Words pos, crd;
+  Indices pos, crd;
 
   int64_t posLength(int64_t parents) const {
     if (!hasPos(kind))

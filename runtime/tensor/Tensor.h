@@ -46,14 +46,14 @@ public:
 
   int rank() const { return type.rank; }
   int64_t levelSize(int level) const { return sizes[type.dimensions[level]]; }
-  Words indexWords(void *data) const {
+  Indices indexWords(void *data) const {
     return {data, indexBytes(type.wideIndices)};
   }
   Level level(int level) const {
     return {type.kinds[level], levelSize(level), indexWords(pos[level].data),
             indexWords(crd[level].data)};
   }
-  Words valueWords() const { return {values.data, elementBytes(type.element)}; }
+  Words valueWords() const { return {values.data, type.element.bytes}; }
 
   /// How many positions level `last` has, which is the used length of its crd
   /// array. Needs the arrays above the level, and its own pos array.

@@ -47,22 +47,22 @@ public:
 private:
   int last, lastGroup;
   std::array<Level, maxRank> levels;
-  std::array<Words, maxRank> crd;
+  std::array<Indices, maxRank> crd;
   Coordinates parents;
 };
 
 } // namespace
 
-int64_t runEnd(std::span<const Words> crd, Range items) {
+int64_t runEnd(std::span<const Indices> crd, Range items) {
   if (crd.empty())
     return items.end;
-  return visitWord(crd[0].bytes, [&]<class Index>() {
-    auto agrees = [&](const Words &array, int64_t at) {
+  return visitIndex(crd[0].bytes, [&]<class Index>() {
+    auto agrees = [&](const Indices &array, int64_t at) {
       return array.as<Index>()[at] == array.as<Index>()[items.begin];
     };
     int64_t at = items.begin + 1;
     for (; at < items.end && agrees(crd.back(), at); ++at)
-      for (const Words &outer : crd.first(crd.size() - 1))
+      for (const Indices &outer : crd.first(crd.size() - 1))
         if (!agrees(outer, at))
           return at;
     return at;

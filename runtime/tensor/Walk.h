@@ -9,7 +9,7 @@ namespace halley::runtime {
 
 /// Where the run of items that agree with the first of `items` in every one of
 /// the `crd` arrays ends.
-int64_t runEnd(std::span<const Words> crd, Range items);
+int64_t runEnd(std::span<const Indices> crd, Range items);
 
 /// `prefix` has the coordinates of all levels but the last. `entries` are
 /// positions of the last level, and never empty. `parent` is what that level's

@@ -89,26 +89,15 @@ static std::string nameOfFormat(const TensorType &type) {
   return spelled;
 }
 
-static std::string nameOfType(const TensorType &type) {
-  static constexpr const char *suffixes[] = {"_i32", "_i64", "_f32", "_f64"};
-  return nameOfFormat(type) + suffixes[to_underlying(type.element)];
-}
-
-StringRef cTypeOf(runtime::Element element) {
-  static constexpr StringLiteral names[] = {"int32_t", "int64_t", "float",
-                                            "double"};
-  return names[to_underlying(element)];
-}
-
 /// Adds a struct for a tensor of a type that has none yet.
 static std::string cTypeOf(const TensorType &type, Interface &interface,
                            Names &globals) {
   if (type.rank == 0)
-    return cTypeOf(type.element).str();
+    return traitsOf(type.element).cType;
   for (const Interface::Struct &known : interface.structs)
     if (known.type == type)
       return known.name;
-  std::string name = nameOfType(type);
+  std::string name = nameOfFormat(type) + '_' + traitsOf(type.element).suffix;
   interface.structs.push_back(
       {type, globals.claim(interface.prefix + name),
        globals.claim(interface.prefix + "check_" + name)});

@@ -41,6 +41,4 @@ struct Interface {
 Interface designInterface(llvm::StringRef libraryName,
                           llvm::ArrayRef<Signature> functions);
 
-llvm::StringRef cTypeOf(runtime::Element element);
-
 } // namespace halley

@@ -85,8 +85,8 @@ static std::string definitionOf(const Interface::Struct &tensor) {
   std::string text =
       formatv("typedef struct {{\n  int64_t size[{0}];\n", type.rank);
   auto addArray = [&](StringRef name, int level) {
-    text += formatv("  const int{0}_t *{1}{2}; /* dimension {3} */\n",
-                    type.wideIndices ? 64 : 32, name, level,
+    text += formatv("  const {0} *{1}{2}; /* dimension {3} */\n",
+                    traitsOf(type.indexElement()).cType, name, level,
                     int{type.dimensions[level]});
   };
   for (int level : seq(type.rank)) {
@@ -96,7 +96,7 @@ static std::string definitionOf(const Interface::Struct &tensor) {
       addArray("crd", level);
   }
   return text + formatv("  const {0} *values;\n  void *owner;\n} {1};\n",
-                        cTypeOf(type.element), tensor.name)
+                        traitsOf(type.element).cType, tensor.name)
                     .str();
 }
 

@@ -25,7 +25,7 @@ struct Trial {
 };
 
 TensorType makeType(int rank, LevelKind kind, std::uint8_t bits) {
-  TensorType type{.element = static_cast<Element>(bits & 3),
+  TensorType type{.element = elementTypes[bits % elementTypes.size()].element,
                   .wideIndices = (bits & 4) != 0,
                   .rank = rank};
   for (int level = 0; level < rank; ++level) {

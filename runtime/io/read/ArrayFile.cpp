@@ -20,7 +20,7 @@ public:
   /// Calls visit(row, column, value) for the next values of the file.
   void walk(const EntryChunk &chunk, auto visit) {
     for (int64_t at = 0; at < chunk.count; ++at) {
-      visit(row, column, chunk.values[at]);
+      visit(row, column, chunk.values.load(at));
       if (++row == header.sizes[0]) {
         ++column;
         row = firstRow();
@@ -48,16 +48,15 @@ static TensorRef readSparse(Context &context, const Request &request,
   ArrayCursor cursor(request.header);
   readBody(context, request, text, [&](const Block &block, int64_t) {
     listing.makeRoom(block.entries.count);
-    cursor.walk(block.entries,
-                [&](int64_t row, int64_t column, HalleySlot value) {
-                  if (isZero(request.type.element, value) ||
-                      !contains(request.listedTriangle(), row, column))
-                    return;
-                  std::array place = {row, column};
-                  std::array byLevel = {place[request.columnOf(0)],
-                                        place[request.columnOf(1)]};
-                  listing.entries.append(byLevel.data(), value);
-                });
+    cursor.walk(block.entries, [&](int64_t row, int64_t column, Bits value) {
+      if (isZero(request.type.element, value) ||
+          !contains(request.listedTriangle(), row, column))
+        return;
+      std::array place = {row, column};
+      std::array byLevel = {place[request.columnOf(0)],
+                            place[request.columnOf(1)]};
+      listing.entries.append(byLevel.data(), value);
+    });
   });
   return finishTensor(context, request, std::move(listing));
 }
@@ -73,17 +72,16 @@ static TensorRef readDense(Context &context, const Request &request,
   TensorRef tensor = makeBlank(context, request);
   MatrixStrides strides = MatrixStrides::of(*tensor);
   Words values = tensor->valueWords();
-  auto store = [&](int64_t i, int64_t j, HalleySlot value) {
+  auto store = [&](int64_t i, int64_t j, Bits value) {
     if (contains(request.triangle, i, j))
-      values.set(strides.position(i, j), value);
+      values.store(strides.position(i, j), value);
   };
   ArrayCursor(request.header)
-      .walk(listing.entries,
-            [&](int64_t row, int64_t column, HalleySlot value) {
-              store(row, column, value);
-              if (request.isMirrored() && row != column)
-                store(column, row, request.mirror(value));
-            });
+      .walk(listing.entries, [&](int64_t row, int64_t column, Bits value) {
+        store(row, column, value);
+        if (request.isMirrored() && row != column)
+          store(column, row, request.mirror(value));
+      });
   return tensor;
 }
 

@@ -91,19 +91,19 @@ private:
       refuse("");
     ++block.dataLineCount;
     if (triangle == Triangle::All || contains(triangle, written[0], written[1]))
-      append(toSlot(value));
+      append(value);
     else
       block.skippedLines.push_back(block.lineCount);
     return at;
   }
 
-  void append(HalleySlot value) {
+  template <class T> void append(T value) {
     EntryChunk &entries = block.entries;
     int64_t position = entries.count++;
 #pragma clang loop vectorize(disable) unroll(disable)
     for (int level = 0, rank = entries.rank; level < rank; ++level)
       entries.crd[level].set(position, written[columnsByLevel[level]] - 1);
-    entries.values.set(position, value);
+    entries.values.as<T>()[position] = value;
   }
 
   const char *parseCoordinate(const char *begin, int column) {

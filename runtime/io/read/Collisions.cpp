@@ -126,9 +126,10 @@ std::optional<Collision> findOverflowingSum(Context &context,
   Element element = request.type.element;
   if (!isInteger(element))
     return std::nullopt;
-  int64_t highest = element == Element::Int ? INT32_MAX : INT64_MAX;
+  int64_t highest = INT64_MAX >> (64 - 8 * element.bytes);
   auto share = [&](int64_t at) {
-    return std::abs(valueAs<double>(element, entries.values[at]) / highest);
+    return std::abs(valueAs<double>(element, entries.values.load(at)) /
+                    highest);
   };
   double shares = 0;
   for (int64_t at = 0; at < entries.count; ++at)
@@ -142,7 +143,7 @@ std::optional<Collision> findOverflowingSum(Context &context,
   auto judge = [&](Group group) -> std::optional<Collision> {
     __int128 sum = 0;
     for (int64_t at : group)
-      sum += valueAs<int64_t>(element, entries.values[at]);
+      sum += valueAs<int64_t>(element, entries.values.load(at));
     bool isNegated = request.header.symmetry == Symmetry::Skew;
     if (sum <= highest && sum >= -highest - !isNegated)
       return std::nullopt;
@@ -150,7 +151,7 @@ std::optional<Collision> findOverflowingSum(Context &context,
     if (sum == -highest - 1)
       number = "the negative of " + number;
     return Collision{group.back(),
-                     explainUnheld(element, number, element == Element::Int)};
+                     explainUnheld(element, number, highest < INT64_MAX)};
   };
   return CollisionFinder(request, entries).findFirst(context, weigh, judge);
 }

@@ -124,7 +124,7 @@ private:
                  ": a coordinate is 0, so the file is read as 0-based");
     const EntryChunk &entries = listing.entries;
     context.forEachRange(entries.count, entries.rank, [&](Range range) {
-      for (Words crd : std::span(entries.crd).first(entries.rank))
+      for (Indices crd : std::span(entries.crd).first(entries.rank))
         for (int64_t at = range.begin; at < range.end; ++at)
           crd.set(at, std::uint64_t(crd[at]) + 1);
     });

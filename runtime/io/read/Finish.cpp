@@ -32,7 +32,7 @@ static void appendImages(const Request &request, Listing &listing) {
   for (int64_t at = 0, listed = entries.count; at < listed; ++at) {
     std::array image = {entries.crd[1][at], entries.crd[0][at]};
     if (image[0] != image[1])
-      entries.append(image.data(), request.mirror(entries.values[at]));
+      entries.append(image.data(), request.mirror(entries.values.load(at)));
   }
 }
 
@@ -48,9 +48,9 @@ static void foldIntoTriangle(const Request &request, EntryChunk &chunk) {
     Coordinates entry{chunk.crd[0][at], chunk.crd[1][at]};
     Coordinates image{entry[1], entry[0]};
     if (isKept(entry))
-      chunk.append(entry.data(), chunk.values[at]);
+      chunk.append(entry.data(), chunk.values.load(at));
     else if (isKept(image))
-      chunk.append(image.data(), request.mirror(chunk.values[at]));
+      chunk.append(image.data(), request.mirror(chunk.values.load(at)));
   }
 }
 

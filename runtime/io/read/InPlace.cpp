@@ -82,17 +82,17 @@ private:
 
 /// Leaves the listing as it is if it is out of order.
 static std::optional<Fibres> takeFibres(Context &context, Listing &listing) {
-  return visitWord(listing.entries.crd[0].bytes,
-                   [&]<class Index>() -> std::optional<Fibres> {
-                     FibreFinder<Index> finder(context, listing.entries);
-                     if (!finder.count())
-                       return std::nullopt;
-                     Buffer table = finder.makeTable();
-                     Fibres fibres = std::move(listing).takeLeaves();
-                     fibres.table = std::move(table);
-                     fibres.fibreCount = finder.getCount();
-                     return fibres;
-                   });
+  return visitIndex(listing.entries.crd[0].bytes,
+                    [&]<class Index>() -> std::optional<Fibres> {
+                      FibreFinder<Index> finder(context, listing.entries);
+                      if (!finder.count())
+                        return std::nullopt;
+                      Buffer table = finder.makeTable();
+                      Fibres fibres = std::move(listing).takeLeaves();
+                      fibres.table = std::move(table);
+                      fibres.fibreCount = finder.getCount();
+                      return fibres;
+                    });
 }
 
 TensorRef buildFromListing(Context &context, const Blueprint &blueprint,

@@ -15,7 +15,7 @@ Listing::Listing(Context &context, const TensorType &type,
     : context(context) {
   entries.rank = type.rank;
   entries.crd.fill({nullptr, indexBytes(type.wideIndices)});
-  entries.values.bytes = elementBytes(type.element);
+  entries.values.bytes = type.element.bytes;
   grow(expectedCount, 0);
 }
 

@@ -59,11 +59,11 @@ struct Request {
   }
 
   /// The value of an entry's mirror image.
-  HalleySlot mirror(HalleySlot value) const {
+  Bits mirror(Bits value) const {
     if (header.symmetry != Symmetry::Skew)
       return value;
     return visitElement(type.element, [&]<class T>() {
-      return toSlot(0 - fromSlot<T>(value));
+      return toBits(0 - fromBits<T>(value));
     });
   }
 };
