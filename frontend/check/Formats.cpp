@@ -1,5 +1,6 @@
 // The format in a tensor's declaration.
 
+#include "runtime/Formats.h"
 #include "dialects/ta/Levels.h"
 #include "frontend/check/Checker.h"
 
@@ -10,27 +11,8 @@ using namespace llvm;
 namespace halley::frontend {
 namespace {
 
-using enum ta::LevelKind;
+using runtime::NamedFormat, runtime::namedFormats;
 using Levels = SmallVector<ta::LevelKind>;
-
-struct NamedFormat {
-  StringLiteral name;
-  /// For any rank, the last kind is repeated as needed.
-  std::initializer_list<ta::LevelKind> levels;
-  bool fitsAnyRank = false;
-  bool isByColumn = false;
-};
-
-constexpr NamedFormat namedFormats[] = {
-    {.name = "Dense", .levels = {D}, .fitsAnyRank = true},
-    {.name = "CSR", .levels = {D, CU}},
-    {.name = "CSC", .levels = {D, CU}, .isByColumn = true},
-    {.name = "DCSR", .levels = {CU, CU}},
-    {.name = "DCSC", .levels = {CU, CU}, .isByColumn = true},
-    {.name = "COO", .levels = {CN, S}, .fitsAnyRank = true},
-    {.name = "CSF", .levels = {CU}, .fitsAnyRank = true},
-    {.name = "Sparse", .levels = {CU}, .fitsAnyRank = true},
-    {.name = "ModeGeneric", .levels = {CN, S, D}}};
 
 /// COMET's other formats, each with the nearest of ours.
 constexpr std::pair<StringLiteral, StringLiteral> cometFormats[] = {
@@ -39,32 +21,23 @@ constexpr std::pair<StringLiteral, StringLiteral> cometFormats[] = {
     {"CSB", "DCSR, or a rank-4 tensor of blocks in {D, D, CN, S}"}};
 
 const NamedFormat *findNamed(ArrayRef<Span> format) {
-  const auto *found =
-      std::ranges::find(namedFormats, format[0], &NamedFormat::name);
+  const auto *found = std::ranges::find(
+      namedFormats, std::string_view(format[0]), &NamedFormat::name);
   return format.size() == 1 && found != std::end(namedFormats) ? found
                                                                : nullptr;
 }
 
 LogicalResult expand(Checker &checker, const NamedFormat &format, Span place,
                      unsigned rank, Levels &levels) {
-  levels = format.levels;
-  if (!format.fitsAnyRank && levels.size() != rank)
+  if (!format.fits(rank))
     return checker.error(place,
                          "{0} is for tensors of rank {1}, not {2}; Sparse, COO "
                          "and Dense fit any rank",
-                         place, levels.size(), rank);
-  levels.resize(rank, levels.back());
-  // With no level beneath it, a coordinate cannot repeat.
-  if (levels.back() == CN)
-    levels.back() = CU;
+                         place, format.levels.size(), rank);
+  runtime::TensorType type = format.applyTo({.rank = static_cast<int>(rank)});
+  for (unsigned level : seq(rank))
+    levels.push_back(static_cast<ta::LevelKind>(type.kinds[level]));
   return success();
-}
-
-SmallVector<StringRef> levelNames() {
-  return map_to_vector(seq_inclusive(0U, ta::getMaxEnumValForLevelKind()),
-                       [](unsigned kind) {
-                         return ta::stringifyLevelKind(ta::LevelKind(kind));
-                       });
 }
 
 Diagnostic &reportUnknown(Checker &checker, Span name, bool isAlone) {
@@ -81,7 +54,7 @@ Diagnostic &reportUnknown(Checker &checker, Span name, bool isAlone) {
     for (const NamedFormat &format : namedFormats)
       names.push_back(format.name);
   else
-    names = levelNames();
+    append_range(names, runtime::levelNames);
   return checker
       .error(name, "'{0}' is not {1} ({2})", name,
              isAlone ? "a format" : "a kind of level", join(names, ", "))

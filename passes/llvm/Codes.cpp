@@ -2,14 +2,14 @@
 
 #include "dialects/ta/Elements.h"
 #include "passes/Explain.h"
+#include "runtime/Formats.h"
 
 using namespace mlir;
 
 namespace halley {
 
 static_assert(ta::TensorType::maxRank == runtime::maxRank);
-static_assert(ta::getMaxEnumValForLevelKind() ==
-                  llvm::to_underlying(runtime::LevelKind::LN),
+static_assert(ta::getMaxEnumValForLevelKind() + 1 == runtime::levelNames.size(),
               "both lists of level kinds are in the same order");
 
 runtime::Element runtimeElementOf(Type type) {

@@ -12,18 +12,7 @@ DType = np.dtype[Any]
 
 # The language's keyword for each, by row of the runtime's table.
 ELEMENTS = {np.dtype(name): keyword for name, keyword in _native.elements.items()}
-LEVELS = ("D", "CU", "CN", "S", "LU", "LN")
-
-NAMED_FORMATS = {
-    name.lower(): name
-    for name in ("Dense", "CSR", "CSC", "DCSR", "DCSC", "COO", "CSF", "Sparse", "ModeGeneric")
-}
-MATRIX_FORMATS: dict[tuple[tuple[str, ...], tuple[int, ...]], str] = {
-    (("D", "CU"), (0, 1)): "CSR",
-    (("D", "CU"), (1, 0)): "CSC",
-    (("CU", "CU"), (0, 1)): "DCSR",
-    (("CU", "CU"), (1, 0)): "DCSC",
-}
+NAMED_FORMATS = {name.lower(): name for name in _native.formats}
 LEVEL_LIST = re.compile(r"\{[A-Z, ]+\}( *, *\{[0-9, ]+\})?")
 
 
@@ -42,19 +31,6 @@ class Type(NamedTuple):
         return f"Tensor<{element}> {name}([{', '.join('?' * self.rank)}], {self.format})"
 
 
-def _name_format(levels: tuple[str, ...], order: tuple[int, ...]) -> str:
-    if name := MATRIX_FORMATS.get((levels, order)):
-        return name
-    spelled = "{" + ", ".join(levels) + "}"
-    if list(order) != sorted(order):
-        return spelled + ", {" + ", ".join(map(str, order)) + "}"
-    if set(levels) <= {"D"}:
-        return "Dense"
-    if levels == ("CU",) or (levels[0] == "CN" and set(levels[1:]) == {"S"}):
-        return "COO"
-    return "CSF" if set(levels) == {"CU"} else spelled
-
-
 class Layout(NamedTuple):
     """All that a code says."""
 
@@ -67,9 +43,8 @@ class Layout(NamedTuple):
 @functools.cache
 def decode(code: int) -> Layout:
     """Return what the code of a value, a parameter or a result stands for."""
-    element, kinds, order, is_wide = _native.decode(code)
-    levels = tuple(LEVELS[kind] for kind in kinds)
-    described = Type(list(ELEMENTS)[element], len(levels), _name_format(levels, tuple(order)))
+    row, levels, name, is_wide = _native.decode(code)
+    described = Type(list(ELEMENTS)[row], len(levels), name)
     return Layout(described, levels, set(levels) <= {"D"}, is_wide)
 
 

@@ -2,6 +2,7 @@
 #include "python/native/Arrays.h"
 #include "python/native/Compiler.h"
 #include "python/native/Gil.h"
+#include "runtime/Formats.h"
 #include "runtime/support/Fault.h"
 #include "runtime/system/ThreadPool.h"
 #include "tools/driver/CompileError.h"
@@ -96,12 +97,14 @@ nb::tuple shapeOf(const Value &value) {
 
 nb::tuple decode(HalleyType code) {
   TensorType type = TensorType::decode(code);
-  nb::list kinds, dimensions;
-  for (int level = 0; level < type.rank; ++level) {
-    kinds.append(static_cast<int>(type.kinds[level]));
-    dimensions.append(type.dimensions[level]);
-  }
-  return nb::make_tuple(rowOf(type.element), kinds, dimensions,
+  nb::list levels;
+  for (int level = 0; level < type.rank; ++level)
+    levels.append(levelNames[int(type.kinds[level])]);
+  // Python shows a ModeGeneric tensor's levels, and not that name.
+  const NamedFormat *format = findFormat(type);
+  bool isNamed = format && format->name != "ModeGeneric";
+  return nb::make_tuple(rowOf(type.element), nb::tuple(levels),
+                        isNamed ? std::string(format->name) : spellLevels(type),
                         type.wideIndices);
 }
 
@@ -154,6 +157,10 @@ void bindTables(nb::module_ &module) {
   for (const ElementTraits &traits : elementTypes)
     elements[traits.dtype] = traits.keyword;
   module.attr("elements") = elements;
+  nb::list formats;
+  for (const NamedFormat &format : namedFormats)
+    formats.append(std::string(format.name));
+  module.attr("formats") = formats;
 }
 
 void bindCompiler(nb::module_ &module) {

@@ -2,7 +2,6 @@
 // from the top, which reads only as much of each as the levels above call for.
 
 #include "runtime/assembly/Build.h"
-#include "runtime/io/Names.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 

@@ -1,7 +1,7 @@
 // `show`: a tensor for people to look at.
 
+#include "runtime/Formats.h"
 #include "runtime/context/Context.h"
-#include "runtime/io/Names.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/support/Message.h"
@@ -136,6 +136,14 @@ static int64_t countBytes(const Tensor &tensor) {
   }
   return indices * indexBytes(tensor.type.wideIndices) +
          tensor.entryCount() * tensor.type.element.bytes;
+}
+
+/// A sparse vector is COO too, but has a plainer name.
+static std::string nameFormat(const TensorType &type) {
+  if (type.rank == 1 && type.kinds[0] == LevelKind::CU)
+    return "Sparse";
+  const NamedFormat *format = findFormat(type);
+  return format ? std::string(format->name) : spellLevels(type);
 }
 
 static std::string summarize(const Tensor &tensor) {

@@ -27,4 +27,18 @@ std::string countOf(int64_t count, const char *one, const char *many) {
   return std::to_string(count) + " " + (count == 1 ? one : many);
 }
 
+std::string join(std::span<const int64_t> numbers, const char *separator) {
+  std::string text;
+  for (int64_t number : numbers)
+    text += (text.empty() ? "" : separator) + std::to_string(number);
+  return text;
+}
+
+std::string explainUnheld(Element element, const std::string &number,
+                          bool fitsLong) {
+  return std::string("a Tensor<") + traitsOf(element).keyword +
+         "> cannot hold " + number + "; use Tensor<" +
+         (fitsLong ? "long" : "double") + ">";
+}
+
 } // namespace halley::runtime

@@ -1,8 +1,10 @@
 // Words for messages, the same in any locale.
 #pragma once
 
+#include "runtime/Elements.h"
 #include "runtime/support/Range.h"
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -15,5 +17,11 @@ std::string quote(std::string_view text);
 
 /// "1 entry", "2 entries".
 std::string countOf(int64_t count, const char *one, const char *many);
+
+std::string join(std::span<const int64_t> numbers, const char *separator);
+
+/// That an integer tensor cannot hold `number`, and which type could.
+std::string explainUnheld(Element element, const std::string &number,
+                          bool fitsLong);
 
 } // namespace halley::runtime

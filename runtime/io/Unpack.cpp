@@ -1,6 +1,6 @@
 // `unpack`: a tensor's arrays as dense vectors, shared where the types agree.
 
-#include "runtime/io/Names.h"
+#include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 
 namespace halley::runtime {

@@ -4,8 +4,8 @@
 #include "runtime/io/FileError.h"
 #include "runtime/io/FileName.h"
 #include "runtime/io/Gzip.h"
-#include "runtime/io/Names.h"
 #include "runtime/io/Pipeline.h"
+#include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/tensor/Walk.h"
 

@@ -1,7 +1,8 @@
 #include "tools/library/Interface.h"
 
-#include "dialects/ta/TA.h"
+#include "runtime/Formats.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -69,24 +70,20 @@ static std::string prefixFor(StringRef libraryName) {
 
 /// As in `csr`, or `cu_cu_d` for a format with no name.
 static std::string nameOfFormat(const TensorType &type) {
-  static constexpr std::pair<StringLiteral, StringLiteral> named[] = {
-      {"d", "vec"},      {"d_d", "mat"},      {"cu", "spvec"},
-      {"d_cu", "csr"},   {"d_cu_10", "csc"},  {"cn_s", "coo"},
-      {"cu_cu", "dcsr"}, {"cu_cu_10", "dcsc"}};
-  SmallVector<std::string> parts;
+  if (const runtime::NamedFormat *format = findFormat(type);
+      format && type.rank <= 2)
+    if (const char *name = type.rank == 1 ? format->cVector : format->cMatrix)
+      return name;
+  SmallVector<std::string> words;
   std::string order;
   for (int level : seq(type.rank)) {
-    parts.push_back(
-        stringifyEnum(static_cast<ta::LevelKind>(type.kinds[level])).lower());
+    words.push_back(
+        StringRef(runtime::levelNames[int(type.kinds[level])]).lower());
     order += utostr(type.dimensions[level]);
   }
   if (!is_sorted(order))
-    parts.push_back(order);
-  std::string spelled = join(parts, "_");
-  for (auto [levels, name] : named)
-    if (levels == spelled)
-      return name.str();
-  return spelled;
+    words.push_back(order);
+  return join(words, "_");
 }
 
 /// Adds a struct for a tensor of a type that has none yet.

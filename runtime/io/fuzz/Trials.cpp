@@ -2,7 +2,7 @@
 
 #include "runtime/context/Context.h"
 #include "runtime/io/Descriptor.h"
-#include "runtime/io/Names.h"
+#include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/tensor/Walk.h"
 

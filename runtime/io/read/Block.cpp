@@ -1,6 +1,5 @@
 #include "runtime/io/read/Block.h"
 
-#include "runtime/io/Names.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/read/Fields.h"
 #include "runtime/io/read/Numbers.h"

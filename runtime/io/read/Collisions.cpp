@@ -1,6 +1,6 @@
 #include "runtime/io/read/Collisions.h"
 
-#include "runtime/io/Names.h"
+#include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 
 #include <algorithm>
