@@ -52,10 +52,8 @@ public:
       return nullptr;
     }
     ++count;
-    return findElement(view) && std::bit_cast<uintptr_t>(view.buf) %
-                                        std::min<std::size_t>(view.itemsize,
-                                                              alignof(Bits)) ==
-                                    0
+    auto alignment = std::min<std::size_t>(view.itemsize, alignof(Bits));
+    return findElement(view) && __builtin_is_aligned(view.buf, alignment)
                ? &view
                : nullptr;
   }

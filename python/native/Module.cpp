@@ -40,9 +40,9 @@ struct Entry {
         value = &widened.emplace_back(value->rebuilt(wideIndices, {}, threads));
       value->appendTo(slots);
     }
-    slots.resize(slots.size() + mostSlots * resultTypes.size());
-    HalleySlot *next =
-        slots.data() + slots.size() - mostSlots * resultTypes.size();
+    std::size_t taken = slots.size();
+    slots.resize(taken + mostSlots * resultTypes.size());
+    HalleySlot *next = slots.data() + taken;
     run(slots.data(), next, threads);
     nb::list results;
     for (HalleyType code : resultTypes) {

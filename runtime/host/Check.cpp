@@ -5,10 +5,6 @@
 namespace halley::runtime {
 namespace {
 
-std::string arrayName(const char *kind, int level) {
-  return kind + std::to_string(level);
-}
-
 /// Each step relies on what the earlier ones established.
 class Checker {
 public:
@@ -44,7 +40,7 @@ private:
 
   void checkSegments(int at) const {
     Level level = tensor.level(at);
-    std::string name = arrayName("pos", at);
+    std::string name = "pos" + std::to_string(at);
     if (tensor.pos[at].length > 0 && level.pos[0] != 0)
       throw Fault{name + " does not start at 0"};
     require(tensor.parentCount(at), 1,
@@ -58,7 +54,7 @@ private:
   void checkBounds(int at) const {
     Level level = tensor.level(at);
     require(tensor.crd[at].length, 1,
-            arrayName("crd", at) + " is out of range at position",
+            "crd" + std::to_string(at) + " is out of range at position",
             [=](int64_t position) {
               return std::uint64_t(level.crd[position]) <
                      std::uint64_t(level.size);
@@ -79,7 +75,8 @@ private:
     int64_t parents = tensor.parentCount(first);
     require<Disorder>(
         parents, double(tensor.crd[first].length) / double(parents + 1),
-        arrayName("crd", first) + " is out of order or repeats in segment",
+        "crd" + std::to_string(first) +
+            " is out of order or repeats in segment",
         [&](int64_t parent) {
           Range children = level.children(parent);
           for (int64_t at = children.begin + 1; at < children.end; ++at)
@@ -91,7 +88,7 @@ private:
 
   void checkOccupied(int level) const {
     require(tensor.crd[level].length, tensor.rank(),
-            arrayName("crd", level) + " has nothing beneath position",
+            "crd" + std::to_string(level) + " has nothing beneath position",
             [&](int64_t position) {
               return tensor.entriesBefore(level, position) <
                      tensor.entriesBefore(level, position + 1);

@@ -128,14 +128,10 @@ private:
 } // namespace
 
 static int64_t countBytes(const Tensor &tensor) {
-  int64_t indices = 0;
-  for (int level = 0; level < tensor.rank(); ++level) {
-    indices += tensor.posLength(level);
-    if (hasCrd(tensor.type.kinds[level]))
-      indices += tensor.positionCount(level);
-  }
-  return indices * indexBytes(tensor.type.wideIndices) +
-         tensor.entryCount() * tensor.type.element.bytes;
+  int64_t bytes = tensor.values.length * tensor.type.element.bytes;
+  for (auto [buffer, length] : tensor.indexArrays())
+    bytes += length * indexBytes(tensor.type.wideIndices);
+  return bytes;
 }
 
 /// A sparse vector is COO too, but has a plainer name.

@@ -3,37 +3,12 @@
 #include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 
-namespace halley::runtime {
-namespace {
-
-struct Array {
-  const Buffer &buffer;
-  int64_t length;
-  Element element;
-};
-
-} // namespace
-
-static std::vector<Array> listArrays(const Tensor &tensor) {
-  Element index = tensor.type.indexElement();
-  std::vector<Array> arrays{
-      {tensor.valuesBuffer(), tensor.entryCount(), tensor.type.element}};
-  for (int level = 0; level < tensor.rank(); ++level) {
-    if (hasPos(tensor.type.kinds[level]))
-      arrays.push_back(
-          {tensor.posBuffer(level), tensor.posLength(level), index});
-    if (hasCrd(tensor.type.kinds[level]))
-      arrays.push_back(
-          {tensor.crdBuffer(level), tensor.positionCount(level), index});
-  }
-  return arrays;
-}
+using namespace halley::runtime;
 
 /// Values may be rounded, as by any assignment, but an index must survive.
-static void refuseChangedIndices(const Array &array, const Tensor &vector) {
-  Indices indices{array.buffer.data(), array.element.bytes};
+static void refuseChangedIndices(Indices indices, const Tensor &vector) {
   Element element = vector.type.element;
-  for (int64_t at = 0; at < array.length; ++at)
+  for (int64_t at = 0; at < vector.values.length; ++at)
     if (valueAs<__int128>(element, vector.valueWords().load(at)) != indices[at])
       throw Fault{"unpack: " +
                   explainUnheld(element,
@@ -41,20 +16,19 @@ static void refuseChangedIndices(const Array &array, const Tensor &vector) {
                                 /*fitsLong=*/true)};
 }
 
-} // namespace halley::runtime
-
-using namespace halley::runtime;
-
 HalleyTensor *halley_unpack(HalleyContext *opaque, HalleySite site,
-                            HalleyTensor *tensor, int64_t which,
+                            HalleyTensor *handle, int64_t which,
                             HalleyType code) {
   Context &context = Context::enter(opaque, site);
-  TensorType type = TensorType::decode(code);
-  Array array = listArrays(Tensor::of(tensor))[which];
-  TensorRef vector = Tensor::make(type, &array.length);
-  vector->setValues(shareOrConvert(context, array.buffer, array.element,
-                                   array.length, type.element));
-  if (which > 0 && type.element != array.element)
-    refuseChangedIndices(array, *vector);
+  const Tensor &tensor = Tensor::of(handle);
+  auto [buffer, length] =
+      which > 0 ? tensor.indexArrays()[which - 1]
+                : UsedBuffer(tensor.valuesBuffer(), tensor.values.length);
+  Element from = which > 0 ? tensor.type.indexElement() : tensor.type.element;
+  TensorRef vector = Tensor::make(TensorType::decode(code), &length);
+  Element to = vector->type.element;
+  vector->setValues(shareOrConvert(context, buffer, from, length, to));
+  if (which > 0 && to != from)
+    refuseChangedIndices(tensor.indexWords(buffer.data()), *vector);
   return context.adopt(std::move(vector));
 }

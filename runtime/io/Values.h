@@ -31,21 +31,6 @@ void convertValues(Element from, Words source, int64_t count, Element to,
 Buffer shareOrConvert(Context &context, const Buffer &buffer, Element from,
                       int64_t count, Element to);
 
-/// Where the values of a dense matrix lie. A vector is one row or one column.
-struct MatrixStrides {
-  int64_t row = 1, column = 1;
-
-  static MatrixStrides of(const Tensor &tensor) {
-    if (tensor.rank() == 1)
-      return {};
-    if (tensor.type.dimensions[0] == 0)
-      return {.row = tensor.sizes[1]};
-    return {.column = tensor.sizes[0]};
-  }
-
-  int64_t position(int64_t i, int64_t j) const { return i * row + j * column; }
-};
-
 /// From coordinates by level.
 inline Coordinates toDimensions(const TensorType &type,
                                 const int64_t *byLevel) {

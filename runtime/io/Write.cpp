@@ -93,10 +93,10 @@ private:
 
   /// `entries` count down the columns, whatever the storage order.
   char *putArrayLines(char *at, Range entries) const {
-    MatrixStrides strides = MatrixStrides::of(tensor);
+    Coordinates strides = tensor.strides();
     int64_t rows = tensor.sizes[0];
     for (int64_t entry = entries.begin; entry < entries.end; ++entry)
-      at = putValue(at, strides.position(entry % rows, entry / rows));
+      at = putValue(at, entry % rows * strides[0] + entry / rows * strides[1]);
     return at;
   }
 

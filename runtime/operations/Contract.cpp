@@ -84,7 +84,7 @@ private:
   /// A dimension of size 1 has no bearing on where values lie.
   void addIndices(Role role, const int64_t *labels) {
     const Tensor &tensor = *tensors[role];
-    Coordinates strides = stridesOf(tensor);
+    Coordinates strides = tensor.strides();
     for (int dimension = 0; dimension < tensor.rank(); ++dimension) {
       if (tensor.sizes[dimension] == 1)
         continue;

@@ -109,7 +109,7 @@ private:
   }
 
   Buffer permute() {
-    Coordinates strides = stridesOf(source);
+    Coordinates strides = source.strides();
     std::vector<Axis> axes;
     for (int level = 0; level < type.rank; ++level) {
       int dimension = source.type.dimensions[sourceLevels[level]];

@@ -77,16 +77,6 @@ void copyTiles(Context &context, Words from, Words to, int64_t count,
 
 } // namespace
 
-Coordinates stridesOf(const Tensor &dense) {
-  Coordinates strides{};
-  int64_t stride = 1;
-  for (int level = dense.rank() - 1; level >= 0; --level) {
-    strides[dense.type.dimensions[level]] = stride;
-    stride = saturatingProduct(stride, dense.levelSize(level));
-  }
-  return strides;
-}
-
 Buffer permuteValues(Context &context, const Tensor &dense,
                      const std::vector<Axis> &axes) {
   int64_t count = dense.values.length;

@@ -9,9 +9,6 @@ struct Axis {
   int64_t size, stride;
 };
 
-/// How far apart a dense tensor's values lie, by dimension.
-Coordinates stridesOf(const Tensor &dense);
-
 /// A dense tensor's values, stored in the order of `axes`, outermost first. If
 /// that is their order already, they are shared.
 Buffer permuteValues(Context &context, const Tensor &dense,

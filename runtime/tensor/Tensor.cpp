@@ -58,6 +58,27 @@ int64_t Tensor::entriesBefore(int from, int64_t position) const {
   return position;
 }
 
+Coordinates Tensor::strides() const {
+  Coordinates strides;
+  strides.fill(1);
+  for (int level = rank() - 1; level > 0; --level)
+    strides[type.dimensions[level - 1]] =
+        saturatingProduct(strides[type.dimensions[level]],
+                          std::max<int64_t>(levelSize(level), 1));
+  return strides;
+}
+
+std::vector<UsedBuffer> Tensor::indexArrays() const {
+  std::vector<UsedBuffer> arrays;
+  for (int level = 0; level < rank(); ++level) {
+    if (hasPos(type.kinds[level]))
+      arrays.emplace_back(posBuffers[level], pos[level].length);
+    if (hasCrd(type.kinds[level]))
+      arrays.emplace_back(crdBuffers[level], crd[level].length);
+  }
+  return arrays;
+}
+
 void Tensor::setPos(int level, Buffer buffer) {
   pos[level] = {buffer.data(), posLength(level)};
   posBuffers[level] = std::move(buffer);

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <memory>
+#include <vector>
 
 namespace halley::runtime {
 
@@ -19,6 +20,9 @@ using TensorRef = std::unique_ptr<Tensor, ReleaseTensor>;
 
 /// One number for each level, or for each dimension.
 using Coordinates = std::array<int64_t, maxRank>;
+
+/// One of a tensor's arrays, and how many of its items are in use.
+using UsedBuffer = std::pair<const Buffer &, int64_t>;
 
 /// Faults if the indices of a sparse tensor of this type cannot hold `number`,
 /// which is `what`: "a size", "a coordinate" or "an entry count".
@@ -70,6 +74,12 @@ public:
 
   /// How many entries lie beneath level `from`'s positions before `position`.
   int64_t entriesBefore(int from, int64_t position) const;
+
+  /// How far apart a dense tensor's values lie, by dimension. Dimensions past
+  /// its rank have 1, so a vector can be read as a row or as a column.
+  Coordinates strides() const;
+  /// Each level's pos and crd where it has them.
+  std::vector<UsedBuffer> indexArrays() const;
 
   void setPos(int level, Buffer buffer);
   void setCrd(int level, Buffer buffer);

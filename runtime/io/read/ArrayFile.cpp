@@ -70,11 +70,11 @@ static TensorRef readDense(Context &context, const Request &request,
            [&](const Block &block, int64_t) { listing.append(block.entries); });
 
   TensorRef tensor = makeBlank(context, request);
-  MatrixStrides strides = MatrixStrides::of(*tensor);
+  Coordinates strides = tensor->strides();
   Words values = tensor->valueWords();
   auto store = [&](int64_t i, int64_t j, Bits value) {
     if (contains(request.triangle, i, j))
-      values.store(strides.position(i, j), value);
+      values.store(i * strides[0] + j * strides[1], value);
   };
   ArrayCursor(request.header)
       .walk(listing.entries, [&](int64_t row, int64_t column, Bits value) {

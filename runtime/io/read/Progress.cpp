@@ -1,10 +1,10 @@
 #include "runtime/io/read/Progress.h"
 
 #include "runtime/support/Message.h"
+#include "runtime/system/Clock.h"
 
+#include <cmath>
 #include <cstdio>
-
-using namespace std::chrono_literals;
 
 namespace halley::runtime {
 
@@ -12,8 +12,7 @@ static constexpr const char *eraseLine = "\r\x1b[K";
 
 Progress::Progress(const ByteSource &source)
     : source(source),
-      nextUpdate(::isatty(STDERR_FILENO) ? Clock::now() + 1s
-                                         : Clock::time_point::max()) {}
+      nextUpdate(::isatty(STDERR_FILENO) ? monotonicSeconds() + 1 : HUGE_VAL) {}
 
 Progress::~Progress() {
   if (isShown)
@@ -21,9 +20,9 @@ Progress::~Progress() {
 }
 
 void Progress::update() {
-  if (Clock::now() < nextUpdate)
+  if (monotonicSeconds() < nextUpdate)
     return;
-  nextUpdate = Clock::now() + 200ms;
+  nextUpdate = monotonicSeconds() + 0.2;
   isShown = true;
   // Kept short, as a line that wraps could not be erased.
   const std::string &path = source.getPath();

@@ -3,8 +3,6 @@
 
 #include "runtime/io/read/ByteSource.h"
 
-#include <chrono>
-
 namespace halley::runtime {
 
 /// Silent unless standard error is a terminal and the read takes long. The line
@@ -17,10 +15,8 @@ public:
   void update();
 
 private:
-  using Clock = std::chrono::steady_clock;
-
   const ByteSource &source;
-  Clock::time_point nextUpdate;
+  double nextUpdate;
   bool isShown = false;
 };
 
