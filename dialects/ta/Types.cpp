@@ -1,3 +1,4 @@
+#include "dialects/ta/Elements.h"
 #include "dialects/ta/Levels.h"
 #include "dialects/ta/TA.h"
 
@@ -39,10 +40,10 @@ LogicalResult TensorType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  Type elementType, ArrayRef<LevelKind> levels,
                                  ArrayRef<unsigned> dimensions,
                                  unsigned indexWidth) {
-  if (!elementType.isSignlessInteger(32) &&
-      !elementType.isSignlessInteger(64) && !elementType.isF32() &&
-      !elementType.isF64())
-    return emitError() << "expected i32, i64, f32 or f64 elements";
+  if (!findElement(elementType))
+    return emitError() << "expected "
+                       << runtime::listElements(&runtime::ElementTraits::suffix)
+                       << " elements";
   if (indexWidth != 32 && indexWidth != 64)
     return emitError() << "expected i32 or i64 indices";
   if (levels.empty() || levels.size() > maxRank)

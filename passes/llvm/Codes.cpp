@@ -1,21 +1,19 @@
 #include "passes/llvm/Codes.h"
 
+#include "dialects/ta/Elements.h"
 #include "passes/support/Explain.h"
+#include "runtime/Formats.h"
 
 using namespace mlir;
 
 namespace halley {
 
 static_assert(ta::TensorType::maxRank == runtime::maxRank);
-static_assert(ta::getMaxEnumValForLevelKind() ==
-                  llvm::to_underlying(runtime::LevelKind::LN),
+static_assert(ta::getMaxEnumValForLevelKind() + 1 == runtime::levelNames.size(),
               "both lists of level kinds are in the same order");
 
 runtime::Element runtimeElementOf(Type type) {
-  using enum runtime::Element;
-  if (isa<FloatType>(type))
-    return type.isF32() ? Float : Double;
-  return type.isInteger(32) ? Int : Long;
+  return ta::findElement(type)->element;
 }
 
 runtime::TensorType runtimeTypeOf(ta::TensorType type) {

@@ -19,8 +19,8 @@ static SmallVector<Value> loadArguments(Emitter &emitter,
           emitter.load(entry.getArgument(0), bound, emitter.getI64Type()));
   size_t slot = 0;
   auto next = [&](Type type) {
-    return emitter.load(entry.getArgument(1), slot++ * sizeof(HalleySlot),
-                        type);
+    size_t first = std::exchange(slot, slot + slotCount(type));
+    return emitter.load(entry.getArgument(1), first * sizeof(HalleySlot), type);
   };
   for (Type type : op.getArgumentTypes().drop_front(arguments.size())) {
     bool isArray = isa<MemRefType>(type);
@@ -72,8 +72,11 @@ void addFunctionLowerings(Lowerings &lowerings) {
   lowerings.add<func::ReturnOp>([](Emitter &e, auto op, auto in) -> Results {
     Value results =
         op->template getParentOfType<LLVM::LLVMFuncOp>().getArgument(2);
-    for (auto [slot, value] : llvm::enumerate(in.getOperands()))
-      e.store(e.toSlot(value), results, slot * sizeof(HalleySlot));
+    size_t slot = 0;
+    for (Value value : in.getOperands()) {
+      e.store(value, results, slot * sizeof(HalleySlot));
+      slot += slotCount(value.getType());
+    }
     LLVM::ReturnOp::create(e, ValueRange());
     return {};
   });

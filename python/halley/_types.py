@@ -10,25 +10,9 @@ from halley import _native
 
 DType = np.dtype[Any]
 
-# In the order of runtime/TypeCode.h, which makes an element's place a number's code.
-ELEMENTS: dict[DType, str] = {
-    np.dtype(np.int32): "int",
-    np.dtype(np.int64): "long",
-    np.dtype(np.float32): "float",
-    np.dtype(np.float64): "double",
-}
-LEVELS = ("D", "CU", "CN", "S", "LU", "LN")
-
-NAMED_FORMATS = {
-    name.lower(): name
-    for name in ("Dense", "CSR", "CSC", "DCSR", "DCSC", "COO", "CSF", "Sparse", "ModeGeneric")
-}
-MATRIX_FORMATS: dict[tuple[tuple[str, ...], tuple[int, ...]], str] = {
-    (("D", "CU"), (0, 1)): "CSR",
-    (("D", "CU"), (1, 0)): "CSC",
-    (("CU", "CU"), (0, 1)): "DCSR",
-    (("CU", "CU"), (1, 0)): "DCSC",
-}
+# The language's keyword for each, by row of the runtime's table.
+ELEMENTS = {np.dtype(name): keyword for name, keyword in _native.elements.items()}
+NAMED_FORMATS = {name.lower(): name for name in _native.formats}
 LEVEL_LIST = re.compile(r"\{[A-Z, ]+\}( *, *\{[0-9, ]+\})?")
 
 
@@ -47,19 +31,6 @@ class Type(NamedTuple):
         return f"Tensor<{element}> {name}([{', '.join('?' * self.rank)}], {self.format})"
 
 
-def _name_format(levels: tuple[str, ...], order: tuple[int, ...]) -> str:
-    if name := MATRIX_FORMATS.get((levels, order)):
-        return name
-    spelled = "{" + ", ".join(levels) + "}"
-    if list(order) != sorted(order):
-        return spelled + ", {" + ", ".join(map(str, order)) + "}"
-    if set(levels) <= {"D"}:
-        return "Dense"
-    if levels == ("CU",) or (levels[0] == "CN" and set(levels[1:]) == {"S"}):
-        return "COO"
-    return "CSF" if set(levels) == {"CU"} else spelled
-
-
 class Layout(NamedTuple):
     """All that a code says."""
 
@@ -72,9 +43,8 @@ class Layout(NamedTuple):
 @functools.cache
 def decode(code: int) -> Layout:
     """Return what the code of a value, a parameter or a result stands for."""
-    element, kinds, order, is_wide = _native.decode(code)
-    levels = tuple(LEVELS[kind] for kind in kinds)
-    described = Type(list(ELEMENTS)[element], len(levels), _name_format(levels, tuple(order)))
+    row, levels, name, is_wide = _native.decode(code)
+    described = Type(list(ELEMENTS)[row], len(levels), name)
     return Layout(described, levels, set(levels) <= {"D"}, is_wide)
 
 
@@ -93,7 +63,7 @@ def parse_format(text: str) -> str:
 
 
 def element_for(dtype: DType) -> DType:
-    """Return the narrowest of the four element types that stands in for `dtype`."""
+    """Return the narrowest of the element types that stands in for `dtype`."""
     if dtype.kind not in "biuf" or dtype.itemsize > np.dtype(np.float64).itemsize:
         raise TypeError(f"Halley computes with integers and reals of up to 64 bits, not {dtype}")
     narrow, wide = (np.float32, np.float64) if dtype.kind == "f" else (np.int32, np.int64)
@@ -101,7 +71,7 @@ def element_for(dtype: DType) -> DType:
 
 
 def make_number(number: float, dtype: DType) -> _native.Value:
-    """Return a scalar argument of one of the four element types."""
+    """Return a scalar argument of one of the element types."""
     if dtype.kind == "f":
         number = float(dtype.type(number))
     elif not (np.iinfo(dtype).min <= number <= np.iinfo(dtype).max and number == int(number)):

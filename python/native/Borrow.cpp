@@ -13,14 +13,22 @@ using namespace halley::runtime;
 namespace halley::python {
 namespace {
 
-std::optional<Element> elementOf(const Py_buffer &view) {
-  std::string_view format = view.format;
-  if (format == "d")
-    return Element::Double;
-  if (format == "f")
-    return Element::Float;
-  if (format == "i" || format == "l" || format == "q")
-    return view.itemsize == sizeof(int64_t) ? Element::Long : Element::Int;
+/// Whether a format of Python's buffer protocol is for numbers of this kind.
+bool hasKind(std::string_view format, ElementKind kind) {
+  switch (kind) {
+  case ElementKind::Integer:
+    return format == "i" || format == "l" || format == "q";
+  case ElementKind::Real:
+    return format == "f" || format == "d";
+  }
+  __builtin_unreachable();
+}
+
+std::optional<Element> findElement(const Py_buffer &view) {
+  for (const ElementTraits &traits : elementTypes)
+    if (Element element = traits.element;
+        element.bytes == view.itemsize && hasKind(view.format, element.kind))
+      return element;
   return std::nullopt;
 }
 
@@ -44,8 +52,8 @@ public:
       return nullptr;
     }
     ++count;
-    return elementOf(view) &&
-                   std::bit_cast<uintptr_t>(view.buf) % view.itemsize == 0
+    auto alignment = std::min<std::size_t>(view.itemsize, alignof(Bits));
+    return findElement(view) && __builtin_is_aligned(view.buf, alignment)
                ? &view
                : nullptr;
   }
@@ -79,7 +87,7 @@ public:
   }
 
   void setValues(const Py_buffer &view) {
-    type.element = elementOf(view).value_or(Element::Double);
+    type.element = *findElement(view);
     arrays.values = arrayOf(view);
   }
 
@@ -98,8 +106,7 @@ public:
     if (!std::exchange(hasIndices, true))
       type.wideIndices = view->itemsize == sizeof(int64_t);
     destination = arrayOf(*view);
-    return elementOf(*view) ==
-           (type.wideIndices ? Element::Long : Element::Int);
+    return findElement(*view) == type.indexElement();
   }
 
   Value finish() const { return Value(borrowTensor(type, arrays, loan)); }
@@ -112,7 +119,7 @@ public:
       std::optional<ReleasedGil> release;
       if (arrays.values.length > worthReleasingGil)
         release.emplace();
-      checkTensor(engine(), *value.tensor, threads);
+      checkTensor(engine, *value.tensor, threads);
     } catch (const Disorder &) {
       return std::nullopt;
     }
@@ -180,7 +187,7 @@ std::optional<Value> borrowCoordinates(const nb::tuple &shape,
     return std::nullopt;
   int64_t count = borrower.arrays.values.length;
   checkIndexWidth(type, count, "an entry count");
-  Words bounds{borrower.loan->bounds.data(), indexBytes(type.wideIndices)};
+  Indices bounds{borrower.loan->bounds.data(), indexBytes(type.wideIndices)};
   bounds.set(1, count);
   borrower.arrays.pos[0] = {bounds.data, 2};
   return borrower.finishChecked(threads);

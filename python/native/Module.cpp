@@ -2,8 +2,9 @@
 #include "python/native/Arrays.h"
 #include "python/native/Compiler.h"
 #include "python/native/Gil.h"
-#include "runtime/host/ThreadPool.h"
+#include "runtime/Formats.h"
 #include "runtime/support/Fault.h"
+#include "runtime/system/ThreadPool.h"
 #include "tools/driver/CompileError.h"
 
 #include <nanobind/stl/optional.h>
@@ -31,19 +32,24 @@ struct Entry {
   nb::list call(const nb::list &arguments, int threads) const {
     std::vector<Value> widened;
     std::vector<HalleySlot> slots;
-    slots.reserve(arguments.size() + resultTypes.size());
+    constexpr int mostSlots = slotCount(maxElementBytes);
+    slots.reserve(mostSlots * (arguments.size() + resultTypes.size()));
     for (nb::handle each : arguments) {
       const auto *value = nb::cast<const Value *>(each);
       if (value->tensor && value->type.wideIndices != wideIndices)
         value = &widened.emplace_back(value->rebuilt(wideIndices, {}, threads));
-      slots.push_back(value->slot());
+      value->appendTo(slots);
     }
-    slots.resize(arguments.size() + resultTypes.size());
-    HalleySlot *result = slots.data() + arguments.size();
-    run(slots.data(), result, threads);
+    std::size_t taken = slots.size();
+    slots.resize(taken + mostSlots * resultTypes.size());
+    HalleySlot *next = slots.data() + taken;
+    run(slots.data(), next, threads);
     nb::list results;
-    for (HalleyType type : resultTypes)
-      results.append(Value(TensorType::decode(type), *result++));
+    for (HalleyType code : resultTypes) {
+      TensorType type = TensorType::decode(code);
+      results.append(Value(type, next));
+      next += slotCount(type);
+    }
     return results;
   }
 
@@ -53,7 +59,7 @@ struct Entry {
     {
       ReleasedGil gil;
       auto hasSignal = [&] { return gil.checkSignals(); };
-      error = runtime::run(engine(), code.function,
+      error = runtime::run(engine, code.function,
                            {.sourceName = program.name,
                             .sourceText = program.text,
                             .threads = threads,
@@ -69,16 +75,16 @@ struct Entry {
 };
 
 /// Python's number, which NumPy has brought to the element type.
-Value numberValue(HalleyType code, nb::handle number) {
-  TensorType type = TensorType::decode(code);
-  return {type, visitElement(type.element, [&]<class T>() {
-            return toSlot(nb::cast<T>(number));
-          })};
+Value numberValue(std::size_t row, nb::handle number) {
+  Element element = elementTypes.at(row).element;
+  Bits bits = visitElement(
+      element, [&]<class T>() { return toBits(nb::cast<T>(number)); });
+  return {{.element = element}, &bits};
 }
 
 nb::object itemOf(const Value &value) {
   return visitElement(value.type.element, [&]<class T>() {
-    return nb::cast(fromSlot<T>(value.slot()));
+    return nb::cast(fromBits<T>(value.number));
   });
 }
 
@@ -91,12 +97,14 @@ nb::tuple shapeOf(const Value &value) {
 
 nb::tuple decode(HalleyType code) {
   TensorType type = TensorType::decode(code);
-  nb::list kinds, dimensions;
-  for (int level = 0; level < type.rank; ++level) {
-    kinds.append(static_cast<int>(type.kinds[level]));
-    dimensions.append(type.dimensions[level]);
-  }
-  return nb::make_tuple(static_cast<int>(type.element), kinds, dimensions,
+  nb::list levels;
+  for (int level = 0; level < type.rank; ++level)
+    levels.append(levelNames[int(type.kinds[level])]);
+  // Python shows a ModeGeneric tensor's levels, and not that name.
+  const NamedFormat *format = findFormat(type);
+  bool isNamed = format && format->name != "ModeGeneric";
+  return nb::make_tuple(rowOf(type.element), nb::tuple(levels),
+                        isNamed ? std::string(format->name) : spellLevels(type),
                         type.wideIndices);
 }
 
@@ -144,6 +152,17 @@ void bindValues(nb::module_ &module) {
       .def("decode", decode);
 }
 
+void bindTables(nb::module_ &module) {
+  nb::dict elements;
+  for (const ElementTraits &traits : elementTypes)
+    elements[traits.dtype] = traits.keyword;
+  module.attr("elements") = elements;
+  nb::list formats;
+  for (const NamedFormat &format : namedFormats)
+    formats.append(std::string(format.name));
+  module.attr("formats") = formats;
+}
+
 void bindCompiler(nb::module_ &module) {
   nb::class_<Signature::Variable>(module, "Variable")
       .def_ro("name", &Signature::Variable::name)
@@ -182,6 +201,7 @@ NB_MODULE(_native, module) {
   halley::python::bindError(module);
   halley::python::bindValues(module);
   halley::python::bindCompiler(module);
+  halley::python::bindTables(module);
   module.def("default_threads", defaultThreadCount);
   module.attr("version") = HALLEY_VERSION;
 }

@@ -1,6 +1,6 @@
 #include "runtime/assembly/Fibres.h"
 
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 #include "runtime/memory/Pool.h"
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace halley::runtime {
 FibreWriter::FibreWriter(Context &context, const TensorType &type)
     : context(context), rank(type.rank),
       crd{nullptr, indexBytes(type.wideIndices)},
-      values{nullptr, elementBytes(type.element)} {}
+      values{nullptr, type.element.bytes} {}
 
 /// The room asked for may be far more than is ever touched, so only what has
 /// been kept, and a like amount to come, counts as memory in use.
@@ -75,16 +75,16 @@ Fibres FibreWriter::finish() && {
 
 namespace {
 
-/// Appends what parts have written, in order, without counting first. A part
-/// that finishes out of turn leaves its writer behind and its thread moves on;
-/// whoever finishes the part before it copies both.
+/// Appends what parts have written, in order, without counting first. If a part
+/// finishes before an earlier one, its thread leaves the output in the writer
+/// and moves on. The thread that finishes the earlier part then copies both.
 class Joiner {
 public:
   Joiner(Context &context, const TensorType &type, int64_t parts,
          int64_t entryBound)
       : context(context), type(type), entryBound(entryBound),
-        crdBytes(indexBytes(type.wideIndices)),
-        valueBytes(elementBytes(type.element)), finished(parts) {}
+        crdBytes(indexBytes(type.wideIndices)), valueBytes(type.element.bytes),
+        finished(parts) {}
 
   FibreWriter &takeWriter() {
     std::scoped_lock lock(turnMutex);
@@ -95,8 +95,9 @@ public:
     return writer;
   }
 
-  /// Behind a slow part, any number of others may finish. Past the first few,
-  /// they leave only a tight copy, since a writer may have far more room.
+  /// Any number of parts may be waiting for a slow one. To bound the memory,
+  /// all but the first few keep an exact copy of their output, not their
+  /// writer.
   void commit(int64_t part, FibreWriter &writer) {
     bool isCrowded = waitingParts++ > 2 * int64_t(context.threads);
     Piece piece = isCrowded ? Piece{writer.copyOfWritten()}

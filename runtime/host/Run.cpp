@@ -1,10 +1,10 @@
 // Running a compiled function, and the calls through which it sees its run.
-#include "runtime/host/Context.h"
-#include "runtime/host/Engine.h"
-#include "runtime/host/Report.h"
-#include "runtime/host/Statistics.h"
-#include "runtime/support/Clock.h"
+#include "runtime/context/Context.h"
+#include "runtime/context/Engine.h"
+#include "runtime/context/Report.h"
+#include "runtime/context/Statistics.h"
 #include "runtime/support/Message.h"
+#include "runtime/system/Clock.h"
 
 #include <csignal>
 #include <cstdio>
@@ -116,8 +116,8 @@ void halley_enter_statement(HalleyContext *opaque, HalleySite site) {
     statistics->enter(lineOf(site));
 }
 
-/// Goes by the time, as a pass of a loop may take nanoseconds or minutes. The
-/// coarse clock is the one that is cheap to read.
+/// Goes by the time, as an iteration of a loop may take nanoseconds or minutes.
+/// The coarse clock is the one that is cheap to read.
 void halley_poll(HalleyContext *opaque, HalleySite site) {
   constexpr double secondsBetweenPolls = 0.05;
   Context &context = *static_cast<Context *>(opaque);

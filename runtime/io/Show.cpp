@@ -1,7 +1,7 @@
 // `show`: a tensor for people to look at.
 
-#include "runtime/host/Context.h"
-#include "runtime/io/Names.h"
+#include "runtime/Formats.h"
+#include "runtime/context/Context.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/support/Message.h"
@@ -92,7 +92,7 @@ private:
     forEachCell([&](int64_t row, int64_t column, int64_t position) {
       counts[row / cellRows * width + column / cellColumns] +=
           !skipsZeros ||
-          !isZero(tensor.type.element, tensor.valueWords()[position]);
+          !isZero(tensor.type.element, tensor.valueWords().load(position));
     });
     int64_t fullest = std::ranges::max(counts);
     std::string cell = std::to_string(cellColumns);
@@ -128,19 +128,24 @@ private:
 } // namespace
 
 static int64_t countBytes(const Tensor &tensor) {
-  int64_t indices = 0;
-  for (int level = 0; level < tensor.rank(); ++level) {
-    indices += tensor.posLength(level);
-    if (hasCrd(tensor.type.kinds[level]))
-      indices += tensor.positionCount(level);
-  }
-  return indices * indexBytes(tensor.type.wideIndices) +
-         tensor.entryCount() * elementBytes(tensor.type.element);
+  int64_t bytes = tensor.values.length * tensor.type.element.bytes;
+  for (auto [buffer, length] : tensor.indexArrays())
+    bytes += length * indexBytes(tensor.type.wideIndices);
+  return bytes;
+}
+
+/// A sparse vector is COO too, but has a plainer name.
+static std::string nameFormat(const TensorType &type) {
+  if (type.rank == 1 && type.kinds[0] == LevelKind::CU)
+    return "Sparse";
+  const NamedFormat *format = findFormat(type);
+  return format ? std::string(format->name) : spellLevels(type);
 }
 
 static std::string summarize(const Tensor &tensor) {
   return join({tensor.sizes, tensor.sizes + tensor.rank()}, " x ") + ", " +
-         nameOf(tensor.type.element) + ", " + nameFormat(tensor.type) + ", " +
+         traitsOf(tensor.type.element).keyword + ", " +
+         nameFormat(tensor.type) + ", " +
          countOf(tensor.entryCount(), "entry", "entries") + ", " +
          formatBytes(countBytes(tensor));
 }

@@ -1,20 +1,20 @@
 // Looking at a tensor's values when their type is known only at run time.
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 namespace halley::runtime {
 
 constexpr bool isInteger(Element element) {
-  return element == Element::Int || element == Element::Long;
+  return element.kind == ElementKind::Integer;
 }
 
-template <class To> To valueAs(Element element, HalleySlot value) {
+template <class To> To valueAs(Element element, Bits value) {
   return visitElement(
-      element, [&]<class T>() { return static_cast<To>(fromSlot<T>(value)); });
+      element, [&]<class T>() { return static_cast<To>(fromBits<T>(value)); });
 }
 
-inline bool isZero(Element element, HalleySlot value) {
+inline bool isZero(Element element, Bits value) {
   return valueAs<double>(element, value) == 0;
 }
 
@@ -30,21 +30,6 @@ void convertValues(Element from, Words source, int64_t count, Element to,
 /// one.
 Buffer shareOrConvert(Context &context, const Buffer &buffer, Element from,
                       int64_t count, Element to);
-
-/// Where the values of a dense matrix lie. A vector is one row or one column.
-struct MatrixStrides {
-  int64_t row = 1, column = 1;
-
-  static MatrixStrides of(const Tensor &tensor) {
-    if (tensor.rank() == 1)
-      return {};
-    if (tensor.type.dimensions[0] == 0)
-      return {.row = tensor.sizes[1]};
-    return {.column = tensor.sizes[0]};
-  }
-
-  int64_t position(int64_t i, int64_t j) const { return i * row + j * column; }
-};
 
 /// From coordinates by level.
 inline Coordinates toDimensions(const TensorType &type,

@@ -4,8 +4,8 @@
 #include "runtime/io/FileError.h"
 #include "runtime/io/FileName.h"
 #include "runtime/io/Gzip.h"
-#include "runtime/io/Names.h"
 #include "runtime/io/Pipeline.h"
+#include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/tensor/Walk.h"
 
@@ -62,7 +62,7 @@ private:
   int64_t countLines() const {
     int64_t count = tensor.entryCount();
     for (int64_t at = 0; skipsZeros && at < tensor.entryCount(); ++at)
-      count -= isZero(element, values[at]);
+      count -= isZero(element, values.load(at));
     return count;
   }
 
@@ -86,23 +86,24 @@ private:
   /// whichever precision, gets the same number.
   char *putValue(char *at, int64_t position) const {
     if (isInteger(element))
-      return putField(at, valueAs<int64_t>(element, values[position]), '\n');
-    return putField(at, valueAs<double>(element, values[position]), '\n');
+      return putField(at, valueAs<int64_t>(element, values.load(position)),
+                      '\n');
+    return putField(at, valueAs<double>(element, values.load(position)), '\n');
   }
 
   /// `entries` count down the columns, whatever the storage order.
   char *putArrayLines(char *at, Range entries) const {
-    MatrixStrides strides = MatrixStrides::of(tensor);
+    Coordinates strides = tensor.strides();
     int64_t rows = tensor.sizes[0];
     for (int64_t entry = entries.begin; entry < entries.end; ++entry)
-      at = putValue(at, strides.position(entry % rows, entry / rows));
+      at = putValue(at, entry % rows * strides[0] + entry / rows * strides[1]);
     return at;
   }
 
   char *putCoordinateLines(char *at, Range entries) const {
     forEachEntry(tensor, entries,
                  [&](const int64_t *byLevel, int64_t position) {
-                   if (skipsZeros && isZero(element, values[position]))
+                   if (skipsZeros && isZero(element, values.load(position)))
                      return;
                    Coordinates coordinates = toDimensions(tensor.type, byLevel);
                    for (int column = 0; column < columns; ++column)

@@ -1,8 +1,8 @@
-// Kernels that find their result's entries as they run.
+// Runs kernels whose result's pattern is known only once they have run.
 #include "runtime/assembly/Sort.h"
+#include "runtime/context/Copy.h"
 #include "runtime/kernel/Runner.h"
 #include "runtime/kernel/Workspace.h"
-#include "runtime/memory/Copy.h"
 
 using namespace halley::runtime;
 
@@ -50,7 +50,7 @@ public:
       writer->close(prefix, count);
   }
 
-  void add(int64_t coordinate, HalleySlot value) {
+  void add(int64_t coordinate, const HalleySlot *value) {
     gathered.add(*this, coordinate, value);
   }
 
@@ -58,12 +58,12 @@ public:
     closeFibre(prefix, gathered.drain(*writer));
   }
 
-  void collect(const int64_t *coordinates, HalleySlot value) {
-    chunkWithRoom(1).append(coordinates, value);
+  void collect(const int64_t *coordinates, const HalleySlot *value) {
+    chunkWithRoom(1).append(coordinates, loadBits(value, type.element.bytes));
   }
 
-  /// The parts of a lone fibre are joined sooner by a dense workspace that is
-  /// there already than by a sort, unless that would have many threads.
+  /// Whether to merge a vector's collected entries in the dense workspace. If
+  /// one exists already, that beats sorting them on a few threads.
   bool shouldJoin(int64_t count) const {
     constexpr int maxIdleThreads = 4;
     return type.rank == 1 && gathered.isDense() &&
@@ -106,7 +106,8 @@ private:
   const TensorType &type;
   FibreWriter *writer = nullptr;
   Workspace gathered;
-  /// Without order, a writer only lends its room; the entries go to chunks.
+  /// For unordered entries: the kernel writes each fibre here, and it is then
+  /// copied to `chunks`.
   std::optional<FibreWriter> staging;
   std::vector<EntryChunk> chunks;
 };
@@ -160,7 +161,7 @@ TensorRef assembleUnordered(Context &context, const Assembly &assembly) {
 
 HalleyTensor *halley_assemble(HalleyContext *opaque, HalleySite site,
                               const HalleyLaunch *launch, HalleyType code,
-                              const int64_t *sizes, HalleySlot fill,
+                              const int64_t *sizes, const HalleySlot *fill,
                               int64_t isOrdered, int64_t fold,
                               HalleyTensor *pattern, int64_t sharedLevels) {
   Context &context = Context::enter(opaque, site);
@@ -171,7 +172,8 @@ HalleyTensor *halley_assemble(HalleyContext *opaque, HalleySite site,
     checkIndexWidth(type, sizes[dimension], "a size");
   context.workspaces.resize(context.threads);
   Assembly assembly{*launch,
-                    {type, sizes, fill, static_cast<Tensor *>(pattern),
+                    {type, sizes, loadBits(fill, type.element.bytes),
+                     static_cast<Tensor *>(pattern),
                      static_cast<int>(sharedLevels)},
                     static_cast<Fold>(fold)};
   return context.adopt(isOrdered ? assembleOrdered(context, assembly)
@@ -188,7 +190,7 @@ void halley_close_fibre(HalleyPart *part, const int64_t *prefix,
 }
 
 void halley_workspace_add(HalleyPart *part, int64_t coordinate,
-                          HalleySlot value) {
+                          const HalleySlot *value) {
   Assembler::of(part).add(coordinate, value);
 }
 
@@ -197,6 +199,6 @@ void halley_workspace_drain(HalleyPart *part, const int64_t *prefix) {
 }
 
 void halley_collect(HalleyPart *part, const int64_t *coordinates,
-                    HalleySlot value) {
+                    const HalleySlot *value) {
   Assembler::of(part).collect(coordinates, value);
 }

@@ -1,6 +1,6 @@
 // The same entries in another format, by the cheapest route that applies.
 #include "runtime/assembly/Sort.h"
-#include "runtime/memory/Copy.h"
+#include "runtime/context/Copy.h"
 #include "runtime/operations/Permute.h"
 #include "runtime/operations/Transpose.h"
 #include "runtime/tensor/Walk.h"
@@ -31,7 +31,7 @@ Buffer lastCoordinates(Context &context, const Tensor &source) {
     return source.crdBuffer(last);
   int64_t count = source.values.length;
   Buffer buffer = context.allocate(count, indexBytes(source.type.wideIndices));
-  Words crd = source.indexWords(buffer.data());
+  Indices crd = source.indexWords(buffer.data());
   context.forEachRange(count, 1, [&](Range range) {
     forEachEntry(source, range, [&](const int64_t *coordinates, int64_t at) {
       crd.set(at, coordinates[last]);
@@ -55,7 +55,7 @@ Fibres fibresOf(Context &context, const Tensor &source) {
   return fibres;
 }
 
-/// Only what delimits the fibres is written anew.
+/// Shares the values and the last coordinates, and builds the other arrays.
 TensorRef redelimit(Context &context, const Tensor &source,
                     const TensorType &type, const int64_t *sizes) {
   int shared = likeLevels(source.type, type);
@@ -104,12 +104,12 @@ private:
     else if (isDense(source.type))
       target->setValues(permute());
     else
-      scatter(*target);
+      placeEntries(*target);
     return target;
   }
 
   Buffer permute() {
-    Coordinates strides = stridesOf(source);
+    Coordinates strides = source.strides();
     std::vector<Axis> axes;
     for (int level = 0; level < type.rank; ++level) {
       int dimension = source.type.dimensions[sourceLevels[level]];
@@ -118,7 +118,7 @@ private:
     return permuteValues(context, source, axes);
   }
 
-  void scatter(Tensor &target) {
+  void placeEntries(Tensor &target) {
     Words from = source.valueWords();
     target.setValues(filledBuffer(context, target.entryCount(), from.bytes, 0));
     Words to = target.valueWords();
@@ -127,7 +127,7 @@ private:
       for (int level = 0; level < type.rank; ++level)
         position = position * target.levelSize(level) +
                    coordinates[sourceLevels[level]];
-      to.set(position, from[at]);
+      to.store(position, from.load(at));
     });
   }
 
@@ -158,7 +158,7 @@ private:
     forEachMovedEntry([&](const int64_t *coordinates, int64_t at) {
       for (int level = 0; level < type.rank; ++level)
         chunk.crd[level].set(at, coordinates[sourceLevels[level]]);
-      chunk.values.set(at, values[at]);
+      chunk.values.store(at, values.load(at));
     });
     return buildFromEntries(context, {type, sizes.data()}, std::move(chunks),
                             Fold::Any);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 
 namespace halley::runtime {
 
@@ -8,9 +8,6 @@ namespace halley::runtime {
 struct Axis {
   int64_t size, stride;
 };
-
-/// How far apart a dense tensor's values lie, by dimension.
-Coordinates stridesOf(const Tensor &dense);
 
 /// A dense tensor's values, stored in the order of `axes`, outermost first. If
 /// that is their order already, they are shared.

@@ -1,7 +1,8 @@
 #include "tools/library/Interface.h"
 
-#include "dialects/ta/TA.h"
+#include "runtime/Formats.h"
 
+#include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -69,46 +70,31 @@ static std::string prefixFor(StringRef libraryName) {
 
 /// As in `csr`, or `cu_cu_d` for a format with no name.
 static std::string nameOfFormat(const TensorType &type) {
-  static constexpr std::pair<StringLiteral, StringLiteral> named[] = {
-      {"d", "vec"},      {"d_d", "mat"},      {"cu", "spvec"},
-      {"d_cu", "csr"},   {"d_cu_10", "csc"},  {"cn_s", "coo"},
-      {"cu_cu", "dcsr"}, {"cu_cu_10", "dcsc"}};
-  SmallVector<std::string> parts;
+  if (const runtime::NamedFormat *format = findFormat(type);
+      format && type.rank <= 2)
+    if (const char *name = type.rank == 1 ? format->cVector : format->cMatrix)
+      return name;
+  SmallVector<std::string> words;
   std::string order;
   for (int level : seq(type.rank)) {
-    parts.push_back(
-        stringifyEnum(static_cast<ta::LevelKind>(type.kinds[level])).lower());
+    words.push_back(
+        StringRef(runtime::levelNames[int(type.kinds[level])]).lower());
     order += utostr(type.dimensions[level]);
   }
   if (!is_sorted(order))
-    parts.push_back(order);
-  std::string spelled = join(parts, "_");
-  for (auto [levels, name] : named)
-    if (levels == spelled)
-      return name.str();
-  return spelled;
-}
-
-static std::string nameOfType(const TensorType &type) {
-  static constexpr const char *suffixes[] = {"_i32", "_i64", "_f32", "_f64"};
-  return nameOfFormat(type) + suffixes[to_underlying(type.element)];
-}
-
-StringRef cTypeOf(runtime::Element element) {
-  static constexpr StringLiteral names[] = {"int32_t", "int64_t", "float",
-                                            "double"};
-  return names[to_underlying(element)];
+    words.push_back(order);
+  return join(words, "_");
 }
 
 /// Adds a struct for a tensor of a type that has none yet.
 static std::string cTypeOf(const TensorType &type, Interface &interface,
                            Names &globals) {
   if (type.rank == 0)
-    return cTypeOf(type.element).str();
+    return traitsOf(type.element).cType;
   for (const Interface::Struct &known : interface.structs)
     if (known.type == type)
       return known.name;
-  std::string name = nameOfType(type);
+  std::string name = nameOfFormat(type) + '_' + traitsOf(type.element).suffix;
   interface.structs.push_back(
       {type, globals.claim(interface.prefix + name),
        globals.claim(interface.prefix + "check_" + name)});

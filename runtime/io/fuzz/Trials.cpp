@@ -1,8 +1,8 @@
 #include "runtime/io/fuzz/Trials.h"
 
-#include "runtime/host/Context.h"
+#include "runtime/context/Context.h"
 #include "runtime/io/Descriptor.h"
-#include "runtime/io/Names.h"
+#include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/tensor/Walk.h"
 
@@ -25,7 +25,7 @@ struct Trial {
 };
 
 TensorType makeType(int rank, LevelKind kind, std::uint8_t bits) {
-  TensorType type{.element = static_cast<Element>(bits & 3),
+  TensorType type{.element = elementTypes[bits % elementTypes.size()].element,
                   .wideIndices = (bits & 4) != 0,
                   .rank = rank};
   for (int level = 0; level < rank; ++level) {

@@ -32,7 +32,7 @@ static void appendImages(const Request &request, Listing &listing) {
   for (int64_t at = 0, listed = entries.count; at < listed; ++at) {
     std::array image = {entries.crd[1][at], entries.crd[0][at]};
     if (image[0] != image[1])
-      entries.append(image.data(), request.mirror(entries.values[at]));
+      entries.append(image.data(), request.mirror(entries.values.load(at)));
   }
 }
 
@@ -48,9 +48,9 @@ static void foldIntoTriangle(const Request &request, EntryChunk &chunk) {
     Coordinates entry{chunk.crd[0][at], chunk.crd[1][at]};
     Coordinates image{entry[1], entry[0]};
     if (isKept(entry))
-      chunk.append(entry.data(), chunk.values[at]);
+      chunk.append(entry.data(), chunk.values.load(at));
     else if (isKept(image))
-      chunk.append(image.data(), request.mirror(chunk.values[at]));
+      chunk.append(image.data(), request.mirror(chunk.values.load(at)));
   }
 }
 
@@ -68,8 +68,8 @@ static void addToDense(const EntryChunk &chunk, Tensor &tensor) {
 }
 
 /// A dense tensor needs no sort.
-static TensorRef scatter(Context &context, const Request &request,
-                         const EntryChunk &entries) {
+static TensorRef sumIntoDense(Context &context, const Request &request,
+                              const EntryChunk &entries) {
   TensorRef tensor = makeBlank(context, request);
   visitElement(request.type.element,
                [&]<class T>() { addToDense<T>(entries, *tensor); });
@@ -83,7 +83,7 @@ TensorRef finishTensor(Context &context, const Request &request,
   else if (request.isMirrored())
     foldIntoTriangle(request, listing.entries);
   if (isDense(request.type))
-    return scatter(context, request, listing.entries);
+    return sumIntoDense(context, request, listing.entries);
   return buildFromListing(context, {request.type, getSizes(request).data()},
                           std::move(listing));
 }

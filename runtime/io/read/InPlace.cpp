@@ -8,7 +8,7 @@
 namespace halley::runtime {
 namespace {
 
-/// Finds the fibres of entries that ascend, in two passes: count, then list.
+/// Finds the fibres of entries that ascend, in two sweeps: count, then list.
 template <class Index> class FibreFinder {
 public:
   FibreFinder(Context &context, const EntryChunk &entries)
@@ -82,17 +82,17 @@ private:
 
 /// Leaves the listing as it is if it is out of order.
 static std::optional<Fibres> takeFibres(Context &context, Listing &listing) {
-  return visitWord(listing.entries.crd[0].bytes,
-                   [&]<class Index>() -> std::optional<Fibres> {
-                     FibreFinder<Index> finder(context, listing.entries);
-                     if (!finder.count())
-                       return std::nullopt;
-                     Buffer table = finder.makeTable();
-                     Fibres fibres = std::move(listing).takeLeaves();
-                     fibres.table = std::move(table);
-                     fibres.fibreCount = finder.getCount();
-                     return fibres;
-                   });
+  return visitIndex(listing.entries.crd[0].bytes,
+                    [&]<class Index>() -> std::optional<Fibres> {
+                      FibreFinder<Index> finder(context, listing.entries);
+                      if (!finder.count())
+                        return std::nullopt;
+                      Buffer table = finder.makeTable();
+                      Fibres fibres = std::move(listing).takeLeaves();
+                      fibres.table = std::move(table);
+                      fibres.fibreCount = finder.getCount();
+                      return fibres;
+                    });
 }
 
 TensorRef buildFromListing(Context &context, const Blueprint &blueprint,

@@ -32,7 +32,7 @@ struct Request {
 
   bool isMirrored() const { return header.symmetry != Symmetry::General; }
 
-  /// The part that can be cut as the lines are read. A symmetric file's entry
+  /// The triangle to keep as the lines are read. A symmetric file's entry
   /// that lies outside may yet have its mirror image inside.
   Triangle listedTriangle() const {
     return isMirrored() ? Triangle::All : triangle;
@@ -59,11 +59,11 @@ struct Request {
   }
 
   /// The value of an entry's mirror image.
-  HalleySlot mirror(HalleySlot value) const {
+  Bits mirror(Bits value) const {
     if (header.symmetry != Symmetry::Skew)
       return value;
     return visitElement(type.element, [&]<class T>() {
-      return toSlot(0 - fromSlot<T>(value));
+      return toBits(0 - fromBits<T>(value));
     });
   }
 };

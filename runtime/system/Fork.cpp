@@ -1,13 +1,14 @@
-#include "runtime/host/Fork.h"
+#include "runtime/system/Fork.h"
 
-#include "runtime/support/Clock.h"
+#include "runtime/system/Clock.h"
 
 #include <pthread.h>
 #include <unistd.h>
 
 namespace halley::runtime {
 
-/// Visitors take `forkMutex`, so forks queue on another while they leave.
+/// A fork cannot hold `forkMutex` while it waits for visitors, who may need it
+/// to leave. So concurrent forks wait for each other on `forkQueue`.
 static constinit std::mutex forkMutex, forkQueue;
 /// During a fork, `closed` is added, so that every newcomer finds it full.
 static constinit std::atomic<int> visitors = 0;
