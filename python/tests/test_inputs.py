@@ -162,3 +162,19 @@ def test_a_mask_is_never_dropped() -> None:
                 call(given)
     with pytest.raises(TypeError, match="mask"):
         COPY(A=masked.filled(0), out=masked)
+
+
+@pytest.mark.parametrize(
+    ("rank", "given", "shown"),
+    [
+        (1, "sparse", "COO"),
+        (2, "csf", "DCSR"),
+        (2, "{CU, CU}, {1, 0}", "DCSC"),
+        (2, "{D, D}, {1, 0}", "{D, D}, {1, 0}"),
+        (3, "sparse", "CSF"),
+        (3, "{CN, S, S}", "COO"),
+        (3, "modegeneric", "{CN, S, D}"),
+    ],
+)
+def test_a_format_has_one_name(rank: int, given: str, shown: str) -> None:
+    assert hl.tensor(np.ones((2,) * rank), format=given).format == shown
