@@ -27,7 +27,8 @@ bool hasKind(std::string_view format, ElementKind kind) {
 std::optional<Element> findElement(const Py_buffer &view) {
   for (const ElementTraits &traits : elementTypes)
     if (Element element = traits.element;
-        element.bytes == view.itemsize && hasKind(view.format, element.kind))
+        std::cmp_equal(element.bytes, view.itemsize) &&
+        hasKind(view.format, element.kind))
       return element;
   return std::nullopt;
 }

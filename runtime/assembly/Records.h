@@ -93,8 +93,9 @@ std::span<Item> foldRecords(std::span<Item> sorted, const Folder &fold,
   for (std::size_t begin = 0, end = 0; begin < sorted.size(); begin = end) {
     Item total = sorted[begin];
     total.value = start(total.value);
-    while (++end < sorted.size() && sorted[end].key == total.key) {
-    }
+    end = begin + 1;
+    while (end < sorted.size() && sorted[end].key == total.key)
+      ++end;
     if (end - begin > 1)
       total.value = fold.all(total.value, &sorted[begin + 1].value,
                              end - begin - 1, sizeof(Item));

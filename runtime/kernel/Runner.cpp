@@ -6,6 +6,7 @@
 #include "runtime/support/Fold.h"
 
 #include <algorithm>
+#include <cstring>
 
 using namespace halley::runtime;
 
@@ -70,8 +71,8 @@ void halley_reduce(HalleyContext *opaque, HalleySite site,
   std::vector<Bits> rest(parts - 1, folder.identity);
   runParts(context, *launch, parts,
            [&](int64_t part) { return part == 0 ? &first : &rest[part - 1]; });
-  Words{result, element.bytes}.store(
-      0, folder.all(first, rest.data(), parts - 1, sizeof(Bits)));
+  Bits total = folder.all(first, rest.data(), parts - 1, sizeof(Bits));
+  std::memcpy(result, &total, element.bytes);
 }
 
 /// Each part but the first costs a fill and a merge of `accumulators` values.

@@ -49,7 +49,8 @@ auto Workspace::visitTypes(auto visitor) const {
 }
 
 bool Workspace::mayReuse() const {
-  return kept && kept->size == size && kept->values.bytes == total.bytes &&
+  return kept && kept->size == size &&
+         std::cmp_equal(kept->values.bytes, total.bytes) &&
          kept->identity == fold.identity;
 }
 

@@ -80,6 +80,7 @@ struct Indices : Words {
     visitIndex(bytes, [&]<class Index>() { as<Index>()[at] = index; });
   }
 
+  // NOLINTNEXTLINE(*-shadowing-base-method): only the result's type differs.
   Indices from(int64_t at) const { return {Words::from(at)}; }
 };
 
