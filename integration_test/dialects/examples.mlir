@@ -28,6 +28,11 @@ func.func @expressions(%A: !csr, %B: !matrix, %m: index, %n: index, %scale: f64,
     %c = ta.meet mul %a, %b : <f64>, <f64> -> <f64>
     ta.yield %c : <f64>
   }
+  %y = ta.nest "y" at [1] fill(0.0 : f64) combiner add -> !ta.tensor<f64, [D]>
+      for (%i < %m, %j < %n) {
+    %a = ta.access "A" %A[%i, %j] : <f64, [D, CU]>
+    ta.yield %a : <f64>
+  }
   return
 }
 
@@ -59,7 +64,7 @@ func.func @effects(%A: !csr, %m: index, %n: index, %input: i64, %count: i64, %se
   %now = ta.time
   ta.keep %scale : f64
   ta.print_elapsed %seconds
-  ta.statement
+  ta.begin_statement
   ta.poll
   return
 }
@@ -67,7 +72,7 @@ func.func @effects(%A: !csr, %m: index, %n: index, %input: i64, %count: i64, %se
 func.func @kernels(%n: index, %scale: f64) {
   %y = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
     %all = it.range
-    it.for %i < %n in %all {
+    it.for %i < %n in %all ordered {
       it.write insert %scale : f64 at[%i]
       it.yield
     }
@@ -76,32 +81,34 @@ func.func @kernels(%n: index, %scale: f64) {
   return
 }
 
-func.func @loops(%A: !csr, %m: index, %n: index, %entry: !it.cursor<<f64, [CN, S]>, 2>) {
+func.func @loops(%A: !csr, %m: index, %n: index, %no: i1,
+                 %entry: !it.cursor<<f64, [CN, S]>, 2>) {
   %C = it.kernel "C"[%m, %n] fill(0.0 : f64) combiner add -> !csr {
+    %part = it.part of %m sort weights(%A : !ta.tensor<f64, [D, CU]>)
     %top = it.root %A : <f64, [D, CU]>
     %rows = it.span %top[< %m] : <<f64, [D, CU]>, 0>
     %r = it.coordinate %entry level 0 : <<f64, [CN, S]>, 2>
     %all = it.range
-    it.for %i < %m in %all {
+    it.for %i < %m in %all within %part ordered {
       %at = it.locate %top[%i < %m] : <<f64, [D, CU]>, 0>
       %row = it.level %at : <<f64, [D, CU]>, 1>
       %other = it.level %rows : <<f64, [D, CU]>, 1>
       %either = it.union %row, %other
       %both = it.intersect %row, %other
-      %sum, %found = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduce add : f64 {
+      %sum = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduction(add) -> f64 {
         %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
         it.yield %x : f64
       }
-      %least, %any = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduce any : f64 {
-        %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
+      %found = it.for %j < %n in %all ordered carry(%seen = %no) until 0 -> i1 {
+        %a = it.locate %at[%j < %n] : <<f64, [D, CU]>, 1>
         %has = it.present %a : <<f64, [D, CU]>, 2>
         %guarded = it.when %has, %all
-        it.yield %x : f64 if %has
+        it.yield %has : i1
       }
-      it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row {
+      it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row ordered {
         %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
         %has = it.present %a : <<f64, [D, CU]>, 2>
-        it.write scatter %x : f64 at[%i, %j] if %has
+        it.write workspace %x : f64 at[%i, %j] if %has
         it.yield
       }
       it.drain[%i]
@@ -112,26 +119,33 @@ func.func @loops(%A: !csr, %m: index, %n: index, %entry: !it.cursor<<f64, [CN, S
   return
 }
 
-func.func private @summing(index, index, index) -> f64 attributes {rt.kernel}
+rt.kernel @summing(%begin: index, %end: index, %crd: memref<?xi32> {rt.crd = 0}) -> f64
+    attributes {label = "scalar"} {
+  %zero = arith.constant 0.0 : f64
+  rt.return %zero : f64
+}
 
 func.func @launches(%A: !csr, %y: !vector, %m: index, %n: index, %zero: f64) {
   rt.retain %A : <f64, [D, CU]>
   rt.release %A : <f64, [D, CU]>
   %C = rt.allocate[%m, %n] shares(%A : !ta.tensor<f64, [D, CU]>) : <f64, [D, CU]>
   %w = rt.writable %y last_use : <f64, [D]>
-  rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n)
-  %sum = rt.reduce @summing(%n : index) in_parts_of %m combiner add : f64
-  rt.scatter @kernel(%n : index) in_parts_of %m into %w combiner add : <f64, [D]>
+  %crd = rt.array %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
+  rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n) writes %w : <f64, [D]>
+  %sum = rt.reduce @summing(%crd : memref<?xi32>) in_parts_of %m combiner add : f64
+  rt.accumulate @kernel(%n : index) in_parts_of %m into %w combiner add : <f64, [D]>
   %S = rt.assemble @kernel(%n : index) in_parts_of %m sizes[%m, %n]
       fill(%zero : f64) ordered combiner any : <f64, [D, CU]>
+  %changed = rt.set_entry %w[%m] = %zero : <f64, [D]>
   return
 }
 
-func.func private @kernel(index, index, index) attributes {rt.kernel}
+rt.kernel @kernel(%begin: index, %end: index, %n: index) attributes {label = "y"} {
+  rt.return
+}
 
-func.func private @part(%begin: index, %end: index, %A: !csr, %n: index, %i: index, %j: index,
-                        %x: f64) attributes {rt.kernel} {
-  %crd = rt.array %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
+rt.kernel @part(%begin: index, %end: index, %crd: memref<?xi32> {rt.crd = 0}, %n: index,
+                %i: index, %j: index, %x: f64) attributes {label = "C"} {
   %p = rt.seek %j in %crd[%begin to %end] : memref<?xi32>
   %sums = rt.accumulators : memref<?xf64>
   %room:2 = rt.reserve %n : memref<?xi32>, memref<?xf64>
@@ -141,5 +155,5 @@ func.func private @part(%begin: index, %end: index, %A: !csr, %n: index, %i: ind
   rt.drain beneath[%i]
   rt.collect %x at[%i, %j] : f64
   %exists, %table = rt.table 0[%n] : memref<?xi8>
-  return
+  rt.return
 }

@@ -1,3 +1,5 @@
+// Each rule of the it dialect's verifiers rejects IR that breaks it.
+
 // RUN: halley-opt %s -split-input-file -verify-diagnostics
 
 // expected-error @+1 {{a cursor cannot be deeper than its tensor's rank}}
@@ -61,8 +63,9 @@ func.func @f(%n: index, %x: f64) {
 // -----
 
 func.func @f(%n: index, %x: f64) {
-  // expected-error @+1 {{has no outer loop to partition}}
-  %0 = it.kernel "y"[%n] fill(0.0 : f64) partitioned -> !ta.tensor<f64, [CU]> {
+  // expected-error @+1 {{can have one it.part, with one use}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
+    %unused = it.part of %n sort
     it.write insert %x : f64 at[%n]
     it.yield
   }
@@ -74,7 +77,7 @@ func.func @f(%n: index, %x: f64) {
 func.func @f(%n: index) {
   %all = it.range
   // expected-error @+1 {{must be inside a kernel}}
-  it.for %i < %n in %all {
+  it.for %i < %n in %all ordered {
     it.yield
   }
   return
@@ -86,7 +89,7 @@ func.func @f(%n: index, %x: f64, %top: !it.cursor<<f64, [CU]>, 0>) {
   %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
     %stored = it.level %top : !it.cursor<<f64, [CU]>, 0>
     // expected-error @+1 {{needs a cursor for each level of its domain}}
-    it.for %i < %n in %stored {
+    it.for %i < %n in %stored ordered {
       it.yield
     }
     it.write insert %x : f64 at[%n]
@@ -100,8 +103,8 @@ func.func @f(%n: index, %x: f64, %top: !it.cursor<<f64, [CU]>, 0>) {
 func.func @f(%n: index, %x: f64) {
   %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
     %all = it.range
-    // expected-error @+1 {{has two results if it reduces}}
-    %r:2 = it.for %i < %n in %all reduce sub : f64 {
+    // expected-error @+1 {{needs combiners that fold from an identity}}
+    %r = it.for %i < %n in %all reduction(sub) -> f64 {
       it.yield %x : f64
     }
     it.write insert %x : f64 at[%n]
@@ -116,7 +119,7 @@ func.func @f(%n: index, %x: f64, %w: i64) {
   %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
     %all = it.range
     // expected-error @+1 {{must yield 'f64'}}
-    %r:2 = it.for %i < %n in %all reduce add : f64 {
+    %r = it.for %i < %n in %all reduction(add) -> f64 {
       it.yield %w : i64
     }
     it.write insert %x : f64 at[%n]
@@ -130,9 +133,9 @@ func.func @f(%n: index, %x: f64, %w: i64) {
 func.func @f(%n: index, %x: f64) {
   %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
     %all = it.range
-    // expected-error @+1 {{must yield a number}}
-    %r:2 = it.for %i < %n in %all reduce argmin : i64 {
-      it.yield
+    // expected-error @+1 {{must yield 'f64', 'i64'}}
+    %r:2 = it.for %i < %n in %all reduction(min, max) -> f64, i64 {
+      it.yield %x : f64
     }
     it.write insert %x : f64 at[%n]
     it.yield
@@ -236,8 +239,8 @@ func.func @f(%n: index, %x: f64) {
 func.func @f(%n: index, %x: f64) {
   %0 = it.kernel "y"[%n, %n] fill(0.0 : f64) -> !ta.tensor<f64, [D, CU]> {
     %all = it.range
-    it.for %j < %n in %all {
-      it.for %i < %n in %all {
+    it.for %j < %n in %all ordered {
+      it.for %i < %n in %all ordered {
         // expected-error @+1 {{appends out of order}}
         it.write append %x : f64 at[%i, %j]
         it.yield
@@ -281,6 +284,289 @@ func.func @f(%n: index, %x: f64, %s: !ta.tensor<f64, [CU]>) {
   // expected-error @+1 {{can only update a dense tensor of its result's type}}
   %0 = it.kernel "y"[%n] fill(0.0 : f64) into(%s : !ta.tensor<f64, [CU]>) -> !ta.tensor<f64, [CU]> {
     it.write insert %x : f64 at[%n]
+    it.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %d: !ta.tensor<f32, [D]>) {
+  // expected-error @+1 {{can only have a destination of its result's type}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) destination(%d : !ta.tensor<f32, [D]>)
+      -> !ta.tensor<f64, [D]> {
+    it.write store %x : f64 at[%n]
+    it.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %d: !ta.tensor<f64, [CU]>) {
+  // expected-error @+1 {{can only have a destination of its result's type, to store to}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) destination(%d : !ta.tensor<f64, [CU]>)
+      -> !ta.tensor<f64, [CU]> {
+    it.write collect %x : f64 at[%n]
+    it.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{can have one it.part}}
+  %0 = it.kernel ""[] fill(0.0 : f64) -> f64 {
+    %first = it.part of %n fold
+    %second = it.part of %n fold
+    %all = it.range
+    %total = it.for %i < %n in %all within %first reduction(add) -> f64 {
+      %inner = it.for %j < %n in %all within %second reduction(add) -> f64 {
+        it.yield %x : f64
+      }
+      it.yield %inner : f64
+    }
+    it.yield %total : f64
+  }
+  return
+}
+
+// -----
+
+// Only scalars are folded.
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{a combination that suits its result}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+    %part = it.part of %n fold
+    %all = it.range
+    it.for %i < %n in %all within %part ordered {
+      it.write store %x : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return
+}
+
+// -----
+
+// An appended entry has no place of its own.
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{a combination that suits its result}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
+    %part = it.part of %n disjoint
+    %all = it.range
+    it.for %i < %n in %all within %part ordered {
+      it.write append %x : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return
+}
+
+// -----
+
+// A store cannot be folded with another part's.
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{a combination that suits its result}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+    %part = it.part of %n accumulate
+    %all = it.range
+    it.for %i < %n in %all within %part ordered {
+      it.write store %x : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return
+}
+
+// -----
+
+// Collected entries are in no order.
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{a combination that suits its result}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
+    %part = it.part of %n concatenate
+    %all = it.range
+    it.for %i < %n in %all within %part ordered {
+      it.write collect %x : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return
+}
+
+// -----
+
+// Values at known positions are not sorted.
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{a combination that suits its result}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+    %part = it.part of %n sort
+    %all = it.range
+    it.for %i < %n in %all within %part ordered {
+      it.write store %x : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return
+}
+
+// -----
+
+// A part would not know what the part before it carries.
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{a combination that suits its result}}
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+    %part = it.part of %n disjoint
+    %all = it.range
+    %last = it.for %i < %n in %all within %part ordered carry(%total = %x) -> f64 {
+      it.write store %total : f64 at[%i]
+      it.yield %total : f64
+    }
+    it.yield
+  }
+  return
+}
+
+// -----
+
+// The parts are cut before the kernel runs, so it cannot compute their extent.
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{can have one it.part}}
+  %0 = it.kernel ""[] fill(0.0 : f64) -> f64 {
+    %twice = arith.addi %n, %n : index
+    %part = it.part of %twice fold
+    %all = it.range
+    %total = it.for %i < %twice in %all within %part reduction(add) -> f64 {
+      it.yield %x : f64
+    }
+    it.yield %total : f64
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index) {
+  // expected-error @+1 {{expects parent op 'it.kernel'}}
+  %part = it.part of %n fold
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  %0 = it.kernel ""[] fill(0.0 : f64) -> f64 {
+    %all = it.range
+    // expected-error @+1 {{has a result for each combiner of a reduction, or for each value}}
+    %r:2 = it.for %i < %n in %all reduction(add) -> f64, f64 {
+      it.yield %x, %x : f64, f64
+    }
+    it.yield %x : f64
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  %0 = it.kernel ""[] fill(0.0 : f64) -> f64 {
+    %all = it.range
+    // expected-error @+1 {{has a result for each combiner of a reduction, or for each value}}
+    %r = it.for %i < %n in %all ordered -> f64 {
+      it.yield %x : f64
+    }
+    it.yield %x : f64
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  %0 = it.kernel ""[] fill(0.0 : f64) -> f64 {
+    %all = it.range
+    // expected-error @+1 {{has a result for each combiner of a reduction, or for each value}}
+    %r = it.for %i < %n in %all parallel carry(%total = %x) -> f64 {
+      it.yield %total : f64
+    }
+    it.yield %x : f64
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  %0 = it.kernel ""[] fill(0.0 : f64) -> f64 {
+    %all = it.range
+    // expected-error @+1 {{can only stop on an i1 that it carries}}
+    %r = it.for %i < %n in %all ordered carry(%total = %x) until 0 -> f64 {
+      it.yield %total : f64
+    }
+    it.yield %x : f64
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %no: i1) {
+  %0 = it.kernel ""[] fill(0.0 : f64) -> f64 {
+    %all = it.range
+    // expected-error @+1 {{can only stop on an i1 that it carries}}
+    %r = it.for %i < %n in %all ordered carry(%seen = %no) until 1 -> i1 {
+      it.yield %seen : i1
+    }
+    it.yield %x : f64
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+    %all = it.range
+    // expected-error @+1 {{cannot write if it reduces or stops early}}
+    %r = it.for %i < %n in %all reduction(add) -> f64 {
+      it.write store %x : f64 at[%i]
+      it.yield %x : f64
+    }
+    it.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %no: i1) {
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+    %all = it.range
+    // expected-error @+1 {{cannot write if it reduces or stops early}}
+    %r = it.for %i < %n in %all ordered carry(%seen = %no) until 0 -> i1 {
+      it.write store %x : f64 at[%i]
+      it.yield %seen : i1
+    }
+    it.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %wanted: i1) {
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
+    scf.if %wanted {
+      // expected-error @+1 {{must be directly in a loop or a kernel}}
+      it.write store %x : f64 at[%n]
+    }
     it.yield
   }
   return

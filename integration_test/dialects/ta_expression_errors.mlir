@@ -1,3 +1,5 @@
+// Each rule for statements and their expressions rejects IR that breaks it.
+
 // RUN: halley-opt %s -split-input-file -verify-diagnostics
 
 func.func @f(%n: index, %x: f64) {
@@ -23,8 +25,8 @@ func.func @f(%n: index, %x: f64) {
 // -----
 
 func.func @f(%n: index, %x: f64) {
-  // expected-error @+1 {{needs a combiner for entries that meet}}
-  %0 = ta.compute "y" at [0] fill(0.0 : f64) -> !ta.tensor<f64, [D]> for (%i < %n, %j < %n) {
+  // expected-error @+1 {{needs a combiner if entries meet, and only then}}
+  %0 = ta.nest "y" at [0] fill(0.0 : f64) -> !ta.tensor<f64, [D]> for (%i < %n, %j < %n) {
     %a = ta.scalar %x : f64
     ta.yield %a : <f64>
   }
@@ -295,5 +297,99 @@ func.func @f(%n: index, %x: f64) {
 func.func @f(%x: f64) {
   // expected-error @+1 {{expects parent op to be one of}}
   %a = ta.scalar %x : f64
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{has an index that its result lacks; use ta.reduce}}
+  %0 = ta.compute "y" at [0] fill(0.0 : f64) combiner add -> !ta.tensor<f64, [D]>
+      for (%i < %n, %j < %n) {
+    %a = ta.scalar %x : f64
+    ta.yield %a : <f64>
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{has an index that its result lacks; use ta.reduce}}
+  %0 = ta.nest "" at [] fill(0.0 : f64) combiner add -> f64 for (%i < %n) {
+    %a = ta.scalar %x : f64
+    ta.yield %a : <f64>
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{needs a combiner if entries meet, and only then}}
+  %0 = ta.nest "y" at [0] fill(0.0 : f64) combiner add -> !ta.tensor<f64, [D]> for (%i < %n) {
+    %a = ta.scalar %x : f64
+    ta.yield %a : <f64>
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %y: !ta.tensor<f64, [D]>) {
+  // expected-error @+1 {{needs a combiner if entries meet, and only then}}
+  %0 = ta.compute "y" at [0] fill(0.0 : f64) into(%y : !ta.tensor<f64, [D]>)
+      -> !ta.tensor<f64, [D]> for (%i < %n) {
+    %a = ta.scalar %x : f64
+    ta.yield %a : <f64>
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  // expected-error @+1 {{cannot combine entries by that operator}}
+  %0 = ta.nest "y" at [0] fill(0.0 : f64) combiner sub -> !ta.tensor<f64, [D]>
+      for (%i < %n, %j < %n) {
+    %a = ta.scalar %x : f64
+    ta.yield %a : <f64>
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %y: !ta.tensor<f64, [D]>) {
+  // expected-error @+1 {{cannot combine entries by that operator}}
+  %0 = ta.compute "y" at [0] fill(0.0 : f64) combiner exp into(%y : !ta.tensor<f64, [D]>)
+      -> !ta.tensor<f64, [D]> for (%i < %n) {
+    %a = ta.scalar %x : f64
+    ta.yield %a : <f64>
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %s: !ta.tensor<f64, [CU], i64>) {
+  // expected-error @+1 {{shares arrays of another width than its result's}}
+  %0 = ta.compute "y" at [0] fill(0.0 : f64) shares(%s : !ta.tensor<f64, [CU], i64>)
+      {sharedLevels = 1} -> !ta.tensor<f64, [CU]> for (%i < %n) {
+    %a = ta.scalar %x : f64
+    ta.yield %a : <f64>
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %A: !ta.tensor<f64, [D, CU]>) {
+  // expected-error @+1 {{must walk the levels that it shares first, in order}}
+  %0 = ta.nest "C" at [1, 0] fill(0.0 : f64) shares(%A : !ta.tensor<f64, [D, CU]>)
+      {sharedLevels = 2} -> !ta.tensor<f64, [D, CU]> for (%j < %n, %i < %n) {
+    %a = ta.scalar %x : f64
+    ta.yield %a : <f64>
+  }
   return
 }

@@ -1,7 +1,14 @@
+// Each rule for tensor types, whole tensors and messages rejects IR that breaks it.
+
 // RUN: halley-opt %s -split-input-file -verify-diagnostics
 
 // expected-error @+1 {{expected i32, i64, f32 or f64 elements}}
 func.func private @f(!ta.tensor<i8, [D]>)
+
+// -----
+
+// expected-error @+1 {{expected i32 or i64 indices}}
+func.func private @f(!ta.tensor<f64, [CU], i16>)
 
 // -----
 

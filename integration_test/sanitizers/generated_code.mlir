@@ -28,7 +28,8 @@ func.func @main() {
   %missing = arith.constant 12345 : index
   %length = arith.subi %size, %missing : index
   %x = rt.allocate[%length] : !vector
-  rt.launch @KERNEL(%x, %size : !vector, index)
+  %values = rt.array %x values : !vector -> memref<?xf64>
+  rt.launch @KERNEL(%values, %size : memref<?xf64>, index) writes %x : !vector
   rt.release %x : !vector
   return
 }
@@ -36,35 +37,32 @@ func.func @main() {
 // REDEFINE: %{kernel} = load
 // REDEFINE: %{report} = READ
 // RUN: %{check}
-func.func private @load(%begin: index, %end: index, %x: !vector, %size: index)
-    attributes {rt.kernel} {
-  %values = rt.array %x values : !vector -> memref<?xf64>
+rt.kernel @load(%begin: index, %end: index, %values: memref<?xf64>, %size: index)
+    attributes {label = "x"} {
   %back = arith.constant 1 : index
   %at = arith.subi %size, %back : index
   %loaded = memref.load %values[%at] : memref<?xf64>
   memref.store %loaded, %values[%begin] : memref<?xf64>
-  return
+  rt.return
 }
 
 // REDEFINE: %{kernel} = vector_load
 // REDEFINE: %{report} = READ
 // RUN: %{check}
-func.func private @vector_load(%begin: index, %end: index, %x: !vector, %size: index)
-    attributes {rt.kernel} {
-  %values = rt.array %x values : !vector -> memref<?xf64>
+rt.kernel @vector_load(%begin: index, %end: index, %values: memref<?xf64>, %size: index)
+    attributes {label = "x"} {
   %back = arith.constant 4 : index
   %at = arith.subi %size, %back : index
   %loaded = vector.load %values[%at] : memref<?xf64>, vector<4xf64>
   vector.store %loaded, %values[%begin] : memref<?xf64>, vector<4xf64>
-  return
+  rt.return
 }
 
 // REDEFINE: %{kernel} = masked_load
 // REDEFINE: %{report} = READ
 // RUN: %{check}
-func.func private @masked_load(%begin: index, %end: index, %x: !vector, %size: index)
-    attributes {rt.kernel} {
-  %values = rt.array %x values : !vector -> memref<?xf64>
+rt.kernel @masked_load(%begin: index, %end: index, %values: memref<?xf64>, %size: index)
+    attributes {label = "x"} {
   %back = arith.constant 2 : index
   %at = arith.subi %size, %back : index
   %mask = arith.constant dense<[true, true, false, false]> : vector<4xi1>
@@ -72,15 +70,14 @@ func.func private @masked_load(%begin: index, %end: index, %x: !vector, %size: i
   %loaded = vector.maskedload %values[%at], %mask, %ones
       : memref<?xf64>, vector<4xi1>, vector<4xf64> into vector<4xf64>
   vector.store %loaded, %values[%begin] : memref<?xf64>, vector<4xf64>
-  return
+  rt.return
 }
 
 // REDEFINE: %{kernel} = gather
 // REDEFINE: %{report} = READ
 // RUN: %{check}
-func.func private @gather(%begin: index, %end: index, %x: !vector, %size: index)
-    attributes {rt.kernel} {
-  %values = rt.array %x values : !vector -> memref<?xf64>
+rt.kernel @gather(%begin: index, %end: index, %values: memref<?xf64>, %size: index)
+    attributes {label = "x"} {
   %back = arith.constant 2 : index
   %at = arith.subi %size, %back : index
   %mask = arith.constant dense<[true, true, false, false]> : vector<4xi1>
@@ -89,35 +86,33 @@ func.func private @gather(%begin: index, %end: index, %x: !vector, %size: index)
   %loaded = vector.gather %values[%at][%lanes], %mask, %ones
       : memref<?xf64>, vector<4xi64>, vector<4xi1>, vector<4xf64> into vector<4xf64>
   vector.store %loaded, %values[%begin] : memref<?xf64>, vector<4xf64>
-  return
+  rt.return
 }
 
 // REDEFINE: %{kernel} = masked_store
 // REDEFINE: %{report} = WRITE
 // RUN: %{check}
-func.func private @masked_store(%begin: index, %end: index, %x: !vector, %size: index)
-    attributes {rt.kernel} {
-  %values = rt.array %x values : !vector -> memref<?xf64>
+rt.kernel @masked_store(%begin: index, %end: index, %values: memref<?xf64>, %size: index)
+    attributes {label = "x"} {
   %back = arith.constant 2 : index
   %at = arith.subi %size, %back : index
   %mask = arith.constant dense<[true, true, false, false]> : vector<4xi1>
   %ones = arith.constant dense<1.0> : vector<4xf64>
   vector.maskedstore %values[%at], %mask, %ones : memref<?xf64>, vector<4xi1>, vector<4xf64>
-  return
+  rt.return
 }
 
 // REDEFINE: %{kernel} = streamed_store
 // REDEFINE: %{report} = WRITE
 // RUN: %{check}
-func.func private @streamed_store(%begin: index, %end: index, %x: !vector, %size: index)
-    attributes {rt.kernel} {
-  %values = rt.array %x values : !vector -> memref<?xf64>
+rt.kernel @streamed_store(%begin: index, %end: index, %values: memref<?xf64>, %size: index)
+    attributes {label = "x"} {
   %back = arith.constant 8 : index
   %at = arith.subi %size, %back : index
   %ones = arith.constant dense<1.0> : vector<8xf64>
   vector.store %ones, %values[%at] {alignment = 64, nontemporal = true}
       : memref<?xf64>, vector<8xf64>
-  return
+  rt.return
 }
 
 // REDEFINE: %{kernel} = store
@@ -129,12 +124,11 @@ func.func private @streamed_store(%begin: index, %end: index, %x: !vector, %size
 // REDEFINE: %{size} = 67108864
 // REDEFINE: %{report} = FENCE
 // RUN: %{check}
-func.func private @store(%begin: index, %end: index, %x: !vector, %size: index)
-    attributes {rt.kernel} {
-  %values = rt.array %x values : !vector -> memref<?xf64>
+rt.kernel @store(%begin: index, %end: index, %values: memref<?xf64>, %size: index)
+    attributes {label = "x"} {
   %back = arith.constant 1 : index
   %at = arith.subi %size, %back : index
   %one = arith.constant 1.0 : f64
   memref.store %one, %values[%at] : memref<?xf64>
-  return
+  rt.return
 }

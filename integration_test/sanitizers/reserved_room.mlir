@@ -18,11 +18,11 @@ func.func @main() {
   return
 }
 
-func.func private @append(%begin: index, %end: index) attributes {rt.kernel} {
+rt.kernel @append(%begin: index, %end: index) attributes {label = "x"} {
   %count = arith.constant 3 : index
   %at = arith.constant 12345 : index
   %one = arith.constant 1.0 : f64
   %crd, %values = rt.reserve %count : memref<?xi32>, memref<?xf64>
   memref.store %one, %values[%at] : memref<?xf64>
-  return
+  rt.return
 }
