@@ -1,3 +1,5 @@
+// Each tensor is released after its last use, and only there may its storage be reused.
+
 // RUN: halley-opt --place-ownership %s \
 // RUN:   | FileCheck %s --implicit-check-not=rt.retain --implicit-check-not=rt.release
 
@@ -47,4 +49,46 @@ func.func @replaced_in_a_loop(%n: index) -> !vector {
     scf.yield %new : !vector
   }
   return %y : !vector
+}
+
+// rt.set_entry takes over a reference, so it needs one more if the old value is used later.
+// CHECK-LABEL: @entry_updates
+// CHECK:      %[[X:.*]] = ta.empty
+// CHECK-NEXT: %[[Y:.*]] = rt.set_entry %[[X]][
+// CHECK-NEXT: rt.retain %[[Y]]
+// CHECK-NEXT: rt.set_entry %[[Y]][
+func.func @entry_updates(%n: index, %at: index, %value: f64) -> (!vector, !vector) {
+  %x = ta.empty[%n] : !vector
+  %y = ta.set %x[%at] = %value : !vector
+  %z = ta.set %y[%at] = %value : !vector
+  return %y, %z : !vector, !vector
+}
+
+// The first kernel may not overwrite x, which the second one still needs.
+// CHECK-LABEL: @destinations
+// CHECK:      %[[X:.*]] = ta.empty
+// CHECK-NEXT: %[[NEW:.*]] = rt.allocate[%arg0] :
+// CHECK-NEXT: it.kernel "y"{{.*}} destination(%[[NEW]] :
+// CHECK:      %[[REUSED:.*]] = rt.allocate[%arg0] reuses(%[[X]] :
+// CHECK-NEXT: it.kernel "z"{{.*}} destination(%[[REUSED]] :
+// CHECK:      rt.release %[[X]]
+func.func @destinations(%n: index, %value: f64) -> (!vector, !vector) {
+  %x = ta.empty[%n] : !vector
+  %y = it.kernel "y"[%n] fill(0.0 : f64) overwritable(%x : !vector) -> !vector {
+    %all = it.range
+    it.for %i < %n in %all parallel {
+      it.write store %value : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  %z = it.kernel "z"[%n] fill(0.0 : f64) overwritable(%x : !vector) -> !vector {
+    %all = it.range
+    it.for %i < %n in %all parallel {
+      it.write store %value : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return %y, %z : !vector, !vector
 }

@@ -1,31 +1,33 @@
-// RUN: halley-opt --vectorize-loops=vector-bytes=32 %s | FileCheck %s
+// A loop runs on vectors only if it is marked as independent.
+
+// RUN: halley-opt --vectorize-loops %s | FileCheck %s
 
 // CHECK-LABEL: @any_length
 // CHECK: arith.mulf {{.*}} : vector<{{[0-9]+}}xf64>
 // CHECK: vector.store
 // The remainder.
-// CHECK: scf.for {{.*}} to %arg1
+// CHECK: scf.for {{.*}} to %end
 // CHECK: memref.store
-func.func private @any_length(%begin: index, %end: index, %x: memref<?xf64>, %y: memref<?xf64>)
-    attributes {rt.kernel} {
+rt.kernel @any_length(%begin: index, %end: index, %x: memref<?xf64>, %y: memref<?xf64>)
+    attributes {label = "y"} {
   %one = arith.constant 1 : index
   scf.for %i = %begin to %end step %one {
     %a = memref.load %x[%i] : memref<?xf64>
     %b = arith.mulf %a, %a : f64
     memref.store %b, %y[%i] : memref<?xf64>
   } {rt.independent}
-  return
+  rt.return
 }
 
 // CHECK-LABEL: @not_independent
 // CHECK-NOT: vector
-func.func private @not_independent(%begin: index, %end: index, %x: memref<?xf64>)
-    attributes {rt.kernel} {
+rt.kernel @not_independent(%begin: index, %end: index, %x: memref<?xf64>)
+    attributes {label = "y"} {
   %one = arith.constant 1 : index
   scf.for %i = %begin to %end step %one {
     %a = memref.load %x[%i] : memref<?xf64>
     %next = arith.addi %i, %one : index
     memref.store %a, %x[%next] : memref<?xf64>
   }
-  return
+  rt.return
 }
