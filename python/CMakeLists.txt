@@ -24,6 +24,8 @@ target_link_libraries(HalleyPythonCompiler PRIVATE HalleyDriver)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
   native/Borrow.cpp native/Export.cpp native/Module.cpp native/Value.cpp)
+# nanobind's own sources have switches with a default.
+target_compile_options(nanobind-static PRIVATE -Wno-switch-enum)
 target_compile_definitions(_native PRIVATE HALLEY_VERSION="${PROJECT_VERSION}")
 # Debian's archive of ANTLR is not position-independent. The shared library comes
 # first, so that the linker takes nothing from the archive.
