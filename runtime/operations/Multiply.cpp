@@ -8,9 +8,18 @@ namespace {
 /// BLAS does about this many multiply-adds in the time of one plain iteration.
 constexpr double blasSpeedup = 8;
 
-/// BLAS adds its own blocks of a few hundred terms one after another. A longer
-/// sum of floats is halved, again and again, which makes it a pairwise one.
-constexpr int64_t maxFloatDepth = 8192;
+double volumeOf(const Product &product) {
+  return double(product.c.rows) * double(product.c.columns) *
+         double(product.a.columns);
+}
+
+/// A longer sum of floats is halved, again and again, which makes it a pairwise
+/// one. BLAS adds in blocks of a few hundred terms, except that OpenBLAS's
+/// AVX-512 kernels add all the terms of a small product in one run.
+int64_t maxFloatDepth(const Product &product) {
+  constexpr double smallVolume = 1e6;
+  return volumeOf(product) <= smallVolume ? 256 : 8192;
+}
 
 template <class T> void multiplyPlainly(const Product &product) {
   auto at = [](const Matrix &matrix, int64_t row, int64_t column) -> T & {
@@ -60,8 +69,7 @@ public:
       : context(context), element(element) {
     // Below these, calling BLAS or loading it costs more than it saves.
     constexpr double leastEach = 128, leastInAll = 1 << 14;
-    double each = double(shape.c.rows) * double(shape.c.columns) *
-                  double(shape.a.columns);
+    double each = volumeOf(shape);
     usesBlas = each >= leastEach && each * double(count) >= leastInAll &&
                Blas::canTake(shape.a) && Blas::canTake(shape.b) &&
                Blas::canTake(shape.c);
@@ -73,7 +81,7 @@ public:
 
   void multiply(const Product &product) const {
     if (usesBlas && element != traitsOf(element).sum() &&
-        product.a.columns > maxFloatDepth)
+        product.a.columns > maxFloatDepth(product))
       multiplyByDepth(product, 2, /*inParallel=*/false);
     else if (usesBlas)
       context.blas().multiply(element, product.a, product.b, product.c);
