@@ -14,8 +14,8 @@ def IT_Dialect : Dialect {
     A kernel nests one `it.for` per index. *Cursors* walk down the levels of
     its operands, and a loop's *domain* is a formula over the levels that drive
     it. Numbers are `arith`; an entry is a number and an `i1`. Nothing here
-    says how a level is stored, and only `it.part` and `tabulated` are
-    particular to CPUs.
+    says how a level is stored, and only `it.part`, `it.span` and `tabulated`
+    are particular to CPUs.
   }];
   let dependentDialects = ["::halley::ta::TADialect"];
   let useDefaultTypePrinterParser = 1;

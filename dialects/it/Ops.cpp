@@ -127,8 +127,10 @@ LogicalResult ForOp::verifyRegions() {
     return emitOpError("has a result for each combiner of a reduction, or for "
                        "each value that an ordered loop carries");
   for (unsigned n : llvm::seq(getCombiners().size()))
-    if (!ta::foldsFromIdentity(getCombiner(n)))
-      return emitOpError("needs combiners that fold from an identity");
+    if (!ta::foldsFromIdentity(getCombiner(n)) ||
+        (getType(n).isInteger(1) && !ta::traitsOf(getCombiner(n)).givesTruth))
+      return emitOpError(
+          "needs combiners that fold from an identity of their type");
   if (std::optional<uint64_t> until = getUntil();
       until && (*until >= getInitial().size() || !getType(*until).isInteger(1)))
     return emitOpError("can only stop on an i1 that it carries");
@@ -244,7 +246,12 @@ static LogicalResult verifyCoordinates(Operation *op, size_t count) {
 }
 
 LogicalResult DrainOp::verify() {
-  return verifyCoordinates(*this, getCoordinates().size() + 1);
+  if (failed(verifyCoordinates(*this, getCoordinates().size() + 1)))
+    return failure();
+  WriteOp write = (*this)->getParentOfType<KernelOp>().getWrite();
+  if (!write || write.getKind() != WriteKind::Workspace)
+    return emitOpError("has no workspace to empty");
+  return success();
 }
 
 LogicalResult WriteOp::verify() {
@@ -263,6 +270,12 @@ LogicalResult WriteOp::verify() {
       getKind() == WriteKind::Accumulate || getKind() == WriteKind::Workspace;
   if (folds && !kernel.getCombiner())
     return emitOpError("needs its kernel to have a combiner");
+  if (getKind() == WriteKind::Workspace &&
+      !kernel.walk([](DrainOp) { return WalkResult::interrupt(); })
+           .wasInterrupted())
+    return emitOpError("needs an it.drain for its workspace");
+  if (!kernel.getInto() && getValue().getType() != kernel.getFill().getType())
+    return emitOpError("needs a value of its result's element type");
   if (getKind() == WriteKind::Append &&
       !llvm::equal(getLoopCoordinates(), getCoordinates()))
     return emitOpError("appends out of order");

@@ -68,6 +68,11 @@ static LogicalResult verifyKernel(Operation *op, FlatSymbolRefAttr name,
   llvm::append_range(expected, arguments.getTypes());
   if (!llvm::equal(kernel.getArgumentTypes(), expected))
     return op->emitOpError("needs the kernel's arguments after its two bounds");
+  if (!llvm::equal(kernel.getResultTypes(),
+                   isa<ReduceOp>(op) ? TypeRange(op->getResultTypes())
+                                     : TypeRange()))
+    return op->emitOpError(
+        "needs a kernel that returns what it folds, if anything");
   auto launch = dyn_cast<LaunchOp>(op);
   for (auto [given, parameter] :
        llvm::zip(arguments, kernel.getArguments().drop_front(2))) {

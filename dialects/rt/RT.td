@@ -121,8 +121,8 @@ def RT_ArrayOp : RT_Op<"array", [Pure,
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let summary = "A level's pos or crd array, or a tensor's values";
   let description = [{
-    The view lasts as long as the tensor. Its first element can be loaded even
-    if it is empty.
+    The view lasts as long as the tensor. Its first two elements can be loaded
+    even if it is empty.
 
     ```mlir
     %crd = rt.array %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>

@@ -571,3 +571,51 @@ func.func @f(%n: index, %x: f64, %wanted: i1) {
   }
   return
 }
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
+    it.write insert %x : f64 at[%n]
+    // expected-error @+1 {{has no workspace to empty}}
+    it.drain[]
+    it.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64) {
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) combiner add -> !ta.tensor<f64, [CU]> {
+    // expected-error @+1 {{needs an it.drain for its workspace}}
+    it.write workspace %x : f64 at[%n]
+    it.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f32) {
+  %0 = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [CU]> {
+    // expected-error @+1 {{needs a value of its result's element type}}
+    it.write insert %x : f32 at[%n]
+    it.yield
+  }
+  return
+}
+
+// -----
+
+func.func @f(%n: index, %x: f64, %holds: i1) {
+  %0 = it.kernel "y"[] fill(0.0 : f64) -> f64 {
+    %all = it.range
+    // expected-error @+1 {{fold from an identity of their type}}
+    %any = it.for %i < %n in %all reduction(max) -> i1 {
+      it.yield %holds : i1
+    }
+    it.yield %x : f64
+  }
+  return
+}

@@ -205,3 +205,14 @@ func.func @f(%n: index, %x: f32, %y: !ta.tensor<f64, [D]>) {
   %0 = "rt.set_entry"(%y, %n, %x) : (!ta.tensor<f64, [D]>, index, f32) -> !ta.tensor<f64, [D]>
   return
 }
+
+// -----
+
+rt.kernel @kernel(%begin: index, %end: index, %x: f32) -> f32 attributes {label = "y"} {
+  rt.return %x : f32
+}
+func.func @f(%x: f32) {
+  // expected-error @+1 {{needs a kernel that returns what it folds}}
+  %sum = rt.reduce @kernel(%x : f32) combiner add : f64
+  return
+}

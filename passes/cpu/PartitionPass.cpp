@@ -4,8 +4,8 @@
 // whose entries balance them.
 //
 //   it.for %i < %n { it.for %j in row of A { it.write accumulate at[%j] } }
-//   =>  %part = it.part of %n accumulate weights(%A);  it.for %i < %n within
-//   %part { ... }
+//   =>  %part = it.part of %n accumulate weights(%A)
+//       it.for %i < %n within %part { ... }
 #include "dialects/it/Domain.h"
 #include "dialects/ta/Operators.h"
 #include "passes/Passes.h"
@@ -36,7 +36,8 @@ static std::optional<it::Combination> combinationFor(it::KernelOp kernel,
   using enum it::Combination;
   auto guarded = outer.getDomain().getDefiningOp<it::WhenOp>();
   if ((guarded && matchPattern(guarded.getCondition(), m_Zero())) ||
-      !outer.getInitial().empty())
+      !outer.getInitial().empty() ||
+      kernel.getBodyRegion().isAncestor(outer.getSize().getParentRegion()))
     return std::nullopt;
   it::WriteOp write = kernel.getWrite();
   if (!write)
