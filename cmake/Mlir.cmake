@@ -44,7 +44,7 @@ function(halley_unity target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# halley_library(NAME SOURCE...): a part of the compiler.
+# halley_library(NAME SOURCE...): a library of the compiler.
 function(halley_library name)
   add_library(${name} STATIC ${ARGN})
   target_compile_options(${name} PRIVATE ${HALLEY_COMPILER_FLAGS})

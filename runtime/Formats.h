@@ -1,6 +1,5 @@
 // The names of level kinds and of formats: the tables that the compiler,
-// `show`,
-// --emit-lib and Python read.
+// `show`, --emit-lib and Python read.
 #pragma once
 
 #include "runtime/TypeCode.h"

@@ -1,6 +1,6 @@
 #include "tools/ProgramFile.h"
 
-#include "frontend/Limits.h"
+#include "frontend/syntax/Limits.h"
 #include "runtime/io/FileName.h"
 #include "tools/driver/CompileError.h"
 

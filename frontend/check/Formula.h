@@ -2,8 +2,8 @@
 // placed.
 #pragma once
 
-#include "frontend/Limits.h"
 #include "frontend/check/Numbers.h"
+#include "frontend/syntax/Limits.h"
 #include "frontend/syntax/SourceFile.h"
 
 #include <bitset>

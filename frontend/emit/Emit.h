@@ -1,9 +1,11 @@
 // From a checked program to the ta dialect.
 #pragma once
 
-#include "frontend/Frontend.h"
 #include "frontend/check/Program.h"
+#include "frontend/emit/Options.h"
 
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
 #include "llvm/Support/Error.h"
 
 namespace halley::frontend {

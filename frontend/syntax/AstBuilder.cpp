@@ -1,6 +1,6 @@
 // From ANTLR's parse tree to the syntax tree.
 
-#include "frontend/Limits.h"
+#include "frontend/syntax/Limits.h"
 #include "frontend/syntax/ParseTree.h"
 
 #include "llvm/Support/SaveAndRestore.h"

@@ -1,6 +1,6 @@
 #include "frontend/syntax/Diagnostics.h"
 
-#include "frontend/Limits.h"
+#include "frontend/syntax/Limits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"

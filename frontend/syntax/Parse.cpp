@@ -1,4 +1,4 @@
-#include "frontend/Limits.h"
+#include "frontend/syntax/Limits.h"
 #include "frontend/syntax/ParseTree.h"
 
 #include "frontend/syntax/HalleyLexer.h"

@@ -49,6 +49,8 @@ def includes_of(root: Path, source: str) -> Iterator[str]:
         beside = Path(source).parent / name
         path = os.path.normpath(beside) if (root / beside).is_file() else name
         if path.startswith(ROOTS):
+            # A generated header goes with the header that it is named after.
+            path = path.removesuffix(".inc")
             yield path
 
 

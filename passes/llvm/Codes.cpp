@@ -10,7 +10,7 @@ namespace halley {
 
 static_assert(ta::TensorType::maxRank == runtime::maxRank);
 static_assert(ta::getMaxEnumValForLevelKind() + 1 == runtime::levelNames.size(),
-              "both lists of level kinds are in the same order");
+              "the runtime must list the same level kinds, in the same order");
 
 runtime::Element runtimeElementOf(Type type) {
   return ta::findElement(type)->element;

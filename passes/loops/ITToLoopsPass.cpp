@@ -3,8 +3,8 @@
 // merge.
 //
 //   it.kernel "y" { it.for %j, %a in row of %A { it.load %A[%a] } }
-//   =>  rt.kernel @line3.y(%begin, %end, %pos, %values) { scf.for %p = %pos[i]
-//   to %pos[i + 1] }
+//   =>  rt.kernel @line3.y(%begin, %end, %pos, %values) {
+//         scf.for %p = %pos[i] to %pos[i + 1] { memref.load %values[%p] } }
 //       rt.launch @line3.y(rt.array %A pos, rt.array %A values)
 #include "passes/Passes.h"
 #include "passes/loops/KernelEmitter.h"

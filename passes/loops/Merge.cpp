@@ -70,7 +70,7 @@ Value Merge::nextCoordinate(size_t which, const State &state) {
 
 Value Merge::candidate(Value formula, const State &state,
                        ArrayRef<Value> next) {
-  // The loop has ended before the floor passes the last coordinate of anything.
+  // While the loop runs, the floor is in the range, and no driver is below it.
   if (it::isWholeRange(formula))
     return state.floor;
   Operation *op = formula.getDefiningOp();

@@ -4,8 +4,9 @@
 // arrays.
 //
 //   %y = it.kernel overwritable(%x) { ... }
-//   =>  %new = rt.allocate reuses(%x);  %y = it.kernel destination(%new) { ...
-//   };  rt.release %x
+//   =>  %new = rt.allocate reuses(%x)
+//       %y = it.kernel destination(%new) { ... }
+//       rt.release %x
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Stages.h"

@@ -11,10 +11,10 @@ namespace halley {
 using enum TermKind;
 using ta::Operator;
 
-/// Beyond this ratio of nominal costs, a plan walks a whole sparse matrix.
+/// A plan whose nominal cost is this many times the other's walks every point
+/// of a sparse matrix, so no data favours it.
 static constexpr double maxNominalRatio = 1e3;
-/// How much of a fibre a search for any entry walks once pulling is in
-/// question.
+/// The share of a fibre that a pull walks if it may stop at the first entry.
 static constexpr double earlyExitShare = 1.0 / 14;
 
 bool hasDirection(const Statement &statement) {
@@ -38,7 +38,7 @@ bool mayBeCheaper(const Plan &opposite, const Plan &usual) {
       return temporary->source->is(Access);
     });
   };
-  // A product that gives a vector never costs more than copying an operand.
+  // For a vector result, copying an operand would cost more than the product.
   return opposite.statement.foldsLoops() != usual.statement.foldsLoops() &&
          opposite.cost < maxNominalRatio * usual.cost && hasOnlyCopies(usual) &&
          hasOnlyCopies(opposite) &&

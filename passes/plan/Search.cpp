@@ -62,15 +62,15 @@ const Temporary *Search::planTemporary(Statement statement, bool isWholeRoot) {
   return &temporaries.emplace(key, Temporary{source, found}).first->second;
 }
 
-Plan Search::evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
+Plan Search::evaluate(Statement nest, const Choices &choices, bool maySpillRoot,
                       llvm::SmallSetVector<Term, 4> &candidates) {
   auto planner = [&](Statement temporary, bool isWholeRoot) {
     return planTemporary(std::move(temporary), isWholeRoot);
   };
-  Stager stager(pool, shape, planner, choices);
-  nest.root = stager.stage(nest, mayStageRoot);
-  budget -= static_cast<int64_t>(stager.termsVisited);
-  candidates.insert_range(stager.candidates);
+  Spiller spiller(pool, shape, planner, choices);
+  nest.root = spiller.spill(nest, maySpillRoot);
+  budget -= static_cast<int64_t>(spiller.termsVisited);
+  candidates.insert_range(spiller.candidates);
   double cost = costOfNest(nest, shape, target, optimizes);
   for (Term access : accessesIn(nest.root))
     if (access->temporary)
@@ -80,9 +80,9 @@ Plan Search::evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
 
 /// Tries the other choice for each candidate in turn, and keeps it if that is
 /// cheaper. Computing one in place can reveal further candidates inside it.
-Plan Search::refine(const Statement &nest, Choices choices, bool mayStageRoot) {
+Plan Search::refine(const Statement &nest, Choices choices, bool maySpillRoot) {
   llvm::SmallSetVector<Term, 4> candidates;
-  Plan best = evaluate(nest, choices, mayStageRoot, candidates);
+  Plan best = evaluate(nest, choices, maySpillRoot, candidates);
   // Dense operands go first, so that no subexpression is stored just for a copy
   // within it.
   auto sorted = candidates.takeVector();
@@ -91,21 +91,21 @@ Plan Search::refine(const Statement &nest, Choices choices, bool mayStageRoot) {
   candidates.insert_range(sorted);
   for (size_t next = 0; next < candidates.size() && hasBudget(); ++next) {
     choices.toggled.push_back(candidates[next]);
-    if (!improve(best, evaluate(nest, choices, mayStageRoot, candidates)))
+    if (!improve(best, evaluate(nest, choices, maySpillRoot, candidates)))
       choices.toggled.pop_back();
   }
   return best;
 }
 
-Plan Search::chooseTemporaries(const Statement &nest, bool mayStageRoot) {
-  Plan best = refine(nest, {}, mayStageRoot);
-  // With several reductions, no single one may be worth staging alone.
+Plan Search::chooseTemporaries(const Statement &nest, bool maySpillRoot) {
+  Plan best = refine(nest, {}, maySpillRoot);
+  // With several reductions, no single one may be worth spilling alone.
   unsigned reductions = 0;
   walk(nest.root, [&](Term term) {
     reductions += term->is(Reduce) && term->hasSparseAccess;
   });
   if (reductions > (hasBudget() ? 1U : 0U))
-    improve(best, refine(nest, {.stagesReductions = true}, mayStageRoot));
+    improve(best, refine(nest, {.spillsReductions = true}, maySpillRoot));
   return best;
 }
 
@@ -140,7 +140,7 @@ bool Search::tryOrder(const Problem &problem, ArrayRef<Index> order,
   // A dense temporary in the result's own order would be the result over again.
   bool isResultAgain =
       nest.isDense() && !nest.into && nest.loops == nest.levels;
-  Plan found = chooseTemporaries(nest, problem.mayStageRoot && !isResultAgain);
+  Plan found = chooseTemporaries(nest, problem.maySpillRoot && !isResultAgain);
   if (nest.direction && !contraction.indices().empty() &&
       pushes != (nest.direction == ta::Direction::Push))
     found.cost *= againstHint;
@@ -191,25 +191,25 @@ bool Search::wouldVectorizeTransposed(const Statement &dense) const {
   return isSparse(dense.levels.back()) && !llvm::all_of(dense.levels, isSparse);
 }
 
-Plan Search::plan(Statement statement, bool mayStageRoot) {
+Plan Search::plan(Statement statement, bool maySpillRoot) {
   absorbDefault(statement);
   statement.root = sinkCast(statement.root, pool);
-  // Staging the whole root serves to reorder a result, or to finish a
+  // Spilling the whole root serves to reorder a result, or to finish a
   // reduction that cannot fold straight into the tensor being updated.
-  mayStageRoot &=
+  maySpillRoot &=
       optimizes && statement.format() &&
       (statement.into ||
        (statement.levels.size() > 1 && !statement.sharing.source &&
         (!statement.isDense() || wouldVectorizeTransposed(statement))));
   Plan best = noPlan(statement);
   Contraction written = Contraction::asWritten(statement.root, pool);
-  searchOrders({statement, written, mayStageRoot}, best);
+  searchOrders({statement, written, maySpillRoot}, best);
   bool isAbsenceZero =
       statement.valueOfAbsence() == ta::numberAttr(statement.root->type, 0);
   Contraction regrouped =
       Contraction::regrouped(statement.root, isAbsenceZero, pool);
   if (optimizes && regrouped != written)
-    searchOrders({statement, regrouped, mayStageRoot}, best);
+    searchOrders({statement, regrouped, maySpillRoot}, best);
   return best;
 }
 

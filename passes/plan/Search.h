@@ -2,7 +2,7 @@
 #pragma once
 
 #include "passes/plan/Contraction.h"
-#include "passes/plan/Staging.h"
+#include "passes/plan/Spilling.h"
 #include "passes/support/Target.h"
 
 #include <map>
@@ -29,16 +29,16 @@ private:
   struct Problem {
     const Statement &statement;
     Contraction contraction;
-    bool mayStageRoot;
+    bool maySpillRoot;
   };
 
-  Plan plan(Statement statement, bool mayStageRoot);
+  Plan plan(Statement statement, bool maySpillRoot);
   void searchOrders(const Problem &problem, Plan &best);
   bool tryOrder(const Problem &problem, llvm::ArrayRef<Index> order,
                 Plan &best);
-  Plan chooseTemporaries(const Statement &nest, bool mayStageRoot);
-  Plan refine(const Statement &nest, Choices choices, bool mayStageRoot);
-  Plan evaluate(Statement nest, const Choices &choices, bool mayStageRoot,
+  Plan chooseTemporaries(const Statement &nest, bool maySpillRoot);
+  Plan refine(const Statement &nest, Choices choices, bool maySpillRoot);
+  Plan evaluate(Statement nest, const Choices &choices, bool maySpillRoot,
                 llvm::SmallSetVector<Term, 4> &candidates);
   const Temporary *planTemporary(Statement statement, bool isWholeRoot);
   bool wouldVectorizeTransposed(const Statement &dense) const;

@@ -15,8 +15,9 @@ static constexpr double sparseDimension = 1e6;
 static constexpr double denseDimension = 256;
 static constexpr double entriesPerVector = 1e3;
 static constexpr double entriesPerFibre = 30;
-/// Whatever the rank, so that no tensor has nearly as many entries as two of
-/// its dimensions have points.
+/// Beneath each coordinate of the first level. It is the same for every rank
+/// above 2, so that a tensor has far fewer entries than any two of its
+/// dimensions have points.
 static constexpr double fibresPerSlice = 100;
 static constexpr double hypersparsity = 1e6;
 

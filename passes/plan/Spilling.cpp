@@ -1,4 +1,4 @@
-#include "passes/plan/Staging.h"
+#include "passes/plan/Spilling.h"
 
 #include "passes/plan/Absence.h"
 #include "passes/sharing/OutputDomain.h"
@@ -17,7 +17,7 @@ using ta::LevelKind;
 static constexpr double maxPadding = 16;
 
 /// A format that stores exactly the entries of `source`.
-ta::TensorType Stager::sparseFormatFor(Term source, ArrayRef<Index> levels) {
+ta::TensorType Spiller::sparseFormatFor(Term source, ArrayRef<Index> levels) {
   // An operand's own kinds may let the temporary share its arrays.
   for (Term access : accessesIn(source))
     if (ArrayRef(access->indices) == levels &&
@@ -33,7 +33,7 @@ ta::TensorType Stager::sparseFormatFor(Term source, ArrayRef<Index> levels) {
 
 /// The masks and sparse operands around `term` that have no other indices.
 /// Entries that they will pass over need not be computed.
-SmallVector<Term> Stager::filtersFor(Term term) const {
+SmallVector<Term> Spiller::filtersFor(Term term) const {
   SmallVector<Term> filters, own;
   if (term->isEverywhere || term->is(Access))
     return filters;
@@ -51,7 +51,7 @@ SmallVector<Term> Stager::filtersFor(Term term) const {
 }
 
 /// Whether `term` is sure to have an entry wherever its user needs one.
-bool Stager::isAlwaysPresent(Term term) const {
+bool Spiller::isAlwaysPresent(Term term) const {
   SmallVector<Term> accesses;
   for (Term limit : limits)
     addLimitingAccesses(limit, accesses);
@@ -61,7 +61,7 @@ bool Stager::isAlwaysPresent(Term term) const {
 
 /// A term with the very entries of `term` but fewer indices, if there is one.
 /// The rows of `A[i,j] * X[j,h]` are all there or all missing, for any `h`.
-Term Stager::smallerPresenceOf(Term term) {
+Term Spiller::smallerPresenceOf(Term term) {
   Indices deciding = decidingIndices(term);
   bool isExact = true;
   walk(term, [&](Term inner) {
@@ -80,7 +80,7 @@ Term Stager::smallerPresenceOf(Term term) {
 }
 
 /// Whether a dense temporary would be about as large as the entries.
-bool Stager::fitsDense(Term term, Term source, ArrayRef<Index> levels) {
+bool Spiller::fitsDense(Term term, Term source, ArrayRef<Index> levels) {
   return !term->is(Access) && !Shape::isRare(term) &&
          llvm::all_of(levels, [&](Index i) { return shape.isWalkable(i); }) &&
          shape.volume(levels) <= maxPadding * shape.entries(source, levels);
@@ -88,7 +88,7 @@ bool Stager::fitsDense(Term term, Term source, ArrayRef<Index> levels) {
 
 /// The loops' order, except that a dense operand ends in the index that vectors
 /// would run along, even where other loops lie inside that one.
-SmallVector<Index> Stager::levelsFor(Term term) const {
+SmallVector<Index> Spiller::levelsFor(Term term) const {
   SmallVector<Index> levels = inLoopOrder(term->free, depths);
   if (term->is(Access) && term->format.isDense() && user->isDense())
     std::ranges::stable_partition(
@@ -98,7 +98,7 @@ SmallVector<Index> Stager::levelsFor(Term term) const {
 
 /// An access to a temporary that holds `term`. A dense one loses track of which
 /// entries are present, so that must not matter or be cheap to find again.
-Term Stager::store(Term term, TypedAttr absence) {
+Term Spiller::store(Term term, TypedAttr absence) {
   SmallVector<Index> levels = levelsFor(term);
   Term source = term;
   for (Term filter : filtersFor(term))
@@ -134,7 +134,7 @@ Term Stager::store(Term term, TypedAttr absence) {
   return presence ? pool.filtered(stored, visit(presence, {})) : stored;
 }
 
-bool Stager::isChosen(Term term, bool byDefault) {
+bool Spiller::isChosen(Term term, bool byDefault) {
   if (term->free.empty() || term->free.size() > ta::TensorType::maxRank)
     return false;
   candidates.insert(term);
@@ -143,7 +143,7 @@ bool Stager::isChosen(Term term, bool byDefault) {
 
 /// Whether a dense subexpression is worth more than the load that would replace
 /// it, and is evaluated inside loops that it does not depend on.
-bool Stager::isRepeatedWork(Term term) const {
+bool Spiller::isRepeatedWork(Term term) const {
   if (!term->isEverywhere || term->operands.empty() || term->hasReduction ||
       term->hasSparseAccess)
     return false;
@@ -160,7 +160,7 @@ bool Stager::isRepeatedWork(Term term) const {
 
 /// Whether the loops cross a dense operand's rows, more than once, along an
 /// index that vectors could run along.
-bool Stager::isRereadWithStrides(Term access) const {
+bool Spiller::isRereadWithStrides(Term access) const {
   if (!access->format.isDense() || access->free.size() < 2 ||
       access->free.size() >= depths.size())
     return false;
@@ -169,12 +169,12 @@ bool Stager::isRereadWithStrides(Term access) const {
 }
 
 /// With its filters, a temporary for this would be the statement over again.
-bool Stager::isWholeStatement(Term term) const {
+bool Spiller::isWholeStatement(Term term) const {
   return term == withoutFilters(user->root) && !user->foldsLoops() &&
          term->free.size() == user->loops.size();
 }
 
-bool Stager::isStaged(Term term) {
+bool Spiller::isSpilled(Term term) {
   if (term->is(Access))
     return isAgainstLoops(term, depths)
                ? isChosen(term, true)
@@ -182,18 +182,18 @@ bool Stager::isStaged(Term term) {
   if (isWholeStatement(term))
     return false;
   if (term->is(Reduce))
-    return isChosen(term, choices.stagesReductions && term->hasSparseAccess);
+    return isChosen(term, choices.spillsReductions && term->hasSparseAccess);
   if (Shape::isRare(term))
     return isChosen(term, true);
   return isRepeatedWork(term) && isChosen(term, false);
 }
 
-Term Stager::visit(Term term, TypedAttr absence) {
+Term Spiller::visit(Term term, TypedAttr absence) {
   ++termsVisited;
-  return isStaged(term) ? store(term, absence) : visitOperands(term, absence);
+  return isSpilled(term) ? store(term, absence) : visitOperands(term, absence);
 }
 
-Term Stager::visitOperands(Term term, TypedAttr absence) {
+Term Spiller::visitOperands(Term term, TypedAttr absence) {
   ArrayRef<Index> ownIndices =
       term->is(Reduce) ? ArrayRef(term->indices) : ArrayRef<Index>();
   for (Index index : ownIndices)
@@ -212,15 +212,15 @@ Term Stager::visitOperands(Term term, TypedAttr absence) {
   return withoutIdleDefault(pool.withOperands(term, operands), pool);
 }
 
-Term Stager::stage(const Statement &statement, bool mayStageRoot) {
+Term Spiller::spill(const Statement &statement, bool maySpillRoot) {
   user = &statement;
   depths = depthsOf(statement.loops);
   Term root = statement.root;
   TypedAttr absence = statement.valueOfAbsence();
-  // A root that is broadcast or folded can be staged like any subexpression.
+  // A root that is broadcast or folded can be spilled like any subexpression.
   if (statement.foldsLoops() || root->free.size() < statement.loops.size())
     return visit(root, absence);
-  if (mayStageRoot && !root->is(Access) && !root->isEverywhere &&
+  if (maySpillRoot && !root->is(Access) && !root->isEverywhere &&
       isChosen(root, false))
     return store(root, absence);
   return visitOperands(root, absence);

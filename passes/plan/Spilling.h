@@ -1,4 +1,4 @@
-// Staging: computing a subexpression first, into a temporary.
+// Spilling: computing a subexpression first, into a temporary.
 #pragma once
 
 #include "passes/plan/Shape.h"
@@ -8,32 +8,32 @@ namespace halley {
 /// Chooses which subexpressions are computed first, into temporaries.
 struct Choices {
   /// The default for a reduction over sparse operands. By default an operand
-  /// that is stored against the loops is copied, and nothing else is staged.
-  bool stagesReductions = false;
+  /// that is stored against the loops is copied, and nothing else is spilled.
+  bool spillsReductions = false;
   /// The subexpressions that get the opposite of their default.
   llvm::SmallVector<Term> toggled;
 };
 
-class Stager {
+class Spiller {
 public:
   /// Gives the planned temporary that computes a statement.
   using Planner =
       llvm::function_ref<const Temporary *(Statement, bool isWholeRoot)>;
 
-  Stager(TermPool &pool, Shape &shape, Planner plan, const Choices &choices)
+  Spiller(TermPool &pool, Shape &shape, Planner plan, const Choices &choices)
       : pool(pool), shape(shape), plan(plan), choices(choices) {}
 
   /// The statement's root, with the chosen subexpressions replaced by accesses.
-  Term stage(const Statement &statement, bool mayStageRoot);
+  Term spill(const Statement &statement, bool maySpillRoot);
 
-  /// The subexpressions that `stage` met and could have chosen otherwise.
+  /// The subexpressions that `spill` met and could have chosen otherwise.
   llvm::SmallSetVector<Term, 4> candidates;
   size_t termsVisited = 0;
 
 private:
   Term visit(Term term, mlir::TypedAttr absence);
   Term visitOperands(Term term, mlir::TypedAttr absence);
-  bool isStaged(Term term);
+  bool isSpilled(Term term);
   bool isChosen(Term term, bool byDefault);
   bool isRepeatedWork(Term term) const;
   bool isRereadWithStrides(Term access) const;

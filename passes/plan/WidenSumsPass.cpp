@@ -3,8 +3,8 @@
 // place, and a float total stops growing at about 2^24 of them.
 //
 //   for i, j { y[j] += A[i, j] }
-//   =>  for i, j { total[j] += double(A[i, j]) };  for j { y[j] =
-//   float(total[j]) }
+//   =>  for i, j { total[j] += double(A[i, j]) }
+//       for j { y[j] = float(total[j]) }
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Statement.h"

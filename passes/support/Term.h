@@ -122,8 +122,8 @@ private:
   llvm::DenseSet<Term, ByContent> known;
 };
 
-/// `term` without a default that its root never uses or cannot tell from no
-/// entry.
+/// Simplifies `full(a, d)` to `a` where `a` has an entry everywhere, and
+/// `nonzero(full(a, 0))` to `nonzero(a)`.
 Term withoutIdleDefault(Term term, TermPool &pool);
 
 /// The operand whose value a meet passes on, if it ignores the other's.

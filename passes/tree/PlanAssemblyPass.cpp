@@ -5,7 +5,7 @@
 //
 //   it.for %i { it.for %k { it.for %j { it.write insert at[%i, %j] } } }
 //   =>  it.for %i { it.for %k { it.for %j { it.write workspace at[%i, %j] } }
-//   it.drain[%i] }
+//                   it.drain[%i] }
 #include "dialects/it/Domain.h"
 #include "passes/Passes.h"
 #include "passes/support/Assembly.h"

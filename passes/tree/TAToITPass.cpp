@@ -4,8 +4,8 @@
 // be absent becomes a number and an i1.
 //
 //   ta.nest "C" for (i, j) { A[i, j] * B[i, j] }
-//   =>  it.for %i in range { it.for %j in intersect(row of A, row of B) {
-//   it.write insert } }
+//   =>  it.for %i in range {
+//         it.for %j in intersect(row of A, row of B) { it.write insert } }
 #include "passes/Passes.h"
 #include "passes/support/Stages.h"
 #include "passes/tree/Nest.h"

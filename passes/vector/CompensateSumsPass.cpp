@@ -3,9 +3,9 @@
 // addition rounds away starts the next block, as in Kahan's summation.
 //
 //   for p in 0..n { sum += x[p] }
-//   =>  for each block { for p in block { sum += x[p] }
-//                        next = total + sum;  sum -= next - total;  total =
-//                        next }
+//   =>  for each block {
+//         for p in block { sum += x[p] }
+//         next = total + sum;  sum -= next - total;  total = next }
 //
 // It runs after vectorisation, so a block has the same number of terms in each
 // lane.

@@ -3,8 +3,8 @@
 // written.
 //
 //   vector.store %v, %y[%i]
-//   =>  if (%y is large and %i starts a line) vector.store {nontemporal} else
-//   vector.store
+//   =>  if (%y is large and %i starts a line) vector.store {nontemporal}
+//       else vector.store
 #include "passes/Passes.h"
 #include "passes/support/IndexBuilder.h"
 #include "passes/vector/CacheLines.h"

@@ -4,8 +4,9 @@
 // *tile* is the iterations that run together.
 //
 //   for r { sum = 0;  for p { sum += a[p] * U[crd[p], r] };  Y[r] = sum }
-//   =>  for r step 32 { sums = 0;  for p { sums += a[p] * U[crd[p], r..r+32] };
-//   Y[r..r+32] = sums }
+//   =>  for r step 32 {
+//         sums = 0;  for p { sums += a[p] * U[crd[p], r..r+32] }
+//         Y[r..r+32] = sums }
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Target.h"
