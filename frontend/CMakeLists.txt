@@ -4,10 +4,11 @@ set(check
     Assignments.cpp BuiltIns.cpp Calls.cpp Check.cpp Checker.cpp Computations.cpp
     Declarations.cpp Expressions.cpp FalseIndices.cpp Formats.cpp FormulaBuilder.cpp
     Numbers.cpp Operators.cpp Output.cpp Reductions.cpp Scope.cpp Sizes.cpp
-    Sources.cpp Statements.cpp)
+    Sources.cpp Statements.cpp Subscripts.cpp Updates.cpp)
 set(emit
-    ControlFlow.cpp Emitter.cpp Entries.cpp Functions.cpp Output.cpp Reads.cpp
-    Scalars.cpp Settings.cpp Sizes.cpp Tensors.cpp)
+    Along.cpp ControlFlow.cpp Emitter.cpp Entries.cpp Functions.cpp Output.cpp Reads.cpp
+    Scalars.cpp Settings.cpp Sizes.cpp Statements.cpp Subscripts.cpp Tensors.cpp
+    Updates.cpp)
 list(TRANSFORM check PREPEND check/)
 list(TRANSFORM emit PREPEND emit/)
 

@@ -23,9 +23,11 @@ static Accesses limitsOf(const Term &term) {
   if (term.kind == Term::Access && !term.variable->tensorType().isDense())
     return {&term};
   Accesses limits;
-  for (const Term *operand : term.operands) {
+  bool isWhere = term.kind == Term::Where;
+  for (const Term *operand : llvm::drop_begin(term.operands, isWhere ? 1 : 0)) {
     Accesses found = limitsOf(*operand);
-    if (term.kind == Term::Join && found.empty() && !isZero(*operand))
+    if ((term.kind == Term::Join || isWhere) && found.empty() &&
+        !isZero(*operand))
       return {};
     llvm::append_range(limits, found);
   }
@@ -51,7 +53,7 @@ static ta::TensorType formatLike(const Term &access, ArrayRef<int64_t> at,
   ta::TensorType type = access.variable->tensorType();
   SmallVector<unsigned> dimensions;
   for (const Subscript &subscript : type.byLevel(access.subscripts))
-    dimensions.push_back(subscript.fixed
+    dimensions.push_back(!subscript.isBare()
                              ? at.size()
                              : llvm::find(at, subscript.index) - at.begin());
   if (!std::ranges::is_permutation(

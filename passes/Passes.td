@@ -50,7 +50,7 @@ def LimitToSupport : Halley_Pass<"ta-limit-to-support"> {
   let description = [{
     An expression with entries everywhere has a *background*: its value where
     all its sparse operands are missing. Where that is 0, they alone drive the
-    loops. A background that is known only at run time becomes a guard.
+    loops, and so do the solutions of `j == e`. A background that is known only at run time becomes a guard.
   }];
 }
 
@@ -60,7 +60,8 @@ def UpdateInPlace : Halley_Pass<"ta-update-in-place"> {
     The dense operand becomes the statement's `into`. A change that reads that
     operand at other points is first stored sparse, unless its loops walk as
     much as a copy would. A statement is no update if the operator's type would
-    round the dense operand's other values.
+    round the dense operand's other values. A sparse tensor is updated by a slice
+    or a scatter under its own mask.
   }];
 }
 
@@ -186,6 +187,14 @@ def ITToLoops : Halley_Pass<"it-to-loops", "::mlir::ModuleOp"> {
     Cursors become positions, and domains become `scf.for` or `scf.while` over
     arrays. Kernels with equal bodies share one `rt.kernel`, and a scalar
     without loops is computed in line.
+  }];
+}
+
+def SplitInterior : Halley_VectorPass<"split-interior"> {
+  let summary = "Splits off the iterations of a loop that are far from every edge";
+  let description = [{
+    An edge test is an unsigned comparison of the counter, plus an offset, with a
+    size. The loop becomes three, and the middle one has no such tests.
   }];
 }
 

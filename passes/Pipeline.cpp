@@ -71,6 +71,7 @@ static void addLoops(OpPassManager &module) {
 
 static void addVectors(OpPassManager &pm, const PipelineOptions &options) {
   if (options.optimize) {
+    pm.addPass(createSplitInterior());
     pm.addPass(createVectorize());
     pm.addPass(createPrefetch());
     pm.addPass(createStreamStores());

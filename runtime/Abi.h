@@ -118,6 +118,12 @@ HalleyTensor *halley_writable(HalleyContext *, HalleySite, HalleyTensor *tensor,
 HalleyTensor *halley_convert(HalleyContext *, HalleySite, HalleyTensor *source,
                              HalleyType, const std::int64_t *from);
 
+/// New values for each fibre of the last level, beside `source`'s own pos and
+/// crd arrays: running totals if `order` is 0, and otherwise each entry's rank
+/// as an int64, ascending for 1 and descending for -1.
+HalleyTensor *halley_along(HalleyContext *, HalleySite, HalleyTensor *source,
+                           std::int64_t order);
+
 /// Sets one entry, whose coordinates are in range. Consumes `tensor`.
 HalleyTensor *halley_set_entry(HalleyContext *, HalleySite,
                                HalleyTensor *tensor,

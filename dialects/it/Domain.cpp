@@ -33,12 +33,6 @@ bool isWithin(Value domain, Value other) {
              .Default(false);
 }
 
-bool hasRange(Value domain) {
-  Operation *op = domain.getDefiningOp();
-  return isa<DomainType>(domain.getType()) &&
-         (isa<RangeOp>(op) || llvm::any_of(op->getOperands(), hasRange));
-}
-
 bool isWholeRange(Value domain) {
   Operation *op = domain.getDefiningOp();
   return isa<RangeOp>(op) ||

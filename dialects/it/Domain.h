@@ -11,8 +11,12 @@ llvm::SmallVector<LevelOp> levelsOf(mlir::Value domain);
 /// Whether every coordinate of `domain` is one of `other`.
 bool isWithin(mlir::Value domain, mlir::Value other);
 
-/// Whether an it.range is anywhere in the formula.
-bool hasRange(mlir::Value domain);
+/// Whether an `Op` is anywhere in the formula.
+template <typename Op> bool contains(mlir::Value domain) {
+  mlir::Operation *op = domain.getDefiningOp();
+  return isa<DomainType>(domain.getType()) &&
+         (isa<Op>(op) || llvm::any_of(op->getOperands(), contains<Op>));
+}
 
 /// Whether `domain` has every coordinate, whatever levels it follows besides.
 bool isWholeRange(mlir::Value domain);

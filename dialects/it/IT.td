@@ -335,6 +335,20 @@ def IT_LoadOp : IT_Op<"load", [Pure, TA_ElementOf<"tensor", "result">]> {
   let hasVerifier = 1;
 }
 
+def IT_GatherOp : IT_Op<"gather", [Pure, TA_ElementOf<"tensor", "result">]> {
+  let summary = "A tensor's value at a position that is in range, or at 0";
+  let description = [{
+    Position 0 stands in for an absent one, and then gives any number.
+
+    ```mlir
+    %g = it.gather %A[%i] : <f64, [D, CU]>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$tensor, Index:$position);
+  let results = (outs TA_Number:$result);
+  let assemblyFormat = "$tensor `[` $position `]` attr-dict `:` type($tensor)";
+}
+
 //===-- Domains -----------------------------------------------------------===//
 
 class IT_DomainOp<string mnemonic> : IT_Op<mnemonic, [Pure, IT_TakesFormulas]> {
@@ -351,6 +365,20 @@ def IT_RangeOp : IT_DomainOp<"range"> {
     ```
   }];
   let assemblyFormat = "attr-dict";
+}
+
+def IT_PointOp : IT_DomainOp<"point"> {
+  let summary = "One coordinate, or none if that is out of range";
+  let description = [{
+    It solves a `ta.match`. An intersection with it may also give the other
+    side's next coordinate, so the loop's body must still test the match.
+
+    ```mlir
+    %only = it.point %i
+    ```
+  }];
+  let arguments = (ins Index:$coordinate);
+  let assemblyFormat = "$coordinate attr-dict";
 }
 
 def IT_LevelOp : IT_DomainOp<"level"> {

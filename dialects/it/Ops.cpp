@@ -75,8 +75,9 @@ LogicalResult KernelOp::verifyRegions() {
     return emitOpError("needs a size for each dimension");
   if (getFill().getType() != ta::elementTypeOf(getType()))
     return emitOpError("needs a fill of its result's element type");
-  if (getInto() && (getInto().getType() != format || !format.isDense()))
-    return emitOpError("can only update a dense tensor of its result's type");
+  if (getInto() && (getInto().getType() != format || !knowsPositions()))
+    return emitOpError("can only update a dense tensor of its result's type, "
+                       "or one that it shares");
   if ((getSharedLevels() > 0) != static_cast<bool>(getShares()))
     return emitOpError("needs a tensor to share levels with, and their number");
   if (getDestination() &&

@@ -61,15 +61,28 @@ Value Arithmetic::cast(Value value, Type to) {
                         : make<arith::TruncFOp>(to, value);
 }
 
-/// The processor traps on `% 0` and on the lowest integer `% -1`. Both are 0,
-/// as is anything `% 1`.
+/// The processor traps on dividing an integer by 0, or the lowest one by -1.
+Value Arithmetic::isTrappingDivisor(Value divisor) {
+  Value one = number(divisor.getType(), 1);
+  return make<arith::CmpIOp>(CmpIPredicate::ule,
+                             make<arith::AddIOp>(divisor, one), one);
+}
+
+/// For both of those divisors, the product is the quotient that is wanted.
+Value Arithmetic::quotient(Value lhs, Value rhs) {
+  Value traps = isTrappingDivisor(rhs);
+  Value divided = make<arith::DivSIOp>(
+      lhs, make<arith::SelectOp>(traps, number(rhs.getType(), 1), rhs));
+  return make<arith::SelectOp>(traps, make<arith::MulIOp>(lhs, rhs), divided);
+}
+
+/// For both of those divisors the remainder is 0, as it is for 1.
 Value Arithmetic::remainder(Value lhs, Value rhs) {
   if (isReal(lhs))
     return make<arith::RemFOp>(lhs, rhs);
-  Value one = number(rhs.getType(), 1);
-  Value traps = make<arith::CmpIOp>(CmpIPredicate::ule,
-                                    make<arith::AddIOp>(rhs, one), one);
-  return make<arith::RemSIOp>(lhs, make<arith::SelectOp>(traps, one, rhs));
+  Value traps = isTrappingDivisor(rhs);
+  return make<arith::RemSIOp>(
+      lhs, make<arith::SelectOp>(traps, number(rhs.getType(), 1), rhs));
 }
 
 Value emitNumber(OpBuilder &builder, Location loc, Type type, double value) {

@@ -35,9 +35,11 @@ public:
                 mlir::arith::CmpIPredicate onIntegers, Value lhs, Value rhs);
   Value isNonzero(Value value);
   Value cast(Value value, mlir::Type to);
+  Value quotient(Value lhs, Value rhs);
   Value remainder(Value lhs, Value rhs);
 
 private:
+  Value isTrappingDivisor(Value divisor);
   Value saturate(Value real, mlir::Type to);
 
   mlir::OpBuilder &builder;

@@ -94,9 +94,10 @@ static LogicalResult verifyStatement(StatementOp op) {
     return op.emitOpError("needs a fill of its result's element type");
   if (!op.getInto() && yielded != element)
     return op.emitOpError("must yield its result's element type");
-  if (op.getInto() && (op.getInto().getType() != tensor || !tensor.isDense()))
-    return op.emitOpError(
-        "can only update a dense tensor of its result's type");
+  if (op.getInto() && (op.getInto().getType() != tensor ||
+                       op.getSharedLevels() != tensor.getNumSparseLevels()))
+    return op.emitOpError("can only update a dense tensor of its result's "
+                          "type, or one that it shares");
   return verifySharing(op, tensor);
 }
 
@@ -105,7 +106,7 @@ LogicalResult ComputeOp::verifyRegions() { return verifyStatement(*this); }
 LogicalResult NestOp::verifyRegions() {
   if (failed(verifyStatement(*this)))
     return failure();
-  if (!getShares())
+  if (!getShares() || getInto())
     return success();
   auto loops = cast<TensorType>(getType()).byLevel(getAt());
   loops.truncate(getSharesLeaves() ? loops.size() : getSharedLevels());
@@ -151,6 +152,11 @@ LogicalResult CoordinateOp::verify() {
   return success();
 }
 
+LogicalResult MatchOp::verify() {
+  return isBoundIndex(getIndex()) ? success()
+                                  : emitOpError("needs an enclosing index");
+}
+
 LogicalResult RandomOp::verify() {
   if (!llvm::all_of(getIndices(), isBoundIndex) ||
       !getType().getElementType().isF64())
@@ -159,6 +165,9 @@ LogicalResult RandomOp::verify() {
 }
 
 static LogicalResult verifyReals(Operation *op, Operator applied) {
+  if (applied == Operator::Quot &&
+      isa<FloatType>(elementTypeOf(op->getResult(0).getType())))
+    return op->emitOpError("applies an operator on integers to reals");
   if (traitsOf(applied).needsReals &&
       !isa<FloatType>(elementTypeOf(op->getResult(0).getType())))
     return op->emitOpError("applies an operator on reals to integers");

@@ -64,7 +64,9 @@ def TA_ComputeOp : TA_Statement<"compute", (ins OptionalAttr<TA_Direction>:$dire
     ```
 
     With `into`, the result starts as that dense tensor, and `combiner` combines
-    the entries with its values, in the entries' type. `hint` is a mask's.
+    the entries with its values, in the entries' type. A sparse tensor will do
+    if the result shares all its levels, and the entries lie within it. `hint`
+    is a mask's.
 
     `shares` is what output-domain inference found: the first `sharedLevels`
     levels are that tensor's. With `sharesLeaves`, the result also has that
@@ -85,7 +87,7 @@ def TA_NestOp : TA_Statement<"nest", (ins UnitAttr:$hoistable), "`hoistable` $ho
   let description = [{
     It has the form of `ta.compute`, but its indices are loops, from the
     outermost. One that is not in `at` is folded into the result by `combiner`.
-    The levels that it shares are its first loops.
+    Without `into`, the levels that it shares are its first loops.
 
     ```mlir
     %y = ta.nest "y" at [1] fill(0.0 : f64) combiner add -> !ta.tensor<f64, [D]>
@@ -132,6 +134,43 @@ def TA_AccessOp : TA_EntryOp<"access", [TA_EntryOf<"tensor">,
     build($_builder, $_state, $_builder.getStringAttr(label), tensor,
           subscripts, ::mlir::IntegerAttr());
   }]>];
+}
+
+def TA_WholeEntry
+    : Type<CPred<"$_self == EntryType::get(::mlir::IntegerType::get($_self.getContext(), 64))">,
+           "an entry of i64", "::halley::ta::EntryType">,
+      BuildableType<"EntryType::get($_builder.getI64Type())">;
+
+def TA_GatherOp : TA_EntryOp<"gather", [TA_EntryOf<"tensor">,
+    PredOpTrait<"its tensor is dense", CPred<"getTensor().getType().isDense()">>]> {
+  let summary = "A dense tensor's value at a computed position, where that has an entry";
+  let description = [{
+    The position counts the values in storage order, and must be in range
+    wherever it is present.
+
+    ```mlir
+    %g = ta.gather %B[%row] : <f64, [D, D]>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$tensor, TA_WholeEntry:$position);
+  let assemblyFormat = "$tensor `[` $position `]` attr-dict `:` type($tensor)";
+}
+
+def TA_MatchOp : TA_EntryOp<"match"> {
+  let summary = "The entry, where it equals an index's coordinate";
+  let description = [{
+    Loops solve it instead of testing each coordinate. Every computed subscript
+    but a dense gather's is one: `A[e]` reduces `A[k]` over the `k` that match
+    `e`, and a scatter reduces what it sends over the points that match.
+
+    ```mlir
+    %on = ta.match %j = %row
+    ```
+  }];
+  let arguments = (ins Index:$index, TA_WholeEntry:$operand);
+  let results = (outs TA_WholeEntry:$result);
+  let assemblyFormat = "$index `=` $operand attr-dict";
+  let hasVerifier = 1;
 }
 
 def TA_ScalarOp : TA_EntryOp<"scalar", [TA_EntryOf<"value">]> {

@@ -75,6 +75,22 @@ static Value remainderOf(Arithmetic &a, Value x, Value y) {
   return a.remainder(x, y);
 }
 
+static Value quotientOf(Arithmetic &a, Value x, Value y) {
+  return a.quotient(x, y);
+}
+
+/// 0 and NaN stay as they are.
+static Value signOf(Arithmetic &a, Value x, Value) {
+  Value zero = a.number(x.getType(), 0);
+  auto choose = [&](Value low, Value high, double sign, Value otherwise) {
+    return a.make<arith::SelectOp>(a.compare(arith::CmpFPredicate::OLT,
+                                             arith::CmpIPredicate::slt, low,
+                                             high),
+                                   a.number(x.getType(), sign), otherwise);
+  };
+  return choose(x, zero, -1, choose(zero, x, 1, x));
+}
+
 static Value alwaysOne(Arithmetic &a, Value x, Value) {
   return a.number(IntegerType::get(x.getContext(), 32), 1);
 }
@@ -95,6 +111,7 @@ OperatorTraits traitsOf(Operator op) {
   case Mul: return {.symbol = "*", .fold = Fold::Mul, .identity = 1,
                     .emit = byType<MulFOp, MulIOp, FastMathFlags::contract>};
   case Div: return {.symbol = "/", .needsReals = true, .emit = binaryOp<DivFOp>};
+  case Quot: return {.isCostly = true, .emit = quotientOf};
   case Rem: return {.isCostly = true, .emit = remainderOf};
   case Pow: return {.needsReals = true, .isCostly = true, .emit = binaryOp<math::PowFOp>};
   case Min: return {.symbol = "min", .fold = Fold::Min, .identity = infinity,
@@ -116,12 +133,19 @@ OperatorTraits traitsOf(Operator op) {
   case Ge: return comparison<Real::OGE, Whole::sge>();
   case Eq: return comparison<Real::OEQ, Whole::eq>();
   case Ne: return comparison<Real::UNE, Whole::ne>();
+  // For integers: 0 <= x < y.
+  case Ult: return comparison<Real::OLT, Whole::ult>();
 
   case Cast: return {.arity = 1, .keepsZero = true, .emit = leftOperand};
   case Neg: return {.arity = 1, .keepsZero = true, .emit = negation};
   case Abs: return {.function = "abs", .arity = 1, .keepsZero = true, .emit = magnitude};
   case Floor: return {.function = "floor", .arity = 1, .keepsZero = true,
                       .emit = rounded<math::FloorOp>};
+  case Ceil: return {.function = "ceil", .arity = 1, .keepsZero = true,
+                     .emit = rounded<math::CeilOp>};
+  case Rint: return {.function = "rint", .arity = 1, .keepsZero = true,
+                     .emit = rounded<math::RoundEvenOp>};
+  case Sign: return {.function = "sign", .arity = 1, .keepsZero = true, .emit = signOf};
   case Sqrt: return {.function = "sqrt", .arity = 1, .needsReals = true, .keepsZero = true,
                      .emit = unaryOp<math::SqrtOp>};
   case Exp: return libraryFunction<math::ExpOp>("exp", /*keepsZero=*/false);
@@ -129,6 +153,12 @@ OperatorTraits traitsOf(Operator op) {
   case Tanh: return libraryFunction<math::TanhOp>("tanh", /*keepsZero=*/true);
   case Sin: return libraryFunction<math::SinOp>("sin", /*keepsZero=*/true);
   case Log1p: return libraryFunction<math::Log1pOp>("log1p", /*keepsZero=*/true);
+  case Expm1: return libraryFunction<math::ExpM1Op>("expm1", /*keepsZero=*/true);
+  case Log2: return libraryFunction<math::Log2Op>("log2", /*keepsZero=*/false);
+  case Cos: return libraryFunction<math::CosOp>("cos", /*keepsZero=*/false);
+  case Tan: return libraryFunction<math::TanOp>("tan", /*keepsZero=*/true);
+  case Atan: return libraryFunction<math::AtanOp>("atan", /*keepsZero=*/true);
+  case Erf: return libraryFunction<math::ErfOp>("erf", /*keepsZero=*/true);
 
   case Argmin:
   case Argmax: return {.arity = 0, .identity = -1, .givesCoordinate = true};

@@ -35,10 +35,9 @@ constexpr bool needsEveryOperand(Presence rule) {
 }
 
 /// Whether a term has an entry at every point, by its form alone. `isDense` is
-/// about the tensor of a `Stored` term.
-template <typename Operands>
-bool isEverywhere(Presence rule, bool isDense, const Operands &operands) {
-  auto everywhere = [](const auto *operand) { return operand->isEverywhere; };
+/// about the tensor of a `Stored` term, and `everywhere` asks of an operand.
+bool isEverywhere(Presence rule, bool isDense, const auto &operands,
+                  auto everywhere) {
   switch (rule) {
   case Presence::Stored:
     return isDense;

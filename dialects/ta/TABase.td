@@ -39,10 +39,13 @@ def TA_LevelKind : Halley_Enum<"ta", "LevelKind", "a level's storage",
 
 // Operators.cpp says what each one is.
 def TA_Operator : Halley_Enum<"ta", "Operator", "an operator on numbers",
-    ["add", "sub", "mul", "div", "rem", "pow", "min", "max", "first", "second",
-     "pair", "and", "or", "any", "lt", "le", "gt", "ge", "eq", "ne",
-     "neg", "abs", "sqrt", "exp", "log", "tanh", "sin", "log1p", "floor",
-     "cast", "argmin", "argmax"]>;
+    ["add", "sub", "mul", "div", "quot", "rem", "pow", "min", "max", "first", "second",
+     "pair", "and", "or", "any", "lt", "le", "gt", "ge", "eq", "ne", "ult",
+     "neg", "abs", "sqrt", "exp", "expm1", "log", "log1p", "log2", "sin", "cos", "tan",
+     "atan", "tanh", "erf", "floor", "ceil", "rint", "sign", "cast", "argmin", "argmax"]>;
+
+def TA_Along : Halley_Enum<"ta", "Along", "what to work out along each fibre",
+    ["sum", "ascending", "descending"]>;
 
 def TA_Direction : Halley_Enum<"ta", "Direction", "how to run a masked product",
     ["push", "pull"]>;

@@ -58,6 +58,20 @@ LogicalResult UnpackOp::verify() {
   return success();
 }
 
+LogicalResult AlongOp::verify() {
+  TensorType source = getSource().getType();
+  if (!llvm::is_contained({LevelKind::D, LevelKind::CU},
+                          source.getLevels().back()))
+    return emitOpError("needs a last level of kind D or CU");
+  if (getType() !=
+      (getKind() == Along::Sum
+           ? source
+           : source.withElementType(IntegerType::get(getContext(), 64))))
+    return emitOpError(
+        "keeps the format, and gives sums in their own type or ranks as i64");
+  return success();
+}
+
 LogicalResult ConvertOp::verify() {
   TensorType source = getSource().getType();
   if (source.getElementType() != getType().getElementType())

@@ -128,6 +128,23 @@ def TA_UnpackOp : TA_Op<"unpack"> {
   let hasVerifier = 1;
 }
 
+def TA_AlongOp : TA_Op<"along"> {
+  let summary = "New values for each fibre of a tensor's last level, which is `D` or `CU`";
+  let description = [{
+    `sum` gives running totals. `ascending` and `descending` give each entry's
+    place in that order, as an `i64`: a NaN is the largest, and ties keep their
+    order. The result shares the source's pos and crd arrays.
+
+    ```mlir
+    %ranks = ta.along ascending %A : <f64, [D, CU]> -> <i64, [D, CU]>
+    ```
+  }];
+  let arguments = (ins TA_Along:$kind, TA_Tensor:$source);
+  let results = (outs TA_NewTensor:$result);
+  let assemblyFormat = "$kind $source attr-dict `:` type($source) `->` type($result)";
+  let hasVerifier = 1;
+}
+
 def TA_ConvertOp : TA_Op<"convert", [TA_PerDimension<"a source", "getFrom()">]> {
   let summary = "The same entries in another format, by the runtime's sorting";
   let description = [{

@@ -54,7 +54,7 @@ static LogicalResult appendCopy(Checker &checker, TensorUse target,
   return success();
 }
 
-/// A literal, `read`, `pack` or `unpack`.
+/// A literal, `read`, `find`, `pack` or `unpack`.
 static LogicalResult checkSource(Checker &checker,
                                  const ast::Assignment &syntax,
                                  const BuiltIn *builtIn) {
@@ -78,6 +78,8 @@ static LogicalResult checkSource(Checker &checker,
     return failure();
   if (!builtIn)
     return checkLiteral(checker, targets[0].tensor, value);
+  if (builtIn->kind == BuiltIn::Find)
+    return checkFind(checker, targets[0].tensor, value);
   return isRead ? checkRead(checker, targets[0].tensor, value)
                 : checkPack(checker, targets[0].tensor, value);
 }

@@ -31,6 +31,69 @@ static Term *count(FormulaBuilder &builder, Span place, Term *operand) {
       builder.binary(Term::Meet, place, Operator::Second, operand, one));
 }
 
+static Term *meet(FormulaBuilder &builder, Span place, Operator op, Term *left,
+                  Term *right) {
+  if (op == Operator::Quot && !isInteger(std::max(left->type, right->type)))
+    return builder.checker.error(
+        place, "div takes whole numbers; for reals, write floor(a / b)");
+  return builder.binary(Term::Meet, place, op, left, right);
+}
+
+/// How many `where`s lie within each other's conditions, at most.
+static unsigned conditionDepth(const Term &term) {
+  unsigned depth = 0;
+  for (const Term *inner : term.inner())
+    depth =
+        std::max(depth, conditionDepth(*inner) + (term.kind == Term::Where &&
+                                                  inner == term.operands[0]));
+  return depth;
+}
+
+static Term *where(FormulaBuilder &builder, Span place,
+                   ArrayRef<Term *> operands) {
+  Term *term =
+      builder.make({Term::Where, place,
+                    widen(Operator::Add, operands[1]->type, operands[2]->type),
+                    to_vector<2>(operands)});
+  if (conditionDepth(*term) <= limits::conditions)
+    return term;
+  return builder.checker.error(place,
+                               "conditions of where are nested more than {0} "
+                               "deep; assign one to a tensor first",
+                               limits::conditions);
+}
+
+/// `CUMSUM`, `RANK` and `TOP`.
+static Term *checkAlong(FormulaBuilder &builder, ta::Along along,
+                        const ast::Expression &call) {
+  Checker &checker = builder.checker;
+  const ast::Expression &name = call.operands[1];
+  if (!isIndexName(checker, name))
+    return checker.error(name.text,
+                         "the second argument of {0} is the index to go along, "
+                         "as in {0}(x[i], i{1})",
+                         call.token,
+                         along == ta::Along::Descending ? ", 3" : "");
+  Term *operand = checkTerm(builder, call.operands[0]);
+  std::optional<unsigned> index = builder.index(name.token, name.token);
+  if (!operand || !index)
+    return nullptr;
+  bool givesLong = along == ta::Along::Ascending ||
+                   (along == ta::Along::Sum && isInteger(operand->type));
+  Term term{.kind = Term::Along,
+            .place = call.token,
+            .type = givesLong ? NumberKind::Long : operand->type,
+            .operands = {operand},
+            .index = *index,
+            .along = along};
+  for (const ast::Expression &count : drop_begin(call.operands, 2))
+    if (!term.subscripts
+             .emplace_back(count.text, 0, checkScalar(checker, count))
+             .fixed)
+      return nullptr;
+  return builder.make(std::move(term));
+}
+
 /// Indices are matched by name, so a transpose is its operand.
 static Term *checkTranspose(FormulaBuilder &builder,
                             const ast::Expression &call) {
@@ -121,10 +184,16 @@ Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   case BuiltIn::Extreme:
     return with(
         [&](auto x) { return builder.zeroFilled(place, op, x[0], x[1]); });
-  case BuiltIn::Pow:
-    return with([&](auto x) {
-      return builder.binary(Term::Meet, place, op, x[0], x[1]);
-    });
+  case BuiltIn::Meet:
+    return with([&](auto x) { return meet(builder, place, op, x[0], x[1]); });
+  case BuiltIn::Where:
+    return with([&](auto x) { return where(builder, place, x); });
+  case BuiltIn::Cumsum:
+    return checkAlong(builder, ta::Along::Sum, call);
+  case BuiltIn::Rank:
+    return checkAlong(builder, ta::Along::Ascending, call);
+  case BuiltIn::Top:
+    return checkAlong(builder, ta::Along::Descending, call);
   case BuiltIn::Has:
     return with([&](auto x) { return builder.has(place, x[0]); });
   case BuiltIn::Full:
@@ -148,6 +217,7 @@ Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   case BuiltIn::Time:
     return builder.make({Term::Time, place, NumberKind::Double});
   case BuiltIn::Read:
+  case BuiltIn::Find:
   case BuiltIn::Pack:
   case BuiltIn::Unpack:
   case BuiltIn::Print:

@@ -3,8 +3,6 @@
 #include "frontend/check/FormulaBuilder.h"
 #include "frontend/syntax/Hints.h"
 
-#include "llvm/ADT/StringExtras.h"
-
 using namespace llvm;
 
 namespace halley::frontend {
@@ -20,7 +18,12 @@ static constexpr BuiltIn specialForms[] = {
     {"COUNT", BuiltIn::Count, 1, 1},
     {"min", BuiltIn::Extreme, 2, 2, Operator::Min},
     {"max", BuiltIn::Extreme, 2, 2, Operator::Max},
-    {"pow", BuiltIn::Pow, 2, 2, Operator::Pow},
+    {"pow", BuiltIn::Meet, 2, 2, Operator::Pow},
+    {"div", BuiltIn::Meet, 2, 2, Operator::Quot},
+    {"where", BuiltIn::Where, 3, 3},
+    {"CUMSUM", BuiltIn::Cumsum, 2, 2},
+    {"RANK", BuiltIn::Rank, 2, 2},
+    {"TOP", BuiltIn::Top, 3, 3},
     {"has", BuiltIn::Has, 1, 1},
     {"full", BuiltIn::Full, 2, 2},
     {"select", BuiltIn::Select, 2, 2},
@@ -32,6 +35,7 @@ static constexpr BuiltIn specialForms[] = {
     {"read", BuiltIn::Read, 0, 2},
     {"comet_read", BuiltIn::Read, 0, 2},
     {"read_from_file", BuiltIn::Read, 0, 2},
+    {"find", BuiltIn::Find, 1, 1},
     {"pack", BuiltIn::Pack, 1, BuiltIn::many},
     {"unpack", BuiltIn::Unpack, 1, 1},
     {"print", BuiltIn::Print, 1, BuiltIn::many},
@@ -98,6 +102,8 @@ Diagnostic &reportMisplaced(Checker &checker, const BuiltIn &builtIn,
   StringRef home = "gives a value that is never used; assign or print it";
   if (builtIn.kind == BuiltIn::Range)
     home = "belongs in a loop, as in 'for t in range(n) { }'";
+  else if (builtIn.kind == BuiltIn::Find)
+    home = "stands alone, as in 'v = find(c);' or 'for k in find(c) { }'";
   else if (builtIn.kind >= BuiltIn::Print)
     home = "gives no value; make it a statement of its own";
   else if (builtIn.kind >= BuiltIn::Read)
@@ -114,14 +120,6 @@ static Diagnostic &reportUnknownFunction(Checker &checker, Span name) {
                          name);
   if (StringRef advice = adviseOnFunction(name); !advice.empty())
     return checker.error(name, "there is no function '{0}'; {1}", name, advice);
-  if (is_contained({"cos", "tan", "ceil", "round", "sign"}, name)) {
-    auto maps = builtIns().take_while(
-        [](const BuiltIn &each) { return each.kind == BuiltIn::Map; });
-    return checker.error(
-        name,
-        "there is no function '{0}'; the functions of a number are {1} and pow",
-        name, join(map_range(maps, std::mem_fn(&BuiltIn::name)), ", "));
-  }
   auto names = to_vector(checker.functions.keys());
   sort(names);
   for (const BuiltIn &builtIn : builtIns())

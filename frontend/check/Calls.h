@@ -10,7 +10,11 @@ struct BuiltIn {
     // Within an expression.
     Map,
     Extreme,
-    Pow,
+    Meet,
+    Where,
+    Cumsum,
+    Rank,
+    Top,
     Has,
     Full,
     Select,
@@ -23,6 +27,7 @@ struct BuiltIn {
     Time,
     // As the whole right side of an assignment.
     Read,
+    Find,
     Pack,
     Unpack,
     // As a statement.

@@ -34,6 +34,9 @@ public:
   /// Tells the blocks inside the variable's own that they change it.
   void noteAssigned(const Variable *variable);
 
+  /// Notes that the statement just added may `break` or `continue`.
+  void noteJump() { openBlocks.back().statements.back().jump = jump; }
+
   Variable *makeScalar(Span name, NumberKind kind);
   Label *makeLabel(llvm::StringRef name, Span place);
 
@@ -50,6 +53,12 @@ public:
   llvm::SmallVector<TensorUse> tensorUses;
   /// Labels that count on a later `read`, each with the use that needs it.
   llvm::SmallDenseMap<Label *, TensorUse> awaitingRead;
+  /// The innermost loop's, if any, and how many times it has been assigned.
+  const Variable *jump = nullptr;
+  unsigned jumpCount = 0;
+  /// The open blocks' statements so far that may jump. Each nests what follows
+  /// it.
+  unsigned guards = 0;
   /// A call has gone past a limit, so later ones need not be reported.
   bool isTooLarge = false;
   /// An assignment's target was unknown, and might have been meant to set
@@ -92,6 +101,8 @@ llvm::LogicalResult checkComputation(Checker &checker,
 // Sources.cpp: what gives a whole tensor its data.
 
 llvm::LogicalResult checkRead(Checker &checker, const Variable *target,
+                              const ast::Expression &call);
+llvm::LogicalResult checkFind(Checker &checker, const Variable *target,
                               const ast::Expression &call);
 llvm::LogicalResult checkLiteral(Checker &checker, const Variable *target,
                                  const ast::Expression &literal);

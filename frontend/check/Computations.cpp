@@ -3,13 +3,13 @@
 #include "frontend/check/FormulaBuilder.h"
 #include "frontend/check/Sizes.h"
 
+#include "llvm/ADT/StringSwitch.h"
+
 using namespace llvm;
 
 namespace halley::frontend {
 
 using ta::Operator;
-
-static bool isFixed(const Subscript &subscript) { return subscript.fixed; }
 
 static LogicalResult checkHint(Checker &checker, Span hint, Compute &compute) {
   compute.direction = ta::symbolizeDirection(hint);
@@ -21,17 +21,17 @@ static LogicalResult checkHint(Checker &checker, Span hint, Compute &compute) {
 }
 
 /// A sparse mask passes its entries, and a dense one its non-zeros.
-static Term *applyMask(FormulaBuilder &builder, const ast::Mask &mask,
-                       const Term &target, Term *value) {
+Term *applyMask(FormulaBuilder &builder, const ast::Mask &mask,
+                const Variable &target, std::vector<Subscript> subscripts,
+                Term *value) {
   Span place = mask.tensor;
   const Variable *tensor = builder.checker.scope.tensor(place);
   if (!tensor)
     return nullptr;
-  if (tensor->rank() != target.variable->rank())
+  if (tensor->rank() != target.rank())
     return builder.checker.error(
         place, "mask '{0}' has rank {1}, but '{2}' has rank {3}", place,
-        tensor->rank(), target.place, target.variable->rank());
-  std::vector<Subscript> subscripts = target.subscripts;
+        tensor->rank(), target.name, target.rank());
   for (Subscript &subscript : subscripts)
     subscript.place = place;
   Term *entry = builder.access(place, tensor, std::move(subscripts));
@@ -100,40 +100,97 @@ static void appendDiagonalUpdate(Checker &checker, Compute compute) {
                              maskTrailingOnes<uint64_t>(target->rank()))});
 }
 
-Term *applyAssigner(FormulaBuilder &builder, Span assigner, Term *target,
-                    Term *value) {
-  if (assigner == "=")
-    return value;
-  return builder.zeroFilled(assigner,
-                            assigner == "+=" ? Operator::Add : Operator::Sub,
-                            target, value);
+Operator operatorOf(Span assigner) {
+  return StringSwitch<Operator>(assigner)
+      .Case("+=", Operator::Add)
+      .Case("-=", Operator::Sub)
+      .Case("*=", Operator::Mul)
+      .Case("/=", Operator::Div)
+      .Case("min", Operator::Min)
+      .Case("max", Operator::Max)
+      .Default(Operator::Second);
 }
 
+Term *applyAssigner(FormulaBuilder &builder, Span assigner, Term *target,
+                    Term *value) {
+  Operator op = operatorOf(assigner);
+  if (op == Operator::Second || !value)
+    return value;
+  if (op == Operator::Add || op == Operator::Sub)
+    return builder.zeroFilled(assigner, op, target, value);
+  if (op == Operator::Mul || op == Operator::Div)
+    return builder.binary(Term::Meet, assigner, op, target, value);
+  // A single entry that is missing would otherwise count as 0.
+  if (target->kind == Term::Access &&
+      all_of(target->subscripts, std::mem_fn(&Subscript::fixed))) {
+    Term *identity = builder.real(assigner, ta::traitsOf(op).identity);
+    identity->type = widen(op, target->type, value->type);
+    target = builder.binary(Term::Full, assigner, op, target, identity);
+  }
+  return builder.binary(Term::Join, assigner, op, target, value);
+}
+
+/// Whether a slice can be assigned as a scatter is, which costs only the slice:
+/// under its own mask, with no entry dropped or rounded.
+static bool staysInPattern(const ast::Assignment &syntax, const Term &target,
+                           const Term &value) {
+  return syntax.mask && !syntax.mask->isComplement &&
+         syntax.mask->tensor == target.place && syntax.assigner != "=" &&
+         widen(Operator::Add, target.type, value.type) == target.type;
+}
+
+/// Whether the target has dense levels whose fill could differ from a dropped
+/// zero.
+static bool needsRefill(const Compute &compute) {
+  ta::TensorType type = compute.target->tensorType();
+  return compute.filledBy && compute.value->root->dropsZeros &&
+         !type.isDense() && type.getNumSparseLevels() < type.getRank();
+}
+
+/// `left` has the indices of the left side.
 static LogicalResult checkCompute(FormulaBuilder &builder, Term *target,
-                                  const ast::Assignment &syntax, Term *value) {
+                                  IndexSet left, const ast::Assignment &syntax,
+                                  Term *value) {
   Checker &checker = builder.checker;
   Compute compute{target->variable, {}, nullptr};
-  IndexSet indices;
-  for (const Subscript &subscript : target->subscripts) {
-    compute.at.push_back(subscript.index);
-    indices.set(subscript.index);
-  }
+  bool isWhole = all_of(target->subscripts, std::mem_fn(&Subscript::isBare));
+  bool isScatter =
+      any_of(target->subscripts, std::mem_fn(&Subscript::computed));
+  if (!isWhole && !isScatter &&
+      left.count() <
+          size_t(count_if(target->subscripts, std::mem_fn(&Subscript::isBare))))
+    return checker.error(target->place,
+                         "an index cannot repeat in a slice; to reach a "
+                         "diagonal, write one of them as i + 0");
+  if ((syntax.mask || isScatter) && is_contained({"*=", "/="}, syntax.assigner))
+    return checker.error(
+        syntax.assigner, "{0} cannot {1}; write it out with a plain '='",
+        syntax.assigner, isScatter ? "scatter" : "take a mask");
+  if (syntax.mask && failed(checkHint(checker, syntax.mask->hint, compute)))
+    return failure();
+  isScatter |= !isWhole && staysInPattern(syntax, *target, *value);
+  builder.isAccumulated = isScatter && syntax.assigner != "=";
   Term *root = value;
-  if (syntax.mask) {
-    root = applyMask(builder, *syntax.mask, *target, value);
-    if (failed(checkHint(checker, syntax.mask->hint, compute)))
-      return failure();
-  }
-  root = applyAssigner(builder, syntax.assigner, target, root);
-  compute.value = builder.finish(root, Purpose::Tensor, indices);
+  if (syntax.mask && !isScatter)
+    root = applyMask(builder, *syntax.mask, *target->variable,
+                     target->subscripts, value);
+  if (!isScatter)
+    root = applyAssigner(builder, syntax.assigner, target, root);
+  compute.value = builder.finish(root, Purpose::Tensor, left);
   if (!compute.value)
     return failure();
   // Where the value has entries everywhere, what is not stored is a 0.
-  if (syntax.assigner == "=" && !root->isEverywhere)
+  if (syntax.assigner == "=" && !isScatter && !root->isEverywhere)
     compute.filledBy = outermostExtreme(*value);
+  if (!isWhole || needsRefill(compute))
+    return checkUpdate(builder, syntax, std::move(compute), target, left,
+                       isScatter);
+
+  for (const Subscript &subscript : target->subscripts)
+    compute.at.push_back(subscript.index);
   settleSizes(checker, compute);
   bool updatesDiagonal =
-      syntax.assigner != "=" && indices.count() < compute.at.size();
+      syntax.assigner != "=" && left.count() < compute.at.size();
   compute.keepsTheRest =
       updatesDiagonal && compute.target->tensorType().isDense();
   if (updatesDiagonal && !compute.keepsTheRest)
@@ -167,19 +224,14 @@ LogicalResult checkComputation(Checker &checker, const ast::Expression &left,
   if (!target)
     return failure();
   builder.assigned = target;
-  bool isEntry = all_of(target->subscripts, isFixed);
-  if (!isEntry && any_of(target->subscripts, isFixed))
-    return checker.error(
-        find_if(target->subscripts, isFixed)->place,
-        "a slice of '{0}' cannot be assigned; fix every subscript or none, and "
-        "choose the part with select(..., i == 0)",
-        left.token);
+  IndexSet indices =
+      maskTrailingOnes<uint64_t>(builder.formula->indices.size());
   Term *value = result ? builder.scalar(syntax.value.token, result)
                        : checkTerm(builder, syntax.value);
   if (!value)
     return failure();
-  return isEntry ? checkSetEntry(builder, target, syntax, value)
-                 : checkCompute(builder, target, syntax, value);
+  return indices.none() ? checkSetEntry(builder, target, syntax, value)
+                        : checkCompute(builder, target, indices, syntax, value);
 }
 
 } // namespace halley::frontend

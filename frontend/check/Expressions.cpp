@@ -69,25 +69,6 @@ const Variable *checkAccessed(Checker &checker, const ast::Expression &access) {
       .note(tensor->place, "'{0}' is declared here", access.token);
 }
 
-static std::optional<Subscript> checkSubscript(FormulaBuilder &builder,
-                                               const ast::Expression &syntax) {
-  Checker &checker = builder.checker;
-  if (isIndexName(checker, syntax)) {
-    checker.scope.useAsIndex(syntax.token);
-    if (auto index = builder.index(syntax.token, syntax.token))
-      return Subscript{syntax.token, *index};
-    return std::nullopt;
-  }
-  if (findNamedTensor(checker, syntax))
-    checker.error(syntax.token,
-                  "'{0}' is a tensor, so it cannot be a subscript; give the "
-                  "index another name",
-                  syntax.token);
-  else if (const auto *fixed = checkScalar(checker, syntax, Purpose::Subscript))
-    return Subscript{.place = syntax.text, .fixed = fixed};
-  return std::nullopt;
-}
-
 static Term *checkAccess(FormulaBuilder &builder,
                          const ast::Expression &syntax) {
   const Variable *tensor = checkAccessed(builder.checker, syntax);
@@ -95,7 +76,7 @@ static Term *checkAccess(FormulaBuilder &builder,
     return nullptr;
   std::vector<Subscript> subscripts;
   for (const ast::Expression &operand : syntax.operands) {
-    std::optional<Subscript> subscript = checkSubscript(builder, operand);
+    std::optional<Subscript> subscript = builder.subscript(operand);
     if (!subscript)
       return nullptr;
     subscripts.push_back(*subscript);

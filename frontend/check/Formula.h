@@ -13,6 +13,7 @@ namespace halley::frontend {
 struct Formula;
 struct Function;
 struct Label;
+struct Term;
 struct Variable;
 
 /// Bit n stands for `Formula::indices[n]`.
@@ -20,11 +21,15 @@ using IndexSet = std::bitset<limits::indices>;
 
 llvm::SmallVector<unsigned> membersOf(IndexSet set);
 
-/// An index or, if `fixed`, a scalar.
+/// Bare, which is an index alone; `fixed`, a scalar with indices of its own; or
+/// `computed` from the statement's indices.
 struct Subscript {
   Span place;
   unsigned index = 0;
   const Formula *fixed = nullptr;
+  Term *computed = nullptr;
+
+  bool isBare() const { return !fixed && !computed; }
 };
 
 /// A whole tensor or a scalar, as functions take and return them.
@@ -67,6 +72,10 @@ struct Term {
     Has,
     Full,
     Select,
+    /// Of a condition and two values.
+    Where,
+    /// CUMSUM, RANK or TOP along `index`. TOP's count is a fixed subscript.
+    Along,
     Reduce
   };
 
@@ -86,6 +95,7 @@ struct Term {
   std::vector<Subscript> subscripts;
   unsigned index = 0;
   const Call *call = nullptr;
+  ta::Along along = {};
 
   /// In parentheses, or the whole argument of a function.
   bool isEnclosed = false;
@@ -100,6 +110,15 @@ struct Term {
   /// Has an entry at every coordinate, by its form alone.
   bool isEverywhere = false;
 
+  /// The same, but an edge is no limit. A sparse target then gets only
+  /// non-zeros.
+  bool dropsZeros = false;
+
+  /// Its operands, and then its computed subscripts.
+  llvm::SmallVector<Term *> inner() const;
+  /// Whether it reads a tensor at some index. As a subscript it must then stay
+  /// in range, where any other is just missing past an edge.
+  bool readsTensor() const;
   bool isScalar() const { return free.none(); }
   /// The type that a binary operator's operands are brought to.
   NumberKind operandType() const {
@@ -120,6 +139,9 @@ struct Index {
   /// Where it first appears.
   Span place;
   llvm::SmallVector<Use, 0> uses;
+  bool isInSubscript = false;
+  /// Where a computed subscript uses it as a size would be used, if anywhere.
+  Span scaling;
 };
 
 struct Formula {

@@ -52,7 +52,7 @@ Term *FormulaBuilder::access(Span place, const Variable *tensor,
                              std::vector<Subscript> subscripts) {
   checker.tensorUses.push_back({place, tensor});
   for (auto [dimension, subscript] : llvm::enumerate(subscripts))
-    if (!subscript.fixed)
+    if (subscript.isBare())
       formula->indices[subscript.index].uses.push_back(
           {subscript.place, tensor, static_cast<unsigned>(dimension),
            tensor->labels[dimension]});
@@ -130,19 +130,25 @@ std::optional<unsigned> FormulaBuilder::index(StringRef name, Span place) {
   return number;
 }
 
+std::optional<unsigned> FormulaBuilder::freshIndex(Span place) {
+  std::optional<unsigned> number = index("", place);
+  if (number)
+    formula->indices[*number].name = "at";
+  return number;
+}
+
 /// A name that is neither a variable nor a subscript has no meaning.
-LogicalResult FormulaBuilder::checkIndicesHaveSizes(Purpose purpose) {
+LogicalResult FormulaBuilder::checkIndicesHaveSizes() {
   Scope &scope = checker.scope;
   bool allHaveSizes = true;
-  for (const Index &index : formula->indices) {
-    if (!index.uses.empty())
+  for (Index &index : formula->indices) {
+    if (!index.uses.empty() ||
+        (index.isInSubscript && succeeded(takeSizeOfLabel(index))))
       continue;
     allHaveSizes = false;
-    bool isLabel = scope.find(index.name) != nullptr;
-    if (purpose == Purpose::Subscript &&
-        (isLabel || closestTo(index.name, scope.visibleNames()).empty()))
-      return reportLeftover(index, purpose);
-    if (isLabel)
+    if (index.isInSubscript)
+      continue;
+    if (scope.find(index.name))
       checker.error(index.place,
                     "label '{0}' subscripts no tensor in this statement, so it "
                     "has no value; for its size, write dim(A, 0)",
@@ -155,13 +161,6 @@ LogicalResult FormulaBuilder::checkIndicesHaveSizes(Purpose purpose) {
 
 Diagnostic &FormulaBuilder::reportLeftover(const Index &index,
                                            Purpose purpose) {
-  if (purpose == Purpose::Subscript)
-    return checker.error(
-        formula->text,
-        "a subscript cannot be computed from index '{0}'; it must be an index "
-        "name alone, or a scalar. To shift or gather, multiply by a tensor of "
-        "ones, such as S[i, k] = k == i + 1",
-        index.name);
   StringRef wayOut = "";
   if (purpose == Purpose::Tensor)
     wayOut = ", or put it on the left side";
@@ -175,9 +174,9 @@ Diagnostic &FormulaBuilder::reportLeftover(const Index &index,
 /// Where `index` stands in a part of the term that leaves it unreduced.
 static Span findFreeUse(const Term &term, unsigned index) {
   for (const Subscript &subscript : term.subscripts)
-    if (!subscript.fixed && subscript.index == index)
+    if (subscript.isBare() && subscript.index == index)
       return subscript.place;
-  for (const Term *operand : term.operands)
+  for (const Term *operand : term.inner())
     if (operand->free[index])
       return findFreeUse(*operand, index);
   return term.place;
@@ -186,13 +185,18 @@ static Span findFreeUse(const Term &term, unsigned index) {
 const Formula *FormulaBuilder::finish(Term *root, Purpose purpose,
                                       IndexSet target) {
   formula->root = root;
-  if (!root || failed(checkIndicesHaveSizes(purpose)) ||
-      failed(placeReductions(*formula, target, checker.diagnostics)))
+  if (!root || failed(checkIndicesHaveSizes()) ||
+      failed(placeReductions(*formula, *root, target, checker.diagnostics)))
     return nullptr;
-  warnOfFalseIndices(*root, assigned, checker.diagnostics);
+  warnOfFalseIndices(*root, assigned, checker.diagnostics, isAccumulated);
   IndexSet leftover = root->free & ~target;
-  if (leftover.none())
+  if (leftover.count() == (purpose == Purpose::Find ? 1 : 0))
     return formula;
+  if (purpose == Purpose::Find)
+    return checker.error(
+        formula->text,
+        "find needs one index left, as in find(x[i] > 0), but this has {0}",
+        leftover.count());
   unsigned first = membersOf(leftover).front();
   return reportLeftover(
       {formula->indices[first].name, findFreeUse(*root, first)}, purpose);

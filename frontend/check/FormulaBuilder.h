@@ -6,7 +6,7 @@
 namespace halley::frontend {
 
 /// What a formula is for, which decides the way out of a leftover index.
-enum class Purpose : uint8_t { Tensor, Scalar, ScalarVariable, Subscript };
+enum class Purpose : uint8_t { Tensor, Scalar, ScalarVariable, Find };
 
 /// Each method that makes a term gives null if an operand is null.
 class FormulaBuilder {
@@ -34,18 +34,25 @@ public:
   /// The number of the index of this name, new if need be.
   std::optional<unsigned> index(llvm::StringRef name, Span place);
 
+  /// An index that no name in the program can mean.
+  std::optional<unsigned> freshIndex(Span place);
+  std::optional<Subscript> subscript(const ast::Expression &syntax);
+
   /// Places the reductions, so that no index outside `target` is left.
   const Formula *finish(Term *root, Purpose purpose, IndexSet target = {});
 
   Checker &checker;
   /// The left side, if it has subscripts.
   const Term *assigned = nullptr;
+  /// Whether the value is folded into the left side, without being joined to
+  /// it.
+  bool isAccumulated = false;
+  Formula *const formula;
 
 private:
-  llvm::LogicalResult checkIndicesHaveSizes(Purpose purpose);
+  llvm::LogicalResult checkIndicesHaveSizes();
+  llvm::LogicalResult takeSizeOfLabel(Index &index);
   Diagnostic &reportLeftover(const Index &index, Purpose purpose);
-
-  Formula *formula;
 };
 
 // Expressions.cpp
@@ -75,15 +82,31 @@ Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call);
 
 // Computations.cpp
 
-/// The value that `=`, `+=` or `-=` stores.
+/// The operator of an assigner such as `+=`; for `=` it is `second`.
+ta::Operator operatorOf(Span assigner);
+/// The value that the assignment stores.
 Term *applyAssigner(FormulaBuilder &builder, Span assigner, Term *target,
                     Term *value);
+/// Keeps the entries of `value` that a mask with these subscripts lets through.
+Term *applyMask(FormulaBuilder &builder, const ast::Mask &mask,
+                const Variable &target, std::vector<Subscript> subscripts,
+                Term *value);
+
+// Updates.cpp
+
+/// An assignment to a slice, or a scatter. `compute` has all but `at`.
+llvm::LogicalResult checkUpdate(FormulaBuilder &builder,
+                                const ast::Assignment &syntax, Compute compute,
+                                Term *target, IndexSet left, bool isScatter);
 
 // Reductions.cpp
 
-/// Sets `free`, `reduced` and `isEverywhere` in each term.
-llvm::LogicalResult placeReductions(const Formula &formula, IndexSet target,
-                                    Diagnostics &diagnostics);
+/// Sets `free`, `reduced`, `isEverywhere` and `dropsZeros` in `root` and
+/// beneath it.
+llvm::LogicalResult placeReductions(const Formula &formula, Term &root,
+                                    IndexSet target, Diagnostics &diagnostics);
+/// Whether an index stays unreduced even if none is needed outside.
+bool leavesAnIndex(const Term &term);
 
 // FalseIndices.cpp
 

@@ -97,6 +97,27 @@ struct Compute {
   bool keepsTheRest = false;
 };
 
+/// An assignment to a slice, or a scatter: it keeps the rest of the target.
+struct Update {
+  /// A dimension has its own subscript's index if that is bare and not
+  /// repeated, and otherwise an index that must match the subscript.
+  Compute compute;
+  /// The left side, and its indices.
+  const Term *target;
+  IndexSet left;
+  /// How a scatter's entries combine with the target's.
+  std::optional<ta::Operator> scatter;
+  /// Has an entry, over `compute.at`, where a scatter may land. A slice's mask
+  /// and
+  /// `+=` are part of its formula instead.
+  const Term *mask = nullptr;
+};
+
+struct Find {
+  const Variable *target;
+  const Formula *condition;
+};
+
 struct SetEntry {
   const Variable *target;
   std::vector<Subscript> subscripts;
@@ -153,12 +174,20 @@ struct PrintElapsed {
   const Formula *end;
 };
 
+/// What `break` and `continue` assign to their loop's `jump`, which starts at
+/// None.
+enum class Jump : uint8_t { None, Continue, Break };
+
 struct For {
   const Variable *counter = nullptr;
   const Formula *begin = nullptr;
   const Formula *end = nullptr;
   const Formula *step = nullptr;
+  /// In place of a range, the condition of a `find`.
+  const Formula *condition = nullptr;
   Block body;
+  /// Null unless the body may jump.
+  const Variable *jump = nullptr;
 };
 
 struct GuardedBlock {
@@ -168,6 +197,7 @@ struct GuardedBlock {
 
 struct While {
   GuardedBlock loop;
+  const Variable *jump = nullptr;
 };
 
 struct If {
@@ -176,14 +206,17 @@ struct If {
 };
 
 struct Statement {
-  using Action = std::variant<SizeLabels, DeclareTensor, ReadAhead,
-                              AssignScalar, Compute, SetEntry, Copy, Read,
-                              Literal, Pack, Unpack, Invoke, PrintTensor, Show,
-                              Write, PrintLine, PrintElapsed, For, While, If>;
+  using Action =
+      std::variant<SizeLabels, DeclareTensor, ReadAhead, AssignScalar, Compute,
+                   Update, Find, SetEntry, Copy, Read, Literal, Pack, Unpack,
+                   Invoke, PrintTensor, Show, Write, PrintLine, PrintElapsed,
+                   For, While, If>;
 
   /// The start of the source statement, which may have become several.
   Span place;
   Action action;
+  /// If it may jump: the rest of its block runs only while this is None.
+  const Variable *jump = nullptr;
 };
 
 struct Parameter {

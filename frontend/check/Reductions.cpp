@@ -28,6 +28,9 @@ struct Surroundings {
   IndexSet barred;
   /// The target's, and those that enclosing terms reduce.
   IndexSet bound;
+  /// Those that count as on the left side.
+  IndexSet left;
+  bool isInSubscript = false;
 };
 
 IndexSet ownIndices(const Term &term) {
@@ -35,13 +38,13 @@ IndexSet ownIndices(const Term &term) {
   if (term.kind == Term::Coordinate)
     own.set(term.index);
   for (const Subscript &subscript : term.subscripts)
-    if (!subscript.fixed)
+    if (subscript.isBare())
       own.set(subscript.index);
   return own;
 }
 
-ta::Presence presenceOf(Term::Kind kind) {
-  switch (kind) {
+ta::Presence presenceOf(const Term &term) {
+  switch (term.kind) {
   case Term::Access:
     return ta::Presence::Stored;
   case Term::Constant:
@@ -65,16 +68,36 @@ ta::Presence presenceOf(Term::Kind kind) {
   case Term::Join:
     return ta::Presence::Union;
   case Term::Select:
+  case Term::Where:
     return ta::Presence::Tested;
+  case Term::Along:
+    return term.along == ta::Along::Descending ? ta::Presence::Tested
+                                               : ta::Presence::Intersection;
   }
 }
 
-bool isEverywhere(const Term &term) {
-  return term.isScalar() ||
-         ta::isEverywhere(presenceOf(term.kind),
-                          term.variable &&
-                              term.variable->tensorType().isDense(),
-                          term.operands);
+/// Sets `isEverywhere` and `dropsZeros`.
+void notePresence(Term &term) {
+  auto byForm = [&](bool Term::*property) {
+    return term.isScalar() ||
+           ta::isEverywhere(presenceOf(term),
+                            term.variable &&
+                                term.variable->tensorType().isDense(),
+                            term.operands, std::mem_fn(property));
+  };
+  term.isEverywhere = byForm(&Term::isEverywhere);
+  term.dropsZeros = byForm(&Term::dropsZeros);
+  for (const Subscript &subscript : term.subscripts)
+    if (const Term *computed = subscript.computed) {
+      term.isEverywhere &= computed->isEverywhere && computed->readsTensor();
+      term.dropsZeros &= computed->dropsZeros;
+    }
+  if (term.kind == Term::Where) {
+    term.isEverywhere |=
+        term.operands[1]->isEverywhere && term.operands[2]->isEverywhere;
+    term.dropsZeros |=
+        term.operands[1]->dropsZeros || term.operands[2]->dropsZeros;
+  }
 }
 
 bool isSumOfProducts(const Term &term) {
@@ -82,28 +105,27 @@ bool isSumOfProducts(const Term &term) {
          term.op == ta::Operator::Mul;
 }
 
-class Placer {
+/// What each term leaves unreduced.
+class Summaries {
 public:
-  Placer(const Formula &formula, IndexSet target, Diagnostics &diagnostics)
-      : formula(formula), target(target), diagnostics(diagnostics) {}
+  explicit Summaries(const Term &root) { summarise(root); }
 
-  LogicalResult run() {
-    summarise(*formula.root);
-    return place(*formula.root, {.needed = target, .bound = target});
-  }
+  IndexSet usedBy(const Term *term) const { return summaries.at(term).used; }
 
-private:
   IndexSet leftBy(const Term *term, IndexSet needed) {
     const Summary &summary = summaries.at(term);
     return (summary.leftIfNeeded & needed) | (summary.leftOtherwise & ~needed);
   }
 
-  IndexSet neededBy(const Term &term, unsigned operand, IndexSet needed) {
-    if (term.operands.size() < 2)
-      return needed;
-    const Term *other = term.operands[1 - operand];
-    return needed | (term.kind == Term::Join ? leftBy(other, needed)
-                                             : summaries.at(other).used);
+  IndexSet neededBy(const Term &term, unsigned operand, IndexSet outside) {
+    IndexSet needed = outside;
+    if (term.kind == Term::Along)
+      needed.set(term.index);
+    bool addsUp = term.kind == Term::Join || term.kind == Term::Where;
+    for (auto [number, other] : enumerate(term.operands))
+      if (number != operand)
+        needed |= addsUp ? leftBy(other, outside) : usedBy(other);
+    return needed;
   }
 
   IndexSet leftByOperand(const Term &term, unsigned operand, IndexSet needed) {
@@ -123,43 +145,71 @@ private:
     return {};
   }
 
-  IndexSet computeLeft(const Term &term, IndexSet needed) {
-    IndexSet left = ownIndices(term);
+private:
+  IndexSet computeLeft(const Term &term, IndexSet own, IndexSet needed) {
     for (unsigned operand : seq<unsigned>(term.operands.size()))
-      left |= leftByOperand(term, operand, needed);
-    return left & ~reducedBy(term, needed);
+      own |= leftByOperand(term, operand, needed);
+    return own & ~reducedBy(term, needed);
   }
 
   void summarise(const Term &term) {
-    IndexSet used = ownIndices(term);
-    for (const Term *operand : term.operands) {
-      summarise(*operand);
+    for (const Term *inner : term.inner())
+      summarise(*inner);
+    // An access has all the indices of its computed subscripts.
+    IndexSet own = ownIndices(term);
+    for (const Subscript &subscript : term.subscripts)
+      if (subscript.computed)
+        own |= usedBy(subscript.computed);
+    IndexSet used = own;
+    for (const Term *operand : term.operands)
       if (term.kind != Term::Reduce)
-        used |= summaries.at(operand).used;
-    }
-    summaries.try_emplace(&term, used, computeLeft(term, ~IndexSet()),
-                          computeLeft(term, {}));
+        used |= usedBy(operand);
+    summaries.try_emplace(&term, used, computeLeft(term, own, ~IndexSet()),
+                          computeLeft(term, own, {}));
   }
 
-  LogicalResult place(Term &term, const Surroundings &around) {
+  SmallDenseMap<const Term *, Summary> summaries;
+};
+
+class Placer : Summaries {
+public:
+  Placer(const Formula &formula, const Term &root, Diagnostics &diagnostics)
+      : Summaries(root), formula(formula), diagnostics(diagnostics) {}
+
+  LogicalResult place(Term &term, Surroundings around) {
+    if (term.kind == Term::Reduce && around.isInSubscript)
+      return diagnostics.error(term.place,
+                               "a computed subscript cannot hold {0}; assign "
+                               "it to a tensor or a scalar first",
+                               term.place);
     term.reduced = reducedBy(term, around.needed);
     if (term.kind == Term::Product && failed(checkProduct(term, around)))
       return failure();
+    if (term.kind == Term::Along)
+      around.left.set(term.index);
     term.free = term.kind == Term::Random ? around.bound : ownIndices(term);
-    for (auto [number, operand] : enumerate(term.operands)) {
-      IndexSet needed = neededBy(term, number, around.needed);
-      IndexSet barred = operand->isLink ? around.barred : needed & ~target;
-      if (failed(
-              place(*operand, {needed, barred, around.bound | term.reduced})))
+    for (auto [number, inner] : enumerate(term.inner())) {
+      Surroundings inside = {
+          ~IndexSet(), {}, around.bound | term.reduced, ~IndexSet(), true};
+      if (number < term.operands.size()) {
+        IndexSet needed = neededBy(term, number, around.needed);
+        inside = {needed, inner->isLink ? around.barred : needed & ~around.left,
+                  inside.bound, around.left, around.isInSubscript};
+      }
+      if (failed(place(*inner, inside)))
         return failure();
-      term.free |= operand->free & ~term.reduced;
+      term.free |= inner->free & ~term.reduced;
     }
-    term.isEverywhere = isEverywhere(term);
+    notePresence(term);
     if (term.kind == Term::Full)
       return checkFull(term);
+    if (term.kind == Term::Along)
+      return checkAlong(term);
     return term.kind == Term::Reduce ? checkReduction(term) : success();
   }
 
+private:
+  LogicalResult checkAlong(const Term &along);
   LogicalResult checkProduct(const Term &product, const Surroundings &around);
   LogicalResult checkReduction(const Term &reduction);
   LogicalResult checkFull(const Term &full);
@@ -169,9 +219,7 @@ private:
   }
 
   const Formula &formula;
-  IndexSet target;
   Diagnostics &diagnostics;
-  SmallDenseMap<const Term *, Summary> summaries;
 };
 
 LogicalResult Placer::checkProduct(const Term &product,
@@ -185,8 +233,8 @@ LogicalResult Placer::checkProduct(const Term &product,
         "used outside it; to reduce '{0}' here, give it another name, and to "
         "keep it, write {1}",
         firstName(kept), product.place == "*" ? ".*" : ".* or @(op)");
-  if (product.place == "*" && product.isEnclosed && left == right &&
-      left.any() && product.reduced.none())
+  if (product.place == "*" && product.isEnclosed && !around.isInSubscript &&
+      left == right && left.any() && product.reduced.none())
     diagnostics.warning(product.place,
                         "this * is element-wise, because index '{0}' is needed "
                         "outside it; write .* if that is meant, or use another "
@@ -208,19 +256,32 @@ LogicalResult Placer::checkReduction(const Term &reduction) {
   if (reduction.reduced.any() ||
       (isSumOfProducts(operand) && operand.reduced.any() && name == "SUM"))
     return success();
-  if (IndexSet kept = operand.free & summaries.at(&operand).used; kept.any())
+  if (IndexSet kept = operand.free & usedBy(&operand); kept.any())
     return diagnostics.error(name,
                              "{0} has no index to reduce: '{1}' is needed "
                              "outside it; use another name inside",
                              name, firstName(kept));
-  if (summaries.at(&operand).used.any())
+  if (usedBy(&operand).any())
     return diagnostics.error(name,
                              "{0} has no index to reduce: a product inside has "
                              "already reduced '{1}'; write .* to keep it",
-                             name, firstName(summaries.at(&operand).used));
+                             name, firstName(usedBy(&operand)));
   return diagnostics.error(
       name, "{0} has no index to reduce; give it a tensor, as in {0}(x[i])",
       name);
+}
+
+LogicalResult Placer::checkAlong(const Term &along) {
+  if (!along.free[along.index])
+    return diagnostics.error(along.place,
+                             "{0} cannot go along '{1}', which is not an index "
+                             "of its first argument",
+                             along.place, formula.indices[along.index].name);
+  if (along.free.count() > ta::TensorType::maxRank)
+    return diagnostics.error(
+        along.place, "the first argument of {0} has more than {1} indices",
+        along.place, ta::TensorType::maxRank);
+  return success();
 }
 
 LogicalResult Placer::checkFull(const Term &full) {
@@ -233,9 +294,14 @@ LogicalResult Placer::checkFull(const Term &full) {
 
 } // namespace
 
-LogicalResult placeReductions(const Formula &formula, IndexSet target,
-                              Diagnostics &diagnostics) {
-  return Placer(formula, target, diagnostics).run();
+LogicalResult placeReductions(const Formula &formula, Term &root,
+                              IndexSet target, Diagnostics &diagnostics) {
+  return Placer(formula, root, diagnostics)
+      .place(root, {.needed = target, .bound = target, .left = target});
+}
+
+bool leavesAnIndex(const Term &term) {
+  return Summaries(term).leftBy(&term, {}).any();
 }
 
 } // namespace halley::frontend

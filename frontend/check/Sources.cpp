@@ -47,6 +47,25 @@ LogicalResult checkRead(Checker &checker, const Variable *target,
   return success();
 }
 
+LogicalResult checkFind(Checker &checker, const Variable *target,
+                        const ast::Expression &call) {
+  if (target->rank() != 1 || !target->tensorType().isDense() ||
+      !isInteger(target->kind))
+    return checker
+        .error(checker.statement,
+               "find gives a Dense vector of int or long, and '{0}' is not one",
+               target->name)
+        .note(target->place, "'{0}' is declared here", target->name);
+  const Formula *condition =
+      checkScalar(checker, call.operands[0], Purpose::Find);
+  if (!condition)
+    return failure();
+  requireSizesOrReadAhead(checker);
+  giveSizes(checker, TensorUse{checker.statement, target});
+  checker.append(Find{target, condition});
+  return success();
+}
+
 /// The first row at each depth sets the shape.
 static LogicalResult collectValues(Checker &checker,
                                    const ast::Expression &syntax,

@@ -4,6 +4,8 @@
 #include "frontend/check/FormulaBuilder.h"
 #include "frontend/check/Sizes.h"
 
+#include "llvm/Support/SaveAndRestore.h"
+
 using namespace llvm;
 
 namespace halley::frontend {
@@ -18,9 +20,15 @@ static Block checkBlock(Checker &checker, const ast::Block &syntax) {
 
 static void checkRange(Checker &checker, const ast::Expression &syntax,
                        For &loop) {
+  if (const BuiltIn *find = findBuiltIn(checker, syntax);
+      find && find->kind == BuiltIn::Find) {
+    if (succeeded(checkArgumentCount(checker, syntax, *find)))
+      loop.condition = checkScalar(checker, syntax.operands[0], Purpose::Find);
+    return;
+  }
   if (syntax.kind != ast::Expression::Call || syntax.token != "range") {
-    checker.error(syntax.text, "a for loop runs over range(n), range(a, b) or "
-                               "range(a, b, step)");
+    checker.error(syntax.text, "a for loop runs over range(n), range(a, b), "
+                               "range(a, b, step) or find(c)");
     return;
   }
   if (failed(checkArgumentCount(checker, syntax, rangeBuiltIn)))
@@ -34,6 +42,33 @@ static void checkRange(Checker &checker, const ast::Expression &syntax,
   std::tie(loop.begin, loop.end, loop.step) = {bounds[0], bounds[1], bounds[2]};
 }
 
+/// Gives the loop's `jump`, if the statements have a `break` or a `continue`.
+static const Variable *checkLoopBody(Checker &checker,
+                                     const ast::Block &syntax) {
+  SaveAndRestore<const Variable *> jump(
+      checker.jump, checker.makeScalar(checker.statement, NumberKind::Long));
+  SaveAndRestore count(checker.jumpCount, 0U);
+  checkStatements(checker, syntax);
+  return checker.jumpCount > 0 ? checker.jump : nullptr;
+}
+
+static void check(Checker &checker, const ast::Jump &syntax) {
+  if (!checker.jump) {
+    checker.error(syntax.word,
+                  "{0} belongs inside a for or a while of its own function",
+                  syntax.word);
+    return;
+  }
+  FormulaBuilder builder(checker, syntax.word);
+  Jump jump = syntax.word == "break" ? Jump::Break : Jump::Continue;
+  checker.append(AssignScalar{
+      checker.jump,
+      builder.finish(builder.whole(syntax.word, to_underlying(jump)),
+                     Purpose::Scalar)});
+  checker.noteAssigned(checker.jump);
+  ++checker.jumpCount;
+}
+
 static void check(Checker &checker, const ast::For &syntax) {
   For loop;
   checkRange(checker, syntax.range, loop);
@@ -44,7 +79,7 @@ static void check(Checker &checker, const ast::For &syntax) {
     loop.counter = counter;
     checker.scope.declare({.place = syntax.counter, .variable = loop.counter});
     checker.scope.endHead();
-    checkStatements(checker, syntax.body);
+    loop.jump = checkLoopBody(checker, syntax.body);
   });
   checker.append(std::move(loop));
 }
@@ -56,7 +91,11 @@ static GuardedBlock checkGuarded(Checker &checker,
 }
 
 static void check(Checker &checker, const ast::While &syntax) {
-  checker.append(While{checkGuarded(checker, syntax.loop)});
+  While statement{{checkScalar(checker, syntax.loop.condition)}};
+  requireSizes(checker);
+  statement.loop.body = checker.checkBlock(
+      [&] { statement.jump = checkLoopBody(checker, syntax.loop.body); });
+  checker.append(std::move(statement));
 }
 
 static void check(Checker &checker, const ast::If &syntax) {
@@ -75,10 +114,21 @@ static void check(Checker &checker, const ast::Return & /*syntax*/) {
 }
 
 static void checkStatements(Checker &checker, ArrayRef<ast::Statement> syntax) {
+  SaveAndRestore guards(checker.guards);
   for (const ast::Statement &statement : syntax) {
     checker.statement = statement.place;
+    unsigned jumpsBefore = checker.jumpCount;
     std::visit([&](const auto &form) { check(checker, form); }, statement.form);
     requireSizes(checker);
+    if (checker.jumpCount == jumpsBefore)
+      continue;
+    checker.noteJump();
+    if (++checker.guards == limits::nesting + 1)
+      checker.error(
+          statement.place,
+          "more than {0} statements before this one may break or continue; "
+          "join their conditions with '||'",
+          limits::nesting);
   }
 }
 

@@ -1,7 +1,7 @@
 // Blocks, loops and branches. A variable that a block assigns becomes an
 // argument and a result of the scf op around it.
 
-#include "frontend/emit/Emitter.h"
+#include "frontend/emit/FormulaEmitter.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -24,27 +24,113 @@ static void setValues(Emitter &emitter, Variables variables,
     emitter.values[variable] = value;
 }
 
-void emitBlock(Emitter &emitter, const Block &block) {
-  llvm::SaveAndRestore enclosing(emitter.statement);
-  // Only a label's own block sets it, so no outer tensor is made in here.
-  llvm::SaveAndRestore outerTensors(emitter.unsized, {});
-  for (const auto &[place, action] : block.statements) {
+static void emitBranch(Emitter &emitter, Value condition, Variables carried,
+                       function_ref<void()> emitThen,
+                       function_ref<void()> emitElse) {
+  SmallVector<Value> before = valuesOf(emitter, carried);
+  auto side = [&](function_ref<void()> emitSide) {
+    return [&, emitSide](OpBuilder &builder, Location loc) {
+      setValues(emitter, carried, before);
+      emitSide();
+      scf::YieldOp::create(builder, loc, valuesOf(emitter, carried));
+    };
+  };
+  auto op =
+      scf::IfOp::create(emitter.builder, emitter.locate(emitter.statement),
+                        condition, side(emitThen), side(emitElse));
+  setValues(emitter, carried, op.getResults());
+}
+
+static Value jumpNumber(Emitter &emitter, Jump jump) {
+  return arith::ConstantIntOp::create(emitter.builder,
+                                      emitter.locate(emitter.statement),
+                                      llvm::to_underlying(jump), 64);
+}
+
+static Value compareJump(Emitter &emitter, CmpIPredicate predicate,
+                         const Variable *variable, Jump jump) {
+  return emitter.compare(emitter.statement, predicate,
+                         emitter.values.at(variable),
+                         jumpNumber(emitter, jump));
+}
+
+/// `rest` is the end of `block`.
+static void emitStatements(Emitter &emitter, const Block &block,
+                           ArrayRef<Statement> rest) {
+  while (!rest.empty()) {
+    const auto &[place, action, jump] = rest.consume_front();
     if (emitter.options.marksStatements &&
         place.data() != emitter.statement.data())
       ta::BeginStatementOp::create(emitter.builder, emitter.locate(place));
     emitter.statement = place;
     std::visit([&](const auto &each) { emit(emitter, each); }, action);
+    if (!jump || rest.empty())
+      continue;
+    llvm::SetVector<const Variable *> carried = block.assigned;
+    carried.insert(jump);
+    return emitBranch(
+        emitter, compareJump(emitter, CmpIPredicate::eq, jump, Jump::None),
+        carried.getArrayRef(), [&] { emitStatements(emitter, block, rest); },
+        [] {});
   }
 }
 
+void emitBlock(Emitter &emitter, const Block &block) {
+  llvm::SaveAndRestore enclosing(emitter.statement);
+  // Only a label's own block sets it, so no outer tensor is made in here.
+  llvm::SaveAndRestore outerTensors(emitter.unsized, {});
+  emitStatements(emitter, block, block.statements);
+}
+
 /// Ends the current block of a loop.
-static void emitLoopBody(Emitter &emitter, const Block &body) {
+static void emitLoopBody(Emitter &emitter, const Block &body,
+                         Variables carried) {
   Location loc = emitter.locate(emitter.statement);
   if (emitter.options.polls)
     ta::PollOp::create(emitter.builder, loc);
   emitBlock(emitter, body);
-  scf::YieldOp::create(emitter.builder, loc,
-                       valuesOf(emitter, body.assigned.getArrayRef()));
+  scf::YieldOp::create(emitter.builder, loc, valuesOf(emitter, carried));
+}
+
+/// An scf.while that also carries `extra`. `enter` starts each iteration.
+static void emitWhile(Emitter &emitter, const Block &body, const Variable *jump,
+                      Variables extra, function_ref<Value()> emitTest,
+                      function_ref<void()> enter) {
+  auto carried = llvm::to_vector(
+      llvm::concat<const Variable *const>(body.assigned, extra));
+  if (jump) {
+    emitter.values[jump] = jumpNumber(emitter, Jump::None);
+    carried.push_back(jump);
+  }
+  SmallVector<Value> initial = valuesOf(emitter, carried);
+  auto op = scf::WhileOp::create(
+      emitter.builder, emitter.locate(emitter.statement),
+      ValueRange(initial).getTypes(), initial,
+      [&](OpBuilder &builder, Location loc, ValueRange arguments) {
+        setValues(emitter, carried, arguments);
+        // After a break, the condition is not evaluated again.
+        Variable goesOn{};
+        auto test = [&] { emitter.values[&goesOn] = emitTest(); };
+        if (jump) {
+          Value isUnbroken =
+              compareJump(emitter, CmpIPredicate::ne, jump, Jump::Break);
+          emitter.values[&goesOn] = isUnbroken;
+          emitBranch(emitter, isUnbroken, &goesOn, test, [] {});
+        } else {
+          test();
+        }
+        scf::ConditionOp::create(builder, loc, emitter.values.at(&goesOn),
+                                 arguments);
+        emitter.values.erase(&goesOn);
+      },
+      [&](OpBuilder &, Location, ValueRange arguments) {
+        setValues(emitter, carried, arguments);
+        if (jump)
+          emitter.values[jump] = jumpNumber(emitter, Jump::None);
+        enter();
+        emitLoopBody(emitter, body, carried);
+      });
+  setValues(emitter, carried, op.getResults());
 }
 
 /// How many values `range(begin, end, step)` has. The distance is unsigned,
@@ -71,72 +157,95 @@ static Value countIterations(Emitter &emitter, Value begin, Value end,
   return b.createOrFold<arith::MinUIOp>(iterations, number(INT64_MAX));
 }
 
+/// Counts from `begin` to `end`. `counterAt` gives the program's counter for
+/// each.
+static void emitCounted(Emitter &emitter, const For &loop, Value begin,
+                        Value end, function_ref<Value(Value)> counterAt) {
+  Location loc = emitter.locate(emitter.statement);
+  Value one = arith::ConstantIntOp::create(emitter.builder, loc, 1, 64);
+  auto enter = [&](Value count) {
+    Value counter = counterAt(count);
+    emitter.values[loop.counter] = counter;
+  };
+  if (loop.jump) {
+    Variable next{};
+    emitter.values[&next] = begin;
+    emitWhile(
+        emitter, loop.body, loop.jump, &next,
+        [&] {
+          return emitter.compare(emitter.statement, CmpIPredicate::slt,
+                                 emitter.values.at(&next), end);
+        },
+        [&] {
+          Value count = emitter.values.at(&next);
+          emitter.values[&next] =
+              arith::AddIOp::create(emitter.builder, loc, count, one);
+          enter(count);
+        });
+    emitter.values.erase(&next);
+    return;
+  }
+  Variables carried = loop.body.assigned.getArrayRef();
+  auto op = scf::ForOp::create(
+      emitter.builder, loc, begin, end, one, valuesOf(emitter, carried),
+      [&](OpBuilder &, Location, Value count, ValueRange arguments) {
+        enter(count);
+        setValues(emitter, carried, arguments);
+        emitLoopBody(emitter, loop.body, carried);
+      });
+  setValues(emitter, carried, op.getResults());
+}
+
+/// The coordinates are found before the loop.
+static void emitOverFound(Emitter &emitter, const For &loop, Value zero) {
+  OpBuilder &builder = emitter.builder;
+  Span place = emitter.statement;
+  Location loc = emitter.locate(place);
+  Value found = FormulaEmitter(emitter, *loop.condition)
+                    .find(denseTypeOf(zero.getType(), 1));
+  emitCounted(
+      emitter, loop, zero, ta::NnzOp::create(builder, loc, found),
+      [&](Value count) -> Value {
+        Value at = emitter.cast(place, count, builder.getIndexType());
+        auto load = ta::ComputeOp::create(builder, loc, zero.getType(), "",
+                                          ValueRange(), ArrayRef<StringRef>(),
+                                          ArrayRef<int64_t>());
+        auto inside = OpBuilder::atBlockEnd(load.getBody());
+        ta::YieldOp::create(
+            inside, loc, ta::AccessOp::create(inside, loc, "find", found, at));
+        return load;
+      });
+}
+
 void emit(Emitter &emitter, const For &loop) {
   OpBuilder &builder = emitter.builder;
   Location loc = emitter.locate(emitter.statement);
   Value zero = arith::ConstantIntOp::create(builder, loc, 0, 64);
-  Value one = arith::ConstantIntOp::create(builder, loc, 1, 64);
+  if (loop.condition)
+    return emitOverFound(emitter, loop, zero);
   Value begin =
       loop.begin ? emitWhole(emitter, *loop.begin, "a loop's bound") : zero;
   Value end = emitWhole(emitter, *loop.end, "a loop's bound");
+  if (!loop.step)
+    return emitCounted(emitter, loop, begin, end,
+                       [](Value count) { return count; });
   // scf.for takes only a positive step, and its counter must not overflow, so
   // a loop with a step counts iterations instead.
-  Value step;
-  if (loop.step) {
-    step = emitWhole(emitter, *loop.step, "a loop's step");
-    emitter.check(loop.step->text, ta::emitIsNonzero(builder, loc, step),
-                  {"the step of this loop is 0, so it would never end"});
-    end = countIterations(emitter, begin, end, step);
-  }
-  Variables carried = loop.body.assigned.getArrayRef();
-  auto op = scf::ForOp::create(
-      builder, loc, step ? zero : begin, end, one, valuesOf(emitter, carried),
-      [&](OpBuilder &, Location, Value counter, ValueRange arguments) {
-        if (step)
-          counter = builder.createOrFold<arith::AddIOp>(
-              loc, begin,
-              builder.createOrFold<arith::MulIOp>(loc, counter, step));
-        emitter.values[loop.counter] = counter;
-        setValues(emitter, carried, arguments);
-        emitLoopBody(emitter, loop.body);
-      });
-  setValues(emitter, carried, op.getResults());
+  Value step = emitWhole(emitter, *loop.step, "a loop's step");
+  emitter.check(loop.step->text, ta::emitIsNonzero(builder, loc, step),
+                {"the step of this loop is 0, so it would never end"});
+  emitCounted(emitter, loop, zero, countIterations(emitter, begin, end, step),
+              [&](Value count) {
+                return builder.createOrFold<arith::AddIOp>(
+                    loc, begin,
+                    builder.createOrFold<arith::MulIOp>(loc, count, step));
+              });
 }
 
 void emit(Emitter &emitter, const While &statement) {
-  const auto &[condition, body] = statement.loop;
-  Variables carried = body.assigned.getArrayRef();
-  SmallVector<Value> initial = valuesOf(emitter, carried);
-  auto op = scf::WhileOp::create(
-      emitter.builder, emitter.locate(emitter.statement),
-      ValueRange(initial).getTypes(), initial,
-      [&](OpBuilder &builder, Location loc, ValueRange arguments) {
-        setValues(emitter, carried, arguments);
-        scf::ConditionOp::create(builder, loc,
-                                 emitCondition(emitter, *condition), arguments);
-      },
-      [&](OpBuilder &, Location, ValueRange arguments) {
-        setValues(emitter, carried, arguments);
-        emitLoopBody(emitter, body);
-      });
-  setValues(emitter, carried, op.getResults());
-}
-
-static void emitBranch(Emitter &emitter, Value condition, Variables carried,
-                       function_ref<void()> emitThen,
-                       function_ref<void()> emitElse) {
-  SmallVector<Value> before = valuesOf(emitter, carried);
-  auto side = [&](function_ref<void()> emitSide) {
-    return [&, emitSide](OpBuilder &builder, Location loc) {
-      setValues(emitter, carried, before);
-      emitSide();
-      scf::YieldOp::create(builder, loc, valuesOf(emitter, carried));
-    };
-  };
-  auto op =
-      scf::IfOp::create(emitter.builder, emitter.locate(emitter.statement),
-                        condition, side(emitThen), side(emitElse));
-  setValues(emitter, carried, op.getResults());
+  emitWhile(
+      emitter, statement.loop.body, statement.jump, {},
+      [&] { return emitCondition(emitter, *statement.loop.condition); }, [] {});
 }
 
 /// Nesting each `else if` in the one before would make a long chain as deep as

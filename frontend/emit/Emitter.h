@@ -112,6 +112,9 @@ mlir::Value emitWhole(Emitter &emitter, const Formula &formula,
                       llvm::StringRef what);
 mlir::Value requireWhole(Emitter &emitter, Span place, mlir::Value number,
                          llvm::StringRef what);
+void checkSubscript(Emitter &emitter, Span place, mlir::Value isInRange,
+                    mlir::Value subscript, const Variable &tensor,
+                    unsigned dimension);
 /// An index, checked to lie within a dimension of `tensor`.
 mlir::Value emitCoordinate(Emitter &emitter, const Formula &subscript,
                            const Variable &tensor, unsigned dimension);
@@ -159,9 +162,14 @@ void emit(Emitter &emitter, const Unpack &unpack);
 void emit(Emitter &emitter, const Read &read);
 void emit(Emitter &emitter, const ReadAhead &ahead);
 
-// Entries.cpp
+// Statements.cpp
 
 void emit(Emitter &emitter, const Compute &compute);
+void emit(Emitter &emitter, const Find &find);
+
+// Updates.cpp
+
+void emit(Emitter &emitter, const Update &update);
 
 // Output.cpp
 

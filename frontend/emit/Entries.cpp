@@ -1,8 +1,6 @@
-// The region of a ta.compute.
+// The entry ops inside a ta.compute.
 
 #include "frontend/emit/FormulaEmitter.h"
-
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace mlir;
 
@@ -18,55 +16,39 @@ Value castEntry(OpBuilder &builder, Value entry, Type type) {
                            Operator::Cast, entry);
 }
 
-SmallVector<Value> FormulaEmitter::sizesOf(ArrayRef<unsigned> indices) {
-  return llvm::map_to_vector(indices,
-                             [&](unsigned index) { return sizes[index]; });
-}
-
-SmallVector<StringRef> FormulaEmitter::namesOf(ArrayRef<unsigned> indices) {
-  return llvm::map_to_vector(
-      indices, [&](unsigned index) { return formula.indices[index].name; });
-}
-
-void FormulaEmitter::emitBody(Operation *op, ArrayRef<unsigned> indices,
-                              function_ref<Value()> emitEntry) {
-  mlir::Block &body = op->getRegion(0).front();
-  auto compute = dyn_cast<ta::ComputeOp>(op);
-  llvm::SaveAndRestore innermost(enclosing, compute ? compute : enclosing);
-  llvm::SaveAndRestore outerIndices(bound);
-  for (auto [index, argument] : llvm::zip_equal(indices, body.getArguments()))
-    bound[index] = argument;
-  OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPointToEnd(&body);
-  ta::YieldOp::create(builder, op->getLoc(), emitEntry());
-}
-
-Value FormulaEmitter::outside(function_ref<Value()> emitValue) {
-  OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPoint(enclosing);
-  return emitValue();
-}
-
-Value FormulaEmitter::number(const Term &term, TypedAttr value) {
+Value FormulaEmitter::number(Location loc, TypedAttr value) {
   return outside([&]() -> Value {
-    return arith::ConstantOp::create(builder, locate(term), value);
+    return arith::ConstantOp::create(builder, loc, value);
   });
 }
 
-Value FormulaEmitter::access(const Term &term) {
-  SmallVector<Value> subscripts;
-  for (auto [dimension, subscript] : llvm::enumerate(term.subscripts))
-    subscripts.push_back(
-        !subscript.fixed ? bound[subscript.index] : outside([&] {
-          return emitCoordinate(emitter, *subscript.fixed, *term.variable,
-                                dimension);
-        }));
-  return ta::AccessOp::create(builder, locate(term), term.variable->name,
-                              emitter.values.at(term.variable), subscripts);
+Value FormulaEmitter::apply(Operator op, Value left, Value right) {
+  return ta::MeetOp::create(builder, left.getLoc(), left.getType(), op, left,
+                            right);
+}
+
+Value FormulaEmitter::apply(Operator op, Value left, TypedAttr right) {
+  Location loc = left.getLoc();
+  return apply(op, left,
+               ta::ScalarOp::create(builder, loc, number(loc, right)));
+}
+
+Value FormulaEmitter::full(Value entry, TypedAttr otherwise) {
+  return ta::FullOp::create(builder, entry.getLoc(), entry,
+                            number(entry.getLoc(), otherwise));
+}
+
+static TypedAttr zeroOf(Value entry) {
+  return ta::numberAttr(ta::elementTypeOf(entry.getType()), 0);
+}
+
+Value FormulaEmitter::zeroOrAbsent(Value entry) {
+  return nonzero(
+      apply(Operator::Eq, full(entry, zeroOf(entry)), zeroOf(entry)));
 }
 
 Value FormulaEmitter::random(const Term &term) {
-  Value key = outside([&]() -> Value {
+  Value key = once(&term.free, [&]() -> Value {
     return ta::RandomKeyOp::create(builder, locate(term));
   });
   auto indices = llvm::map_to_vector(
@@ -88,15 +70,11 @@ Value FormulaEmitter::meet(const Term &term) {
 /// A Test or a Has, whose 0 or 1 can be had in any type.
 Value FormulaEmitter::truth(const Term &term, Type type) {
   Location loc = locate(term);
-  auto orZero = [&](Value operand) -> Value {
-    Type element = ta::elementTypeOf(operand.getType());
-    return ta::FullOp::create(builder, loc, operand,
-                              number(term, ta::numberAttr(element, 0)));
-  };
+  auto orZero = [&](Value operand) { return full(operand, zeroOf(operand)); };
   if (term.kind == Term::Has) {
     Value stored = storedEntry(*term.operands[0], typeOf(*term.operands[0]));
     Value one = ta::ScalarOp::create(builder, loc,
-                                     number(term, ta::numberAttr(type, 1)));
+                                     number(loc, ta::numberAttr(type, 1)));
     return orZero(ta::MeetOp::create(builder, loc, one.getType(),
                                      Operator::Second, stored, one));
   }
@@ -118,19 +96,23 @@ Value FormulaEmitter::reduction(const Term &term) {
         operand,
         typeOf(ta::traitsOf(term.fold).givesCoordinate ? operand : term));
   };
-  if (term.reduced.none())
-    return folded();
-  SmallVector<unsigned> indices = membersOf(term.reduced);
-  auto reduce =
-      ta::ReduceOp::create(builder, locate(term), EntryType::get(typeOf(term)),
-                           term.fold, sizesOf(indices), namesOf(indices));
-  emitBody(reduce, indices, folded);
+  Value reduced =
+      reduce(locate(term), term.fold, typeOf(term), term.reduced, folded);
   // Along an index of size 0 there is nothing to fold, yet there is an entry.
-  if (term.isScalar() || !term.isEverywhere)
-    return reduce;
-  return ta::FullOp::create(
-      builder, locate(term), reduce,
-      number(term, ta::identityOf(term.fold, typeOf(term))));
+  if (term.reduced.none() || term.isScalar() || !term.isEverywhere)
+    return reduced;
+  return full(reduced, ta::identityOf(term.fold, typeOf(term)));
+}
+
+Value FormulaEmitter::where(const Term &term) {
+  Value condition = entry(*term.operands[0], typeOf(*term.operands[0]));
+  Value then = entry(*term.operands[1], typeOf(term));
+  then = filtered(then, nonzero(condition));
+  Value otherwise = entry(*term.operands[2], typeOf(term));
+  Value either =
+      ta::JoinOp::create(builder, locate(term), Operator::First, then,
+                         filtered(otherwise, zeroOrAbsent(condition)));
+  return term.isEverywhere ? full(either, zeroOf(either)) : either;
 }
 
 Value FormulaEmitter::ownEntry(const Term &term) {
@@ -161,10 +143,14 @@ Value FormulaEmitter::ownEntry(const Term &term) {
     return truth(term, type);
   case Term::Full: {
     Value stored = storedEntry(*term.operands[0], type);
-    return ta::FullOp::create(builder, loc, stored, outside([&] {
-                                return scalar(*term.operands[1], type);
-                              }));
+    const Term &otherwise = *term.operands[1];
+    return ta::FullOp::create(builder, loc, stored,
+                              outside([&] { return scalar(otherwise, type); }));
   }
+  case Term::Where:
+    return where(term);
+  case Term::Along:
+    return along(term);
   case Term::Product:
   case Term::Reduce:
     return reduction(term);
@@ -190,48 +176,6 @@ Value FormulaEmitter::entry(const Term &term, Type type) {
 Value FormulaEmitter::storedEntry(const Term &term, Type type) {
   return term.kind == Term::Access ? castEntry(builder, access(term), type)
                                    : entry(term, type);
-}
-
-Value FormulaEmitter::computedScalar(const Term &term) {
-  Type type = typeOf(term);
-  auto compute = ta::ComputeOp::create(
-      builder, locate(term), type, "", ValueRange(), ArrayRef<StringRef>(),
-      ArrayRef<int64_t>(), ta::identityOf(term.fold, type));
-  emitBody(compute, {}, [&] { return ownEntry(term); });
-  return compute;
-}
-
-Value FormulaEmitter::tensor(const Compute &statement) {
-  const Term &root = *formula.root;
-  ta::TensorType type = statement.target->tensorType();
-  Type element = type.getElementType();
-  auto indices = llvm::to_vector(
-      llvm::seq_inclusive<unsigned>(0, *llvm::max_element(statement.at)));
-  auto compute = ta::ComputeOp::create(
-      builder, emitter.locate(emitter.statement), type, statement.target->name,
-      sizesOf(indices), namesOf(indices), statement.at,
-      ta::identityOf(statement.filledBy.value_or(Operator::Add), element));
-  compute.setDirection(statement.direction);
-  if (statement.keepsTheRest) {
-    compute.getIntoMutable().assign(emitter.values.at(statement.target));
-    compute.setCombiner(Operator::Second);
-  }
-  emitBody(compute, indices, [&] {
-    if (!root.isEverywhere || type.isDense())
-      return entry(root, element);
-    // Zeros are judged before conversion, which keeps a truth value as it is.
-    bool isTruth = root.kind == Term::Test || root.kind == Term::Has;
-    Value value = entry(root, isTruth ? element : typeOf(root));
-    return castEntry(
-        builder, ta::NonzeroOp::create(builder, locate(root), value), element);
-  });
-  return compute;
-}
-
-void emit(Emitter &emitter, const Compute &compute) {
-  bindShape(emitter, compute);
-  Value result = FormulaEmitter(emitter, *compute.value).tensor(compute);
-  emitter.values[compute.target] = result;
 }
 
 } // namespace halley::frontend

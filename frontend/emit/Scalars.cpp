@@ -108,6 +108,13 @@ Value FormulaEmitter::ownScalar(const Term &term) {
   case Term::Test:
   case Term::Select:
     return binaryScalar(term);
+  case Term::Where: {
+    Value holds = condition(*term.operands[0]);
+    Value then = scalar(*term.operands[1], typeOf(term));
+    return builder.createOrFold<arith::SelectOp>(
+        loc, holds, then, scalar(*term.operands[2], typeOf(term)));
+  }
+  case Term::Along:
   case Term::Coordinate:
   case Term::Access:
   case Term::Random:
@@ -118,7 +125,7 @@ Value FormulaEmitter::ownScalar(const Term &term) {
 }
 
 Value FormulaEmitter::scalar(const Term &term, Type type) {
-  Value value = ownScalar(term);
+  Value value = once(&term, [&] { return ownScalar(term); });
   // Folding keeps a conversion that rounds, such as that of 0.1 to a float.
   if (FloatAttr real; matchPattern(value, m_Constant(&real)))
     return ta::emitNumber(builder, locate(term), type, real.getValueAsDouble());
@@ -157,6 +164,20 @@ Value requireWhole(Emitter &emitter, Span place, Value number, StringRef what) {
   return emitter.cast(place, number, builder.getI64Type());
 }
 
+void checkSubscript(Emitter &emitter, Span place, Value isInRange,
+                    Value subscript, const Variable &tensor,
+                    unsigned dimension) {
+  const Size &size = emitter.sizes.at(tensor.labels[dimension]);
+  std::string where = tensor.rank() == 1
+                          ? ""
+                          : "dimension " + std::to_string(dimension) + " of ";
+  emitter.check(place, isInRange,
+                {"subscript ", subscript, " is out of range: ", where, "'",
+                 tensor.name, "' has size ", size.value,
+                 ", and subscripts count from 0"},
+                size.origin);
+}
+
 Value emitCoordinate(Emitter &emitter, const Formula &subscript,
                      const Variable &tensor, unsigned dimension) {
   if (Value known = emitter.targetCoordinates.lookup(&subscript))
@@ -164,15 +185,10 @@ Value emitCoordinate(Emitter &emitter, const Formula &subscript,
   Span place = subscript.text;
   Value whole = emitWhole(emitter, subscript, "a subscript");
   Value coordinate = emitter.cast(place, whole, emitter.builder.getIndexType());
-  const Size &size = emitter.sizes.at(tensor.labels[dimension]);
-  std::string where = tensor.rank() == 1
-                          ? ""
-                          : "dimension " + std::to_string(dimension) + " of ";
-  emitter.check(
-      place, emitter.compare(place, CmpIPredicate::ult, coordinate, size.value),
-      {"subscript ", whole, " is out of range: ", where, "'", tensor.name,
-       "' has size ", size.value, ", and subscripts count from 0"},
-      size.origin);
+  Value size = emitter.sizes.at(tensor.labels[dimension]).value;
+  checkSubscript(emitter, place,
+                 emitter.compare(place, CmpIPredicate::ult, coordinate, size),
+                 whole, tensor, dimension);
   return coordinate;
 }
 

@@ -74,7 +74,7 @@ struct Assignment {
   /// Names and accesses.
   std::vector<Expression> targets;
   std::optional<Mask> mask;
-  /// `=`, `+=` or `-=`.
+  /// `=`, `+=`, `-=`, `*=` or `/=`, or the `min` or `max` before an `=`.
   Span assigner;
   Expression value;
 };
@@ -85,6 +85,11 @@ struct CallStatement {
 
 struct Return {
   std::vector<Expression> values;
+};
+
+/// `break` or `continue`.
+struct Jump {
+  Span word;
 };
 
 struct For {
@@ -112,7 +117,7 @@ struct Statement {
   /// Its first token.
   Span place;
   std::variant<LabelDeclaration, TensorDeclaration, ScalarDeclaration,
-               Assignment, CallStatement, Return, For, While, If>
+               Assignment, CallStatement, Return, Jump, For, While, If>
       form;
 };
 

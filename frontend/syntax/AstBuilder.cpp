@@ -128,6 +128,8 @@ Statement AstBuilder::build(Grammar::StatementContext *statement) {
     return {place, build(scalar)};
   if (auto *exit = statement->returnStatement())
     return {place, Return{build(exit->expressions())}};
+  if (statement->jump())
+    return {place, Jump{place}};
   auto *rest = statement->callOrAssignment();
   if (rest->arguments())
     return {place, CallStatement{buildCall(rest->name(), rest->arguments())}};
@@ -179,9 +181,9 @@ Assignment AstBuilder::build(Grammar::CallOrAssignmentContext *statement) {
   targets.insert(targets.begin(),
                  buildNamed(statement->name(), statement->subscripts()));
   auto *rest = statement->assignment();
+  auto *spelled = rest->mask() ? rest->maskEnd()->assigner() : rest->assigner();
   Span assigner =
-      text(rest->mask() ? rest->maskEnd()->getStop() : rest->getStart());
-  assigner.consume_front(">");
+      spelled ? text(spelled->getStart()) : text(rest->maskEnd()).drop_front();
   return {std::move(targets),
           rest->mask() ? std::optional(build(rest->mask())) : std::nullopt,
           assigner, build(rest->expression())};

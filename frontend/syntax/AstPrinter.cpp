@@ -99,6 +99,7 @@ private:
   }
   void print(const CallStatement &statement) { print(statement.call); }
   void print(const Return &statement) { node("Return", statement.values); }
+  void print(const Jump &jump) { node("Jump " + jump.word); }
   void print(const For &loop) {
     node("For " + loop.counter, loop.range, Group{"Body", loop.body});
   }

@@ -22,6 +22,7 @@ statement
   | tensorDeclaration ';'
   | scalarDeclaration ';'
   | returnStatement ';'
+  | jump ';'
   | callOrAssignment ';'
   | ';'
   ;
@@ -35,6 +36,8 @@ conditional : 'if' guardedBlock ('else' 'if' guardedBlock)* ('else' block)? ;
 guardedBlock : '(' expression ')' block ;
 
 returnStatement : 'return' expressions? ;
+
+jump : 'break' | 'continue' ;
 
 // Declarations
 
@@ -67,7 +70,7 @@ target : name subscripts? ;
 
 assignment : (assigner | mask maskEnd) expression ;
 
-assigner : '=' | '+=' | '-=' ;
+assigner : '=' | '+=' | '-=' | '*=' | '/=' | ('min' | 'max') '=' ;
 
 mask : '<' complement='!'? name (',' name)? ;
 
@@ -117,7 +120,8 @@ expressions : expression (',' expression)* ;
 
 nameList : '{' name (',' name)* '}' ;
 
-name : NAME | 'end' ;
+// None of these words is reserved.
+name : NAME | 'end' | 'min' | 'max' | 'break' | 'continue' ;
 
 // Tokens. Those with names of their own are what error recovery looks for.
 
@@ -144,7 +148,7 @@ COMMENT : '#' ~'\n'* -> skip ;
 
 // No rule takes these. Every character is in some token, so the lexer never
 // fails, and the parser explains what it finds.
-FOREIGN : '//' | '/*' | '**' | '++' | '*=' | '/=' | . ;
+FOREIGN : '//' | '/*' | '**' | '++' | . ;
 
 fragment DIGITS : [0-9]+ ;
 fragment EXPONENT : [eE] [+\-]? DIGITS ;

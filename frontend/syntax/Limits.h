@@ -13,6 +13,8 @@ constexpr unsigned tokens = 1'000'000;
 constexpr unsigned nesting = 200;
 /// In one expression. Each element of a literal counts by itself.
 constexpr unsigned operators = 1000;
+/// `where`s inside each other's conditions, each of which doubles the work.
+constexpr unsigned conditions = 8;
 /// In one statement, so that a set of them is one word.
 constexpr unsigned indices = 64;
 /// Operands, operators and statements that inlining adds to one function.

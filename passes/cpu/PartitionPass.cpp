@@ -118,6 +118,8 @@ static void estimateWork(it::PartOp part, it::ForOp outer) {
   for (it::ForOp loop : nest) {
     SmallVector<Value> conditions;
     Value domain = it::withoutConditions(loop.getDomain(), conditions);
+    if (domain.getDefiningOp<it::PointOp>())
+      continue;
     if (!it::isWholeRange(domain))
       factor *= descendsThrough(weights, loop) ? 1 : nominalFibre;
     else if (!descendsThrough(weights, loop) || !loop.getCursors().empty())

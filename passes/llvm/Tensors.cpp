@@ -96,6 +96,12 @@ static void addConstructors(Lowerings &lowerings) {
         e, "halley_unpack",
         {in.getTensor(), e.number(op.getWhich()), e.typeCode(op.getType())});
   });
+  lowerings.add<ta::AlongOp>([](Emitter &e, auto op, auto in) {
+    int64_t order = op.getKind() == ta::Along::Sum         ? 0
+                    : op.getKind() == ta::Along::Ascending ? 1
+                                                           : -1;
+    return makeTensor(e, "halley_along", {in.getSource(), e.number(order)});
+  });
   lowerings.add<ta::ConvertOp>([](Emitter &e, auto op, auto in) {
     return makeTensor(
         e, "halley_convert",

@@ -65,12 +65,17 @@ void KernelEmitter::emitOp(Operation &op) {
         frame.bind(load.getResult(),
                    frame.load(values, cursors[load.getCursor()].position));
       })
+      .Case([&](it::GatherOp gather) {
+        Value values = frame.array(gather.getTensor(), rt::ArrayKind::Values);
+        frame.bind(gather.getResult(),
+                   frame.load(values, frame.lookUp(gather.getPosition())));
+      })
       .Case([&](it::LevelOp level) {
         if (level.getTabulated())
           tables.open(level, levelBeneath(level.getParent()));
       })
-      .Case<it::PartOp, it::RangeOp, it::UnionOp, it::IntersectOp, it::WhenOp>(
-          [](auto) {})
+      .Case<it::PartOp, it::RangeOp, it::PointOp, it::UnionOp, it::IntersectOp,
+            it::WhenOp>([](auto) {})
       .Case([&](it::ForOp loop) { emitLoop(loop); })
       .Case([&](it::WriteOp write) {
         writer->emit(write.getNear() ? &cursors[write.getNear()] : nullptr);
@@ -124,7 +129,8 @@ static constexpr int64_t stripLength = 1 << 20;
 static bool needsStrips(it::ForOp loop, it::WriteOp write) {
   std::optional<int64_t> size = getConstantIntValue(loop.getSize());
   return write.getKind() == it::WriteKind::Append &&
-         it::hasRange(loop.getDomain()) && (!size || *size > stripLength);
+         it::contains<it::RangeOp>(loop.getDomain()) &&
+         (!size || *size > stripLength);
 }
 
 Values KernelEmitter::appendInStrips(it::ForOp loop, Value maxIterations,

@@ -46,6 +46,9 @@ Value Merge::hasMore(Value formula, const State &state) {
   if (it::isWholeRange(formula))
     return frame.less(state.floor, range.end);
   Operation *op = formula.getDefiningOp();
+  if (auto point = dyn_cast<it::PointOp>(op))
+    return frame.isBetween(state.floor, frame.lookUp(point.getCoordinate()),
+                           range.end);
   if (auto level = dyn_cast<it::LevelOp>(op))
     return frame.less(state.positions[numberOf(level)],
                       drivers[numberOf(level)].positions.end);
@@ -74,6 +77,10 @@ Value Merge::candidate(Value formula, const State &state,
   if (it::isWholeRange(formula))
     return state.floor;
   Operation *op = formula.getDefiningOp();
+  if (auto point = dyn_cast<it::PointOp>(op))
+    return frame.select(hasMore(point, state),
+                        frame.lookUp(point.getCoordinate()),
+                        frame.index(pastEveryCoordinate));
   if (auto level = dyn_cast<it::LevelOp>(op))
     return next[numberOf(level)];
   Value rhs = candidate(op->getOperand(1), state, next);

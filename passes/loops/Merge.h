@@ -12,7 +12,8 @@ class Merge {
 public:
   struct State {
     Values positions;
-    /// The least coordinate of the range that is left, if the domain has one.
+    /// The least coordinate of the range that is left, if the domain has a
+    /// range or a point.
     mlir::Value floor;
     Values carried;
   };

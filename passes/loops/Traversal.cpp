@@ -20,7 +20,7 @@ Traversal::Traversal(Frame &frame, it::ForOp loop, SmallVector<Driver> given,
       span.end = frame.select(frame.lookUp(condition), span.end, span.begin);
     return span;
   };
-  if (it::hasRange(domain))
+  if (it::contains<it::RangeOp>(domain) || it::contains<it::PointOp>(domain))
     range = guarded(part ? *part
                          : Span{frame.index(0), frame.lookUp(loop.getSize())});
   for (Driver &driver : drivers)
@@ -31,6 +31,7 @@ Value Traversal::maxIterationsOf(Value formula) {
   auto length = [&](Span span) { return frame.sub(span.end, span.begin); };
   return llvm::TypeSwitch<Operation *, Value>(formula.getDefiningOp())
       .Case([&](it::RangeOp) { return length(range); })
+      .Case([&](it::PointOp) { return frame.index(1); })
       .Case([&](it::LevelOp op) {
         return length(std::ranges::find(drivers, op, &Driver::op)->positions);
       })
@@ -135,9 +136,11 @@ Values Traversal::probe(size_t tabulated, ValueRange initial, Body body) {
   const Driver &sought = drivers[tabulated], &walked = drivers[1 - tabulated];
   Value slots = sought.table.value_or(Table()).slots;
   // Matches are hard to predict, so a short pure body runs whether or not, at
-  // position 0. A value can always be loaded there, but not a level beneath it.
-  bool speculates =
-      isMemoryEffectFree(loop) && isInnermost() && sought.level.isLast();
+  // position 0. A value can always be loaded there, but not a level beneath it,
+  // and it is no position to gather from.
+  bool speculates = isMemoryEffectFree(loop) && isInnermost() &&
+                    sought.level.isLast() &&
+                    loop.getOps<it::GatherOp>().empty();
   return countAlong(
       1 - tabulated, walked.positions.begin, initial,
       [&](Value coordinate, ArrayRef<Cursor> given, ValueRange carried) {
@@ -167,6 +170,13 @@ Values Traversal::run(ValueRange initial, Body body) {
     return count(range, initial, [&](Value coordinate, ValueRange carried) {
       return body(coordinate, {}, carried);
     });
+  if (auto point = domain.getDefiningOp<it::PointOp>()) {
+    Value coordinate = frame.lookUp(point.getCoordinate());
+    return frame.branch(
+        frame.isBetween(range.begin, coordinate, range.end),
+        [&] { return body(coordinate, {}, initial); },
+        [&] { return Values(initial); });
+  }
   if (isCounted())
     return countAlong(0, drivers.front().positions.begin, initial, body);
   if (!hasTwoUniqueLevels())

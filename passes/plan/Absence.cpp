@@ -29,6 +29,9 @@ TypedAttr absenceIn(Term term, unsigned which, TypedAttr absence) {
   Term other = which == 0 ? term->rhs() : term->lhs();
   auto zero = [&] { return ta::numberAttr(term->operands[which]->type, 0); };
   switch (term->kind) {
+  case Gather:
+  case Match:
+    return {};
   case Full:
     return term->rhs()->constant;
   case Nonzero:

@@ -53,6 +53,8 @@ static bool isLastAndDense(Index index, ta::TensorType format,
 static bool isContiguousIn(Term term, Index index) {
   if (!term->free.contains(index))
     return true;
+  if (term->is(Match))
+    return false;
   if (term->is(Access))
     return isLastAndDense(index, term->format, term->indices);
   return llvm::all_of(term->operands, [&](Term operand) {
@@ -102,7 +104,8 @@ void NestCost::addTerm(Term term) {
     for (Index index : term->indices)
       loop = enter(loop, index, term->operand(), index == term->indices.back());
   total += loop.iterations * (term->is(Access) ? ofAccess(term, innermost, loop)
-                                               : ofArithmetic(term, target));
+                              : term->is(Gather) ? target.stridedLoad
+                                                 : ofArithmetic(term, target));
   for (Term operand : term->operands)
     addTerm(operand);
   if (term->is(Reduce))

@@ -1,6 +1,7 @@
 #include "passes/plan/Depths.h"
 
 #include "dialects/ta/Levels.h"
+#include "passes/support/Match.h"
 
 using namespace mlir;
 
@@ -37,6 +38,10 @@ bool isAgainstLoops(Term access, const Depths &depths) {
     deepest = std::max(deepest, depth);
   }
   return false;
+}
+
+bool isUnsolved(Term match, const Depths &depths) {
+  return !isSolvable(match, inLoopOrder(match->free, depths).back());
 }
 
 } // namespace halley

@@ -19,4 +19,7 @@ llvm::SmallVector<Index> inLoopOrder(const Indices &indices,
 /// they can only search the access and never follow it.
 bool isAgainstLoops(Term access, const Depths &depths);
 
+/// Whether the innermost loop of a match can only test it at every coordinate.
+bool isUnsolved(Term match, const Depths &depths);
+
 } // namespace halley

@@ -36,7 +36,7 @@ static SmallVector<SmallVector<Index>> firstGuesses(const Statement &statement,
 /// A sparse one that skips an index would be walked again for each coordinate.
 static bool isPlainWalk(const Statement &statement) {
   Depths depths = depthsOf(statement.levels);
-  return !statement.root->hasReduction &&
+  return !statement.root->hasReduction && !statement.root->hasMatch &&
          llvm::all_of(accessesIn(statement.root), [&](Term access) {
            ArrayRef<Index> own = access->free.getArrayRef();
            if (access->isSparseAccess())
@@ -95,8 +95,7 @@ void Explorer::climb() {
 void exploreOrders(const Statement &statement, ArrayRef<Index> reduced,
                    OrderAttempt attempt, function_ref<bool()> hasBudget) {
   ArrayRef<Index> levels = statement.levels;
-  ArrayRef<Index> fixed =
-      levels.take_front(statement.sharing.levelsFollowed(levels.size()));
+  ArrayRef<Index> fixed = levels.take_front(statement.levelsFollowed());
   Explorer explorer{attempt, hasBudget, fixed.size()};
   for (ArrayRef<Index> guess : firstGuesses(statement, reduced, fixed))
     explorer.offer(guess);

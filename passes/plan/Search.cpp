@@ -115,10 +115,11 @@ Plan Search::chooseTemporaries(const Statement &nest, bool maySpillRoot) {
 /// values of a tensor that is updated cannot be widened for a long sum.
 static bool canFoldInResult(const Statement &statement,
                             ta::Operator reduction) {
-  return !statement.into ||
-         (statement.combiner == reduction && statement.valueOfAbsence() &&
-          ta::totalTypeOf(reduction, statement.root->type) ==
-              statement.root->type);
+  return !statement.into || (statement.combiner == reduction &&
+                             statement.root->type == statement.fill.getType() &&
+                             ta::neutralOf(reduction, statement.root->type) &&
+                             ta::totalTypeOf(reduction, statement.root->type) ==
+                                 statement.root->type);
 }
 
 /// Reductions outside the last of the result's loops become loops themselves.

@@ -1,6 +1,7 @@
 #include "passes/plan/Shape.h"
 
 #include "dialects/ta/Levels.h"
+#include "passes/support/Match.h"
 
 #include <bit>
 #include <cmath>
@@ -35,6 +36,14 @@ Shape::Shape(const Statement &statement) {
   note(statement.format(), statement.levels);
   for (Term access : accessesIn(statement.root))
     note(access->format, access->indices);
+  // What subscripts a sparse dimension may be as long as that.
+  walk(statement.root, [&](Term term) {
+    if (term->is(Match) && isSparse(term->indices.front()))
+      for (Index index : term->free)
+        if (knownSizeOf(index).value_or(INT64_MAX) >
+            static_cast<int64_t>(denseDimension))
+          sparseIndices.insert(index);
+  });
 }
 
 const Shape::Extent &Shape::extentOf(Index index) const {
@@ -91,6 +100,22 @@ double Shape::ofAccess(Term access, Index index, Indices &bound, Order order) {
                   1 / static_cast<double>(subscripts.size() - 2));
 }
 
+double Shape::ofMatch(Term match, Index index, Indices &bound, Order order) {
+  Index matched = match->indices.front();
+  double others = 1;
+  for (Index other : match->free)
+    others *= other == index || bound.contains(other) ? 1 : size(other) + 1;
+  if (isSolvable(match, index) && (others == 1 || order == Order::Any))
+    return std::min(others, range(index));
+  double own = fanOut(match->operand(), index, bound, order);
+  // An inverted list shares its subscript's entries among the matched
+  // coordinates.
+  return order == Order::Any && bound.contains(matched)
+             ? std::max(1.0,
+                        std::min(own, size(index)) * others / size(matched))
+             : own;
+}
+
 /// In `A[i,k] * B[k,j]`, a row `i` reaches each `j` through some `k`.
 double Shape::throughReduction(Term reduce, Index index, Indices &bound) {
   uint64_t boundBits = 0;
@@ -115,6 +140,8 @@ double Shape::fanOut(Term term, Index index, Indices &bound, Order order) {
     return range(index);
   if (term->is(Access))
     return ofAccess(term, index, bound, order);
+  if (term->is(Match))
+    return std::min(range(index), ofMatch(term, index, bound, order));
   if (term->is(Reduce) && order == Order::Any)
     return throughReduction(term, index, bound);
   bool intersects = ta::needsEveryOperand(term->presence());

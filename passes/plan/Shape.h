@@ -41,6 +41,7 @@ private:
   const Extent &extentOf(Index index) const;
   double range(Index index) const { return extentOf(index).range; }
   double ofAccess(Term access, Index index, Indices &bound, Order order);
+  double ofMatch(Term match, Index index, Indices &bound, Order order);
   double throughReduction(Term reduce, Index index, Indices &bound);
 
   llvm::SmallDenseSet<Index, 8> sparseIndices;

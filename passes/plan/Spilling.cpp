@@ -181,6 +181,9 @@ bool Spiller::isSpilled(Term term) {
                : isRereadWithStrides(term) && isChosen(term, false);
   if (isWholeStatement(term))
     return false;
+  // Stored in the order of the loops, it is an inverted list of its subscript.
+  if (term->is(Match))
+    return isUnsolved(term, depths) && isChosen(term, true);
   if (term->is(Reduce))
     return isChosen(term, choices.spillsReductions && term->hasSparseAccess);
   if (Shape::isRare(term))

@@ -77,7 +77,8 @@ struct InferOutputDomain : impl::InferOutputDomainBase<InferOutputDomain> {
   /// Returns whether the statement now shares anything.
   bool infer(Statement &statement) const {
     OutputDomain domain = share ? inferOutputDomain(statement) : OutputDomain();
-    size_t followed = domain.sharing.levelsFollowed(statement.levels.size());
+    statement.sharing = domain.sharing;
+    size_t followed = statement.levelsFollowed();
     if (statement.isPlanned &&
         ArrayRef(statement.loops).take_front(followed) !=
             ArrayRef(statement.levels).take_front(followed))

@@ -79,6 +79,8 @@ void Numbering::visitStatement(ta::StatementOp op) {
   if (statement.sharing.source)
     domain.sharing = statement.sharing;
   statement.sharing = domain.sharing;
+  if (statement.into)
+    return copy(statement.into, result);
   numbers.erase(result);
   if (!statement.knowsPositions() || !domain.sharing.unlessZero.empty())
     return;
@@ -156,6 +158,9 @@ void Numbering::visitWhile(scf::WhileOp loop) {
 void Numbering::visit(Operation *op) {
   llvm::TypeSwitch<Operation *>(op)
       .Case([&](ta::StatementOp statement) { visitStatement(statement); })
+      .Case([&](ta::AlongOp along) {
+        copy(along.getSource(), along.getResult());
+      })
       .Case([&](scf::ForOp loop) { visitFor(loop); })
       .Case([&](scf::WhileOp loop) { visitWhile(loop); })
       .Case([&](arith::SelectOp select) {

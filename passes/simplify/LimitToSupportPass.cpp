@@ -45,6 +45,8 @@ public:
 private:
   std::optional<Background> backgroundOf(Term term);
   std::optional<Background> ofBinary(Term term);
+  std::optional<Background> ofUnary(Term term);
+  Term solutionsOf(Term term);
   std::optional<Background> absorbing(Term term, const Background &zero,
                                       Term other,
                                       const std::optional<Background> &ofOther);
@@ -91,7 +93,8 @@ static bool isSmallEnoughToRepeat(Term support) {
 std::optional<Background>
 Limiter::absorbing(Term term, const Background &zero, Term other,
                    const std::optional<Background> &ofOther) {
-  if (!term->is(Meet) || !zero.value || !zero.value->isZero())
+  if (!term->is(Meet) || !term->isEverywhere || !zero.value ||
+      !zero.value->isZero())
     return std::nullopt;
   Background result = {pool.number(term->type, 0), zero.support};
   if (term->op == Operator::And ||
@@ -99,8 +102,8 @@ Limiter::absorbing(Term term, const Background &zero, Term other,
     return result;
   if (term->op != Operator::Mul)
     return std::nullopt;
-  if (ofOther && ofOther->support && isFinite(ofOther->value) &&
-      isSmallEnoughToRepeat(ofOther->support))
+  if (ofOther && ofOther->support && ofOther->value &&
+      isFinite(ofOther->value) && isSmallEnoughToRepeat(ofOther->support))
     other = pool.filtered(other, ofOther->support);
   else if (other->free.size() >= term->free.size())
     return std::nullopt;
@@ -123,7 +126,21 @@ std::optional<Background> Limiter::intersected(Term term, const Background &lhs,
   return left ? left : right;
 }
 
+/// For `j == e`, where `e` lacks `j`: its solutions.
+Term Limiter::solutionsOf(Term term) {
+  if (!term->is(Meet, Operator::Eq) || !term->isEverywhere ||
+      !term->lhs()->type.isInteger(64))
+    return nullptr;
+  for (auto [bare, other] : {std::pair(term->lhs(), term->rhs()),
+                             std::pair(term->rhs(), term->lhs())})
+    if (bare->is(Coordinate) && !other->free.contains(bare->indices.front()))
+      return pool.match(bare->indices.front(), other);
+  return nullptr;
+}
+
 std::optional<Background> Limiter::ofBinary(Term term) {
+  if (Term solutions = solutionsOf(term))
+    return Background{pool.number(term->type, 0), solutions};
   std::optional<Background> lhs = backgroundOf(term->lhs());
   std::optional<Background> rhs = backgroundOf(term->rhs());
   if (!lhs || !rhs)
@@ -134,7 +151,9 @@ std::optional<Background> Limiter::ofBinary(Term term) {
     return narrower;
   Term support = either(lhs->support, rhs->support);
   Term left = lhs->value, right = rhs->value;
-  if (!term->isZeroFilled && !(left && right))
+  if (term->is(Meet) && !(left && right))
+    return Background{nullptr, support};
+  if (!(left || right) || (!term->isZeroFilled && !(left && right)))
     return Background{left ? left : right, support};
   Term zero = pool.number(term->type, 0);
   return Background{pool.scalar(ta::emitBinary(
@@ -143,49 +162,58 @@ std::optional<Background> Limiter::ofBinary(Term term) {
                     support};
 }
 
+std::optional<Background> Limiter::ofUnary(Term term) {
+  std::optional<Background> inner = backgroundOf(term->lhs());
+  if (inner && term->is(Full) && !inner->value)
+    inner->value = term->rhs();
+  else if (inner && inner->value && term->is(Map))
+    inner->value = pool.scalar(ta::emitUnary(
+        builder, loc, term->op, valueOf(inner->value), term->type));
+  else if (inner && inner->value && term->is(Nonzero) &&
+           !inner->value->constant)
+    return std::nullopt;
+  else if (inner && inner->value && term->is(Nonzero) && inner->value->isZero())
+    inner->value = nullptr;
+  return inner;
+}
+
 std::optional<Background> Limiter::backgroundOf(Term term) {
-  if (term->is(Scalar))
-    return Background{term};
-  if (!term->isEverywhere) {
-    Term skeleton = skeletonOf(term, pool);
-    return skeleton ? std::optional(Background{nullptr, skeleton})
-                    : std::nullopt;
-  }
+  if (Term skeleton = skeletonOf(term, pool))
+    return Background{nullptr, skeleton};
   switch (term->kind) {
+  case Scalar:
+    return Background{term};
   case Meet:
   case Join:
     return ofBinary(term);
   case Map:
   case Full:
-    if (std::optional<Background> inner = backgroundOf(term->lhs()))
-      return Background{
-          term->is(Full)
-              ? term->rhs()
-              : pool.scalar(ta::emitUnary(builder, loc, term->op,
-                                          valueOf(inner->value), term->type)),
-          inner->support};
-    [[fallthrough]];
+  case Nonzero:
+    return ofUnary(term);
   case Access:
-  case Scalar:
+  case Gather:
+  case Match:
   case Coordinate:
   case Random:
-  case Nonzero:
   case Reduce:
     return std::nullopt;
   }
 }
 
 Term Limiter::withoutZeros(Term term) {
-  if (!term->isEverywhere || !term->hasSparseAccess || term->free.empty())
+  if (term->free.empty() || skeletonOf(term, pool))
     return term;
   std::optional<Background> background = backgroundOf(term);
   if (!background || !background->support)
     return term;
-  Term value = background->value;
+  Term value =
+      background->value ? background->value : pool.number(term->type, 0);
   if (value->constant && !value->isZero())
     return term;
-  explain(loc, "{0}: only the entries of sparse operands are visited{1}",
+  explain(loc, "{0}: only the entries of sparse operands{1} are visited{2}",
           label.empty() ? "scalar" : label,
+          background->support->hasMatch ? " and the solutions of equalities"
+                                        : "",
           value->constant ? ", as the value is 0 elsewhere"
                           : ", if the value turns out 0 elsewhere");
   return pool.filtered(

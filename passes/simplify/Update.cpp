@@ -1,5 +1,7 @@
 #include "passes/simplify/Update.h"
 
+#include "passes/support/Presence.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -32,9 +34,17 @@ static bool keepsTheRestOf(Value old, const Statement &statement) {
          statement.loops.size() == statement.levels.size();
 }
 
+/// Whether `change` is a slice or a scatter that adds no entry to a sparse
+/// `old`. Any other change would walk all of `old` anyway.
+static bool landsWithin(Term change, Term old) {
+  SmallVector<Term> limits;
+  addLimitingAccesses(change, limits);
+  return change->hasMatch && llvm::is_contained(limits, old);
+}
+
 std::optional<Statement> asUpdate(Statement statement, TermPool &pool) {
   Term join = withoutCast(statement.root);
-  if (!statement.isDense() || !join->is(Join))
+  if (!statement.format() || !join->is(Join))
     return std::nullopt;
   bool subtracts = join->op == Operator::Sub;
   if (join->isZeroFilled && !subtracts && join->op != Operator::Add)
@@ -47,6 +57,11 @@ std::optional<Statement> asUpdate(Statement statement, TermPool &pool) {
   if (!isOldValue(old, statement) || !keepsTheRestOf(tensor, statement) ||
       change->isEverywhere)
     return std::nullopt;
+  if (!statement.isDense()) {
+    if (!landsWithin(change, withoutCast(old)))
+      return std::nullopt;
+    statement.sharing = {tensor, statement.format().getNumSparseLevels()};
+  }
   statement.into = tensor;
   statement.combiner = subtracts ? Operator::Add : join->op;
   statement.root =

@@ -43,7 +43,7 @@ static bool walksAsMuchAsACopy(const Statement &update, ArrayRef<Term> reads) {
   auto sparse = llvm::filter_to_vector(
       llvm::seq(update.levels.size()),
       [&](size_t level) { return deciding.contains(update.levels[level]); });
-  if (sparse.size() != 1)
+  if (sparse.size() != 1 || !update.isDense())
     return sparse.empty();
   Indices alike;
   alike.insert(update.levels[sparse.front()]);
@@ -88,7 +88,8 @@ static Value updateInPlace(OpBuilder &builder, const Statement &statement,
   if (!update)
     return {};
   if (SmallVector<Term> reads = strayReadsIn(*update);
-      !reads.empty() && !walksAsMuchAsACopy(*update, reads) &&
+      (!reads.empty() || gathersFrom(update->root, update->into)) &&
+      !walksAsMuchAsACopy(*update, reads) &&
       isLastUse(update->into, &*builder.getInsertionPoint()))
     update->root = storeChange(builder, *update, pool);
   return emitStatement(builder, *update);

@@ -29,6 +29,10 @@ public:
   Value less(Value a, Value b);
   Value atMost(Value a, Value b);
   Value equal(Value a, Value b);
+  /// From `begin`, and before `end`.
+  Value isBetween(Value begin, Value a, Value end) {
+    return both(atMost(begin, a), less(a, end));
+  }
   Value bitAnd(Value a, Value b) { return fold<mlir::arith::AndIOp>(a, b); }
   Value bitOr(Value a, Value b) { return fold<mlir::arith::OrIOp>(a, b); }
   /// To a multiple of a power of two.

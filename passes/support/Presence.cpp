@@ -37,8 +37,8 @@ Term eitherOf(Term lhs, Term rhs, TermPool &pool) {
 }
 
 Term skeletonOf(Term term, TermPool &pool) {
-  if (term->isEverywhere)
-    return nullptr;
+  if (term->isEverywhere || term->is(Match))
+    return term->isEverywhere ? nullptr : term;
   auto sides = llvm::map_to_vector<2>(
       term->operands, [&](Term side) { return skeletonOf(side, pool); });
   switch (term->presence()) {

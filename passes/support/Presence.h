@@ -14,8 +14,8 @@ Indices decidingIndices(Term term);
 /// Has an entry where either has one, with a value that means nothing.
 Term eitherOf(Term lhs, Term rhs, TermPool &pool);
 
-/// Has an entry wherever `term` does, and is made of its sparse accesses alone.
-/// Null if they do not limit it.
+/// Has an entry wherever `term` does, and is made of its sparse accesses and
+/// matches alone. Null if they do not limit it.
 Term skeletonOf(Term term, TermPool &pool);
 
 /// Kinds of level that store exactly the entries of `term` over `levels`:

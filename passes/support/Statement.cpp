@@ -9,9 +9,17 @@ using enum TermKind;
 ta::TensorType Statement::temporaryType(Type element,
                                         ArrayRef<ta::LevelKind> kinds) const {
   unsigned width = format() ? format().getIndexWidth() : 32;
-  for (Term access : accessesIn(root))
-    width = std::max(width, access->format.getIndexWidth());
+  walk(root, [&](Term term) {
+    if (auto tensor = term->value
+                          ? dyn_cast<ta::TensorType>(term->value.getType())
+                          : nullptr)
+      width = std::max(width, tensor.getIndexWidth());
+  });
   return ta::TensorType::inOrder(element, kinds, width);
+}
+
+size_t Statement::levelsFollowed() const {
+  return into ? 0 : sharing.sharesLeaves ? levels.size() : sharing.levels;
 }
 
 bool Statement::foldsLoops() const {
@@ -27,8 +35,9 @@ TypedAttr Statement::valueOfAbsence() const {
   if (!combiner)
     return storesEveryPoint() ? fill : TypedAttr();
   TypedAttr neutral = ta::neutralOf(*combiner, root->type);
+  // In a sparse tensor that is updated, an absent entry has no position.
   bool isSameType = root->type == fill.getType();
-  return knowsPositions() && (into ? isSameType : fill == neutral)
+  return knowsPositions() && (into ? isSameType && isDense() : fill == neutral)
              ? neutral
              : TypedAttr();
 }
@@ -64,6 +73,14 @@ static Term readTerm(Value entry, TermPool &pool) {
       })
       .Case(
           [&](ta::ScalarOp op) { return pool.scalar(op.getValue(), node.loc); })
+      .Case([&](ta::GatherOp op) {
+        node.value = op.getTensor();
+        return as(Gather);
+      })
+      .Case([&](ta::MatchOp op) {
+        node.indices = {op.getIndex()};
+        return as(Match);
+      })
       .Case([&](ta::CoordinateOp op) {
         node.indices = {op.getIndex()};
         return as(Coordinate);
@@ -182,6 +199,10 @@ Value TermEmitter::emit(Term term) {
   switch (term->kind) {
   case Access:
     return emitAccess(term);
+  case Gather:
+    return ta::GatherOp::create(inside, loc, type, term->value, lhs);
+  case Match:
+    return ta::MatchOp::create(inside, loc, type, indicesOf(term).front(), lhs);
   case Scalar:
     return ta::ScalarOp::create(inside, loc, type,
                                 emitScalar(outside, loc, term));

@@ -12,11 +12,6 @@ struct Sharing {
   unsigned levels = 0;
   bool sharesLeaves = false;
   llvm::SmallVector<mlir::Value, 1> unlessZero;
-
-  /// How many of the result's levels the loops must walk as the source's.
-  size_t levelsFollowed(size_t rank) const {
-    return sharesLeaves ? rank : levels;
-  }
 };
 
 struct Statement {
@@ -45,6 +40,9 @@ struct Statement {
   /// The type of a temporary, whose indices are as wide as the statement's.
   ta::TensorType temporaryType(mlir::Type element,
                                llvm::ArrayRef<ta::LevelKind> kinds) const;
+  /// How many of the result's levels the loops must walk first, as they are
+  /// shared.
+  size_t levelsFollowed() const;
   /// Whether some loop is over an index that the combiner folds.
   bool foldsLoops() const;
   /// Whether each entry's position is known before any is computed.

@@ -49,11 +49,13 @@ ta::Presence TermNode::presence() const {
   case Random:
   case Full:
     return ta::Presence::Everywhere;
+  case Gather:
   case Map:
   case Meet:
     return ta::Presence::Intersection;
   case Join:
     return ta::Presence::Union;
+  case Match:
   case Nonzero:
     return ta::Presence::Tested;
   case Reduce:
@@ -62,14 +64,17 @@ ta::Presence TermNode::presence() const {
 }
 
 static void deriveProperties(TermNode &node) {
-  node.isEverywhere = ta::isEverywhere(
-      node.presence(), node.format && node.format.isDense(), node.operands);
-  node.hasSparseAccess = node.isSparseAccess();
+  node.isEverywhere =
+      ta::isEverywhere(node.presence(), node.format && node.format.isDense(),
+                       node.operands, std::mem_fn(&TermNode::isEverywhere));
+  node.hasMatch = node.is(Match);
+  node.hasSparseAccess = node.isSparseAccess() || node.hasMatch;
   node.hasReduction = node.is(Reduce);
   node.free.clear();
   for (Term operand : node.operands) {
     node.free.insert_range(operand->free);
     node.hasSparseAccess |= operand->hasSparseAccess;
+    node.hasMatch |= operand->hasMatch;
     node.hasReduction |= operand->hasReduction;
   }
   if (node.is(Reduce))
@@ -163,6 +168,13 @@ Term TermPool::full(Term term, Term otherwise) {
       {.kind = Full, .type = term->type, .operands = {term, otherwise}});
 }
 
+Term TermPool::match(Index index, Term term) {
+  return make({.kind = Match,
+               .type = term->type,
+               .operands = {term},
+               .indices = {index}});
+}
+
 Term TermPool::nonzero(Term term, bool isRare) {
   return make({.kind = Nonzero,
                .type = term->type,
@@ -229,6 +241,13 @@ void walk(Term term, function_ref<void(Term)> visit) {
   visit(term);
   for (Term operand : term->operands)
     walk(operand, visit);
+}
+
+bool gathersFrom(Term term, Value tensor) {
+  return (term->is(Gather) && term->value == tensor) ||
+         llvm::any_of(term->operands, [&](Term operand) {
+           return gathersFrom(operand, tensor);
+         });
 }
 
 SmallVector<Term> accessesIn(Term term) {

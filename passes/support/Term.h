@@ -30,6 +30,8 @@ using Term = const TermNode *;
 /// One kind for each entry op of the ta dialect.
 enum class TermKind : uint8_t {
   Access,
+  Gather,
+  Match,
   Scalar,
   Coordinate,
   Random,
@@ -51,7 +53,8 @@ struct TermNode {
   /// The second operand of Full is a Scalar.
   llvm::SmallVector<Term, 2> operands;
   /// An access's subscripts by level, a reduction's own indices from the
-  /// outermost, or the indices that a coordinate or random number depends on.
+  /// outermost, or the indices that a coordinate, a match or a random number
+  /// names.
   llvm::SmallVector<mlir::Value, 4> indices;
   /// A tensor, a scalar that is not constant, or a random key.
   mlir::Value value;
@@ -69,7 +72,9 @@ struct TermNode {
   Indices free;
   /// Has an entry at every point, by its form alone.
   bool isEverywhere = false;
+  /// A match counts, as it limits and drives loops as such an access does.
   bool hasSparseAccess = false;
+  bool hasMatch = false;
   bool hasReduction = false;
 
   ta::Presence presence() const;
@@ -106,6 +111,7 @@ public:
   /// `term` where `filter` has an entry.
   Term filtered(Term term, Term filter);
   Term full(Term term, Term otherwise);
+  Term match(Index index, Term term);
   Term nonzero(Term term, bool isRare);
   Term reduce(ta::Operator op, llvm::ArrayRef<Index> indices, Term body);
   Term withOperands(Term term, llvm::ArrayRef<Term> operands);
@@ -138,6 +144,9 @@ bool haveSameIndices(Term a, Term b);
 
 /// Visits `term` and all beneath it, parents first.
 void walk(Term term, llvm::function_ref<void(Term)> visit);
+
+/// Whether `term` gathers from `tensor`.
+bool gathersFrom(Term term, mlir::Value tensor);
 
 /// The accesses in `term`, from left to right, each once.
 llvm::SmallVector<Term> accessesIn(Term term);

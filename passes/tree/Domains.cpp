@@ -17,9 +17,9 @@ struct Domain {
 class DomainBuilder {
 public:
   DomainBuilder(OpBuilder &builder, Location loc, Scope &scope, Index index,
-                const Probes &probes)
-      : builder(builder), loc(loc), scope(scope), index(index), probes(probes) {
-  }
+                const Solutions &solutions, const Probes &probes)
+      : builder(builder), loc(loc), scope(scope), index(index),
+        solutions(solutions), probes(probes) {}
 
   Domain of(Term term);
   Value levelOf(Term access);
@@ -33,6 +33,7 @@ private:
   Location loc;
   Scope &scope;
   Index index;
+  const Solutions &solutions;
   const Probes &probes;
 };
 
@@ -88,6 +89,11 @@ Domain DomainBuilder::of(Term term) {
     return {.guard = entry->present};
   if (Value found = probes.lookup(term))
     return {.guard = found};
+  if (auto solved = solutions.find(term); solved != solutions.end())
+    return {it::PointOp::create(builder, loc,
+                                ta::emitCast(builder, loc, solved->second.value,
+                                             builder.getIndexType())),
+            solved->second.present};
   switch (term->presence()) {
   case ta::Presence::Stored: {
     // A level beneath an absent cursor is empty, so it needs no guard.
@@ -109,8 +115,9 @@ Domain DomainBuilder::of(Term term) {
 }
 
 Value emitDomain(OpBuilder &builder, Location loc, Scope &scope, Term term,
-                 Index index, Value guard, const Probes &probes) {
-  DomainBuilder domains(builder, loc, scope, index, probes);
+                 Index index, Value guard, const Solutions &solutions,
+                 const Probes &probes) {
+  DomainBuilder domains(builder, loc, scope, index, solutions, probes);
   Domain domain = domains.of(term);
   domain.guard = scope.both(domain.guard, guard);
   // Along a whole range, following a level is cheaper than searching it.

@@ -53,6 +53,21 @@ Entry emitEntry(OpBuilder &builder, Location loc, Scope &scope, Term term,
     return {it::LoadOp::create(builder, loc, term->value, cursor),
             scope.presenceOf(cursor)};
   }
+  case Gather: {
+    Value position =
+        valueOr(builder, loc, operands[0], builder.getI64IntegerAttr(0));
+    return {it::GatherOp::create(
+                builder, loc, term->value,
+                ta::emitCast(builder, loc, position, builder.getIndexType())),
+            operands[0].present};
+  }
+  case Match: {
+    Value wanted =
+        ta::emitCast(builder, loc, operands[0].value, builder.getIndexType());
+    Value equals = arith::CmpIOp::create(builder, loc, arith::CmpIPredicate::eq,
+                                         coordinates().front(), wanted);
+    return {operands[0].value, scope.both(operands[0].present, equals)};
+  }
   case Scalar:
     return {emitScalar(builder, loc, term)};
   case Coordinate:

@@ -1,6 +1,7 @@
 #include "passes/tree/Nest.h"
 
 #include "dialects/it/Domain.h"
+#include "passes/support/Match.h"
 #include "passes/tree/Broadcast.h"
 #include "passes/tree/Domains.h"
 #include "passes/tree/Entries.h"
@@ -28,6 +29,7 @@ private:
   void evaluateReady(Term body, Scope &scope);
   void evaluate(Term term, Scope &scope, std::optional<Value> reductionGuard);
   Value guardOf(Term body, Scope &scope);
+  Solutions solveMatches(Term body, Index index, Scope &scope);
   Value domainOf(Term body, Index index, Scope &scope, Value guard = {});
   Entry emitReduction(Term reduce, ArrayRef<Index> indices, Scope &scope,
                       Value guard);
@@ -103,8 +105,22 @@ void NestBuilder::evaluateReady(Term body, Scope &scope) {
     evaluate(body, scope, guardOf(body, scope));
 }
 
+Solutions NestBuilder::solveMatches(Term body, Index index, Scope &scope) {
+  Solutions solutions;
+  walk(body, [&](Term match) {
+    if (!match->is(Match) || !isSolvable(match, index))
+      return;
+    Term solution = solve(match, index, pool);
+    evaluate(solution, scope, std::nullopt);
+    if (std::optional<Entry> entry = scope.entryOf(solution))
+      solutions[match] = *entry;
+  });
+  return solutions;
+}
+
 Value NestBuilder::domainOf(Term body, Index index, Scope &scope, Value guard) {
-  Value domain = emitDomain(builder, loc, scope, body, index, guard);
+  Solutions solutions = solveMatches(body, index, scope);
+  Value domain = emitDomain(builder, loc, scope, body, index, guard, solutions);
   if (!it::isUnbounded(domain) || isPaidFor(index, statement))
     return domain;
   Probes probes;
@@ -113,9 +129,9 @@ Value NestBuilder::domainOf(Term body, Index index, Scope &scope, Value guard) {
       Value found = emitReduction(any, any->indices, scope, guard).present;
       probes[any->operand()] = found;
     }
-  return probes.empty()
-             ? domain
-             : emitDomain(builder, loc, scope, body, index, guard, probes);
+  return probes.empty() ? domain
+                        : emitDomain(builder, loc, scope, body, index, guard,
+                                     solutions, probes);
 }
 
 Entry NestBuilder::emitReduction(Term reduce, ArrayRef<Index> indices,
@@ -164,8 +180,9 @@ void NestBuilder::emitLoops(Scope scope, ArrayRef<Index> loops) {
   if (loops.empty())
     return emitResult(scope);
   Index index = loops.front();
-  Term driver =
-      pattern && pattern->free.contains(index) ? pattern : statement.root;
+  Term driver = pattern && !statement.into && pattern->free.contains(index)
+                    ? pattern
+                    : statement.root;
   auto loop = it::ForOp::create(builder, loc, sizeOf(index),
                                 domainOf(driver, index, scope), nameOf(index));
   it::YieldOp::create(builder, loc, ValueRange());

@@ -42,6 +42,8 @@ static SmallVector<Value> overwritableIn(const Statement &statement) {
   for (Term access : accesses)
     if (!isAligned(access))
       tensors.remove(access->value);
+  tensors.remove_if(
+      [&](Value tensor) { return gathersFrom(statement.root, tensor); });
   return llvm::to_vector(tensors);
 }
 

@@ -55,6 +55,15 @@ static std::optional<vector::CombiningKind> foldOf(scf::ForOp loop,
       .Default([](Operation *) { return std::nullopt; });
 }
 
+bool shifts(OpOperand &use) {
+  Operation *op = use.getOwner();
+  if (isa<arith::IndexCastOp>(op))
+    return op->getResult(0).getType().isInteger(64) ||
+           use.get().getType().isInteger(64);
+  return isa<arith::AddIOp>(op) ||
+         (isa<arith::SubIOp>(op) && use.getOperandNumber() == 0);
+}
+
 bool isControl(Operation *op) {
   return isa<scf::ForOp, scf::WhileOp, scf::IfOp, scf::YieldOp,
              scf::ConditionOp>(op);
@@ -76,10 +85,10 @@ static void propagate(Lanes &lanes, scf::ForOp loop) {
       Operation *user = use.getOwner();
       if (user == loop.getBody()->getTerminator())
         continue;
-      auto sum = dyn_cast<arith::AddIOp>(user);
       bool staysConsecutive =
-          sum && lanes.of(use.get()) == Variation::Consecutive &&
-          lanes.isUniform(sum->getOperand(1 - use.getOperandNumber()));
+          lanes.of(use.get()) == Variation::Consecutive && shifts(use) &&
+          llvm::count_if(user->getOperands(),
+                         [&](Value v) { return !lanes.isUniform(v); }) == 1;
       for (Value next : isControl(user)
                             ? successorsOf(use)
                             : SmallVector<Value, 2>(user->getResults()))
@@ -99,7 +108,7 @@ static bool canWiden(const Lanes &lanes, Operation *op) {
   if (llvm::all_of(op->getOperands(), isUniform))
     return wouldOpBeTriviallyDead(op);
   // These would be taken apart again, lane by lane.
-  if (isa<arith::RemSIOp, arith::RemFOp, math::PowFOp>(op))
+  if (isa<arith::DivSIOp, arith::RemSIOp, arith::RemFOp, math::PowFOp>(op))
     return false;
   return isa<memref::LoadOp>(op) || op->hasTrait<OpTrait::Vectorizable>();
 }
@@ -109,6 +118,12 @@ static void noteCosts(Lanes &lanes, Operation *op) {
   if (isControl(op) || op->getNumResults() != 1 ||
       lanes.of(op->getResult(0)) != Variation::Varying)
     return;
+  // A coordinate that is used as a number.
+  if (!isa<memref::LoadOp>(op) &&
+      llvm::any_of(op->getOperands(), [&](Value operand) {
+        return lanes.of(operand) == Variation::Consecutive;
+      }))
+    lanes.widestBytes = 8;
   Type type = op->getResult(0).getType();
   lanes.widestBytes = std::max(
       lanes.widestBytes, type.isIndex() ? 8 : type.getIntOrFloatBitWidth() / 8);

@@ -9,10 +9,14 @@ namespace halley {
 enum class Variation : uint8_t {
   /// The same in all iterations.
   Uniform,
-  /// An index that grows by 1 with each iteration.
+  /// A whole number that grows by 1 with each iteration.
   Consecutive,
   Varying
 };
+
+/// Whether the user's result grows by 1 when this operand does, and the others
+/// stay.
+bool shifts(mlir::OpOperand &use);
 
 /// Whether `op` is a loop, a branch, or the terminator of one.
 bool isControl(mlir::Operation *op);

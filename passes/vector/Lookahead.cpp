@@ -10,7 +10,8 @@ std::optional<WalkedCoordinate> findWalkedCoordinate(Value position) {
     if (scf::ForOp loop =
             scf::getForInductionVarOwner(load.getIndices().front()))
       return WalkedCoordinate{loop, load};
-  if (!isa_and_present<arith::AddIOp, arith::MulIOp, arith::IndexCastOp>(op))
+  if (!isa_and_present<arith::AddIOp, arith::MulIOp, arith::ExtSIOp,
+                       arith::IndexCastOp>(op))
     return std::nullopt;
   std::optional<WalkedCoordinate> deepest;
   for (Value operand : op->getOperands())

@@ -35,7 +35,10 @@ Value Widener::emitLane(Value value, int64_t lane) {
   if (lanes.isUniform(value))
     return mapping.lookupOrDefault(value);
   if (lanes.of(value) == Variation::Consecutive)
-    return builder.add(mapping.lookup(value), lane);
+    return builder.add(
+        mapping.lookup(value),
+        arith::ConstantOp::create(
+            builder, builder.getIntegerAttr(value.getType(), lane)));
   Operation *op = value.getDefiningOp();
   IRMapping operands;
   if (!op || op->getNumRegions() > 0)

@@ -21,6 +21,7 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_allocate),
       SYMBOL(halley_writable),
       SYMBOL(halley_convert),
+      SYMBOL(halley_along),
       SYMBOL(halley_set_entry),
       SYMBOL(halley_contract),
       SYMBOL(halley_pack),
