@@ -60,6 +60,12 @@ def select(a: Table, condition: Table) -> Table:
     return tabulate(sizes, a.dtype, lambda p: a.entry(p) if condition.value(p) else None, points)
 
 
+def where(condition: Table, a: Table, b: Table) -> Table:
+    sizes, dtype = condition.sizes | a.sizes | b.sizes, result_dtype("where", a.dtype, b.dtype)
+    points = None if a.rule and b.rule else chain(a.points(sizes), b.points(sizes))
+    return tabulate(sizes, dtype, lambda p: (a if condition.value(p) else b).entry(p), points)
+
+
 def reduce(add: str, a: Table, over: list[str]) -> Table:
     """`add` is a binary operation, or COUNT, ARGMIN or ARGMAX."""
     sizes = {index: size for index, size in a.sizes.items() if index not in over}

@@ -12,7 +12,9 @@ from .evaluator import Evaluator
 from .fault import Fault
 from .formats import Entries, non_zeros
 from .packing import Array, pack, unpack
-from .values import Scalar, Tensor, Value
+from .scalars import is_integer
+from .scope import Scope
+from .values import Tensor, Value
 
 Target = tree.Name | tree.Access
 Result = TypeVar("Result")
@@ -26,14 +28,15 @@ def assign(evaluator: Evaluator, statement: tree.Assignment, inputs: Sequence[Pa
     is_plain = not statement.mask and not statement.update
     match statement.value:
         case tree.BuiltIn("read", arguments) if is_plain:
-            read(scope.tensor(target.name), arguments, inputs)
+            read(whole(scope, target), arguments, inputs)
         case tree.Literal() if is_plain:
-            scope.tensor(target.name).store(*literal(evaluator, statement.value))
+            whole(scope, target).store(*literal(evaluator, statement.value))
         case tree.BuiltIn("pack", arguments) if is_plain:
-            store_packed(scope.tensor(target.name), list(map(evaluator.tensor, arguments)))
+            store_packed(whole(scope, target), list(map(evaluator.tensor, arguments)))
         case tree.BuiltIn("unpack", [source]) if is_plain:
-            for vector, array in paired(statement.targets, unpack(evaluator.tensor(source))):
-                store_array(scope.tensor(vector.name), array)
+            store_unpacked(scope, statement.targets, evaluator.tensor(source))
+        case tree.BuiltIn("find", [condition]) if is_plain:
+            store_found(whole(scope, target), evaluator.find(condition))
         case tree.Call() as call if is_plain:
             for receiver, result in paired(statement.targets, evaluator.results(call)):
                 store_result(evaluator, receiver, result)
@@ -43,6 +46,12 @@ def assign(evaluator: Evaluator, statement: tree.Assignment, inputs: Sequence[Pa
             scope.put(target.name, evaluator.value(updated(target, statement)))
 
 
+def whole(scope: Scope, target: Target) -> Tensor:
+    if isinstance(target, tree.Access) and not all(map(scope.index, target.subscripts)):
+        raise Fault(f"this right side takes the whole of {target.name}")
+    return scope.tensor(target.name)
+
+
 def paired(targets: list[Target], results: list[Result]) -> list[tuple[Target, Result]]:
     if len(targets) != len(results):
         raise Fault(f"{len(results)} results for {len(targets)} targets")
@@ -50,7 +59,9 @@ def paired(targets: list[Target], results: list[Result]) -> list[tuple[Target, R
 
 
 def store_result(evaluator: Evaluator, target: Target, result: Value) -> None:
-    if isinstance(result, Scalar) and isinstance(target, tree.Access):
+    if isinstance(result, Tensor):
+        whole(evaluator.scope, target).store(result.shape, result.exported)
+    elif isinstance(target, tree.Access):
         compute(evaluator, target, tree.Assignment([target], tree.Constant(result.value)))
     else:
         evaluator.scope.put(target.name, result)
@@ -61,10 +72,21 @@ def store_packed(target: Tensor, vectors: list[Tensor]) -> None:
     target.store(target.shape, pack(target, values, iter(arrays)))
 
 
+def store_unpacked(scope: Scope, vectors: list[Target], source: Tensor) -> None:
+    for vector, array in paired(vectors, unpack(source)):
+        store_array(whole(scope, vector), array)
+
+
 def store_array(vector: Tensor, array: Array) -> None:
     if not vector.format.dense:
         raise Fault("unpack fills dense vectors")
     vector.store([len(array)], {(position,): value for position, value in enumerate(array)})
+
+
+def store_found(vector: Tensor, coordinates: list[int]) -> None:
+    if not (vector.format.dense and is_integer(vector.dtype)):
+        raise Fault("find fills a dense integer vector")
+    store_array(vector, coordinates)
 
 
 def literal(evaluator: Evaluator, node: tree.Expression) -> tuple[list[int], Entries]:

@@ -1,77 +1,115 @@
 """Assigns an expression to a subscripted tensor."""
 
+from dataclasses import replace
+
 from . import algebra, indices, tree
 from .evaluator import Evaluator
 from .exactness import guard_operands
 from .fault import Fault
-from .formats import Entries, non_zeros
+from .formats import Key, non_zeros
+from .operations import operate
 from .scalars import Number, identity
+from .scatter import landings, scatter
 from .scope import Scope
-from .table import Sizes, Table, constant, key_of
-from .values import Tensor, known_size
+from .sizes import accesses, index_sizes
+from .table import Sizes, Table, constant
+from .values import known_size
 
 
 def compute(evaluator: Evaluator, target: tree.Access, statement: tree.Assignment) -> None:
-    names = evaluator.scope.indices(target)
-    if not names:
-        set_entry(evaluator, target, evaluator.scalar(updated(target, statement)).value)
-    elif len(names) == len(target.subscripts):
-        replace_entries(evaluator, target, statement)
-    else:
-        raise Fault("a slice cannot be assigned")
+    scope, mask = evaluator.scope, statement.mask
+    left_side = indices.used(scope, target)
+    if mask and (not left_side or statement.update in ("*", "/")):
+        raise Fault("a single entry, *= and /= take no mask")
+    if not left_side:
+        set_entry(evaluator, target, statement)
+        return
+    sizes = settle_sizes(scope, target, statement)
+    if mask and scope.tensor(mask.name).shape != scope.tensor(target.name).shape:
+        raise Fault(f"the mask {mask.name} does not have the sizes of {target.name}")
+    store = send if indices.computed(scope, target) else replace_slice
+    table = evaluator.table(statement.value, left_side, sizes)
+    store(replace(evaluator, sizes=sizes), target, statement, table)
+
+
+def spelled_out(target: tree.Expression, statement: tree.Assignment) -> tree.Operation:
+    """The right side that `+=` and its kin stand for."""
+    op, operands = statement.update, [target, statement.value]
+    if op in ("*", "/"):
+        return tree.Meet(op, operands)
+    return tree.Union(op, operands, keeps_lone_side=op in ("min", "max"))
 
 
 def updated(target: tree.Expression, statement: tree.Assignment) -> tree.Expression:
-    """The right side, with `+=` or `-=` spelled out."""
-    if not statement.update:
-        return statement.value
-    return tree.Union(statement.update, [target, statement.value])
+    return spelled_out(target, statement) if statement.update else statement.value
 
 
-def set_entry(evaluator: Evaluator, target: tree.Access, value: Number) -> None:
-    tensor = evaluator.scope.tensor(target.name)
-    tensor.store(tensor.shape, tensor.entries | {evaluator.fixed_key(target): value})
+def set_entry(evaluator: Evaluator, target: tree.Access, statement: tree.Assignment) -> None:
+    tensor, key = evaluator.scope.tensor(target.name), evaluator.fixed_key(target)
+    is_alone = statement.update in ("min", "max") and key not in tensor.entries
+    value = evaluator.scalar(statement.value if is_alone else updated(target, statement)).value
+    tensor.store(tensor.shape, tensor.entries | {key: value})
 
 
-def replace_entries(evaluator: Evaluator, target: tree.Access, statement: tree.Assignment) -> None:
-    tensor, names = evaluator.scope.tensor(target.name), evaluator.scope.indices(target)
-    sizes = statement_sizes(evaluator.scope, target, statement)
-    shape = [sizes[index] for index in names]
-    tensor.settle(shape)
-    table = right_side(evaluator, target, statement, sizes)
-    points = table.points({index: sizes[index] for index in names})
-    entries = {key_of(point, names): table.value(point) for point in points}
-    if table.rule:
-        entries = non_zeros(entries)
-    if statement.update:
-        entries |= off_diagonal(tensor, names)
-    is_plain = not table.rule and not statement.update
-    tensor.store(shape, entries, fill(statement.value, tensor.dtype) if is_plain else 0)
-
-
-def statement_sizes(scope: Scope, target: tree.Access, statement: tree.Assignment) -> Sizes:
-    operands = list(indices.accesses(statement.value))
+def settle_sizes(scope: Scope, target: tree.Access, statement: tree.Assignment) -> Sizes:
+    """Returns the size of each index, and gives the target those that it lacks."""
+    operands = [statement.value, *indices.computed(scope, target)]
     if statement.mask:
         operands.append(tree.Access(statement.mask.name, target.subscripts))
-    for operand in operands:
-        for label in scope.tensor(operand.name).labels:
+    for access in (access for operand in operands for access in accesses(scope, operand)):
+        for label in scope.tensor(access.name).labels:
             known_size(label)
-    sizes = indices.index_sizes(scope, [target, *operands])
-    labels = zip(scope.indices(target), scope.tensor(target.name).labels, strict=True)
-    return sizes | {index: known_size(label) for index, label in labels if index not in sizes}
+    tensor, sizes = scope.tensor(target.name), index_sizes(scope, target, *operands)
+    dimensions = zip(map(scope.index, target.subscripts), tensor.labels, strict=True)
+    tensor.settle([sizes[i] if i in sizes else known_size(label) for i, label in dimensions])
+    return sizes
 
 
-def right_side(
-    evaluator: Evaluator, target: tree.Access, statement: tree.Assignment, sizes: Sizes
+def send(
+    evaluator: Evaluator, target: tree.Access, statement: tree.Assignment, table: Table
+) -> None:
+    tensor = evaluator.scope.tensor(target.name)
+    landed = landings(table, evaluator.places(target), tensor.shape)
+    if mask := statement.mask:
+        inside = evaluator.scope.tensor(mask.name).exported
+        landed = {key: sent for key, sent in landed.items() if (key in inside) != mask.complemented}
+    scatter(tensor, statement.update, landed, table.dtype, evaluator.exact)
+
+
+def replace_slice(
+    evaluator: Evaluator, target: tree.Access, statement: tree.Assignment, table: Table
+) -> None:
+    """With no fixed subscript, the slice is the whole tensor."""
+    tensor, names = evaluator.scope.tensor(target.name), evaluator.scope.indices(target)
+    if len(set(names)) < len(names) < len(target.subscripts):
+        raise Fault("an index cannot repeat beside a fixed subscript")
+    subscripts = evaluator.plain_subscripts(target)
+
+    def is_replaced(key: Key) -> bool:
+        is_whole = len(names) == len(key) and not statement.update
+        return is_whole or key == subscripts.key(subscripts.point(key))
+
+    table = new_contents(evaluator, target, statement, table)
+    points = table.points({index: evaluator.sizes[index] for index in names})
+    entries = {subscripts.key(point): table.value(point) for point in points}
+    kept = {key: value for key, value in (tensor.stored or {}).items() if not is_replaced(key)}
+    tensor.store(tensor.shape, kept | (non_zeros(entries) if table.drops_zeros else entries))
+    if not table.rule and not statement.update and (filler := fill(statement.value, tensor.dtype)):
+        missing = [key for key in tensor.entries if is_replaced(key) and key not in entries]
+        tensor.store(tensor.shape, tensor.entries | dict.fromkeys(missing, filler))
+
+
+def new_contents(
+    evaluator: Evaluator, target: tree.Access, statement: tree.Assignment, table: Table
 ) -> Table:
-    table = evaluator.table(statement.value, set(evaluator.scope.indices(target)), sizes)
     if statement.mask:
         table = algebra.select(table, passing(evaluator, statement.mask, target))
     if not statement.update:
         return table
-    terms = [evaluator.access(target), table]
-    old, change = guard_operands(statement.update, terms) if evaluator.exact else terms
-    return algebra.union(statement.update, old, change)
+    operands = [evaluator.access(target), table]
+    if evaluator.exact:
+        operands = guard_operands(statement.update, operands)
+    return operate(evaluator.scope, spelled_out(target, statement), operands, set())
 
 
 def passing(evaluator: Evaluator, mask: tree.Mask, target: tree.Access) -> Table:
@@ -80,15 +118,6 @@ def passing(evaluator: Evaluator, mask: tree.Mask, target: tree.Access) -> Table
     if not inside.rule:
         inside = algebra.apply(lambda value: 1, inside, "whole")
     return algebra.test("==", inside, constant(0, "whole")) if mask.complemented else inside
-
-
-def off_diagonal(tensor: Tensor, names: list[str]) -> Entries:
-    """The entries that subscripts with a repeated name do not reach."""
-    return {
-        key: value
-        for key, value in tensor.entries.items()
-        if len(set(zip(names, key, strict=True))) > len(set(names))
-    }
 
 
 def fill(outermost: tree.Expression, dtype: str) -> Number:

@@ -5,14 +5,16 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
-from . import indices, tree
+from . import along, indices, tree
 from .exactness import guard_operands
 from .fault import Fault
 from .formats import Key
 from .operations import operate
-from .scalars import Number, literal_dtype
+from .scalars import literal_dtype
 from .scope import Scope
-from .table import Point, Sizes, Table, constant, tabulate
+from .sizes import index_sizes
+from .subscripts import PlainSubscripts, check_place, gather, in_range
+from .table import Sizes, Table, constant, tabulate
 from .tree import Expression
 from .values import Scalar, Tensor, Value
 
@@ -34,9 +36,15 @@ class Evaluator:
         return table
 
     def scalar(self, node: Expression) -> Scalar:
-        sizes = indices.index_sizes(self.scope, list(indices.accesses(node)))
-        table = self.table(node, set(), sizes)
+        table = self.table(node, set(), index_sizes(self.scope, node))
         return Scalar(table.dtype, table.value({}))
+
+    def find(self, condition: Expression) -> list[int]:
+        indices.refuse_ambiguity(self.scope, condition, set())
+        table = replace(self, sizes=index_sizes(self.scope, condition)).evaluate(condition, set())
+        if len(table.sizes) != 1:
+            raise Fault(f"find needs one index left, not {len(table.sizes)}")
+        return sorted(c for p in table.points(table.sizes) if table.value(p) for c in p.values())
 
     def whole_number(self, node: Expression) -> int:
         if (value := self.scalar(node).value) % 1:
@@ -44,9 +52,17 @@ class Evaluator:
         return int(value)
 
     def coordinate(self, node: Expression, size: int) -> int:
-        if not 0 <= (value := self.whole_number(node)) < size:
-            raise Fault(f"subscript {value} is out of range")
-        return value
+        return in_range(self.whole_number(node), size)
+
+    def places(self, access: tree.Access) -> list[Table]:
+        return list(map(self.place, access.subscripts, self.scope.tensor(access.name).shape))
+
+    def place(self, subscript: Expression, size: int) -> Table:
+        if not (self.scope.index(subscript) or indices.is_computed(self.scope, subscript)):
+            return constant(self.coordinate(subscript, size), "long")
+        place = self.table(subscript, indices.used(self.scope, subscript), self.sizes)
+        check_place(self.scope, subscript, place, size)
+        return place
 
     def fixed_key(self, access: tree.Access) -> Key:
         return tuple(map(self.coordinate, access.subscripts, self.scope.tensor(access.name).shape))
@@ -65,22 +81,16 @@ class Evaluator:
 
     def access(self, node: tree.Access) -> Table:
         tensor = self.scope.tensor(node.name)
-        entries, shape = tensor.entries, tensor.shape
-        # An index's name, or a fixed coordinate.
-        subscripts = [
-            self.scope.index(subscript) or self.coordinate(subscript, size)
-            for subscript, size in zip(node.subscripts, shape, strict=True)
-        ]
+        if indices.computed(self.scope, node):
+            return gather(tensor, self.places(node))
+        entries, subscripts = tensor.entries, self.plain_subscripts(node)
+        sizes = subscripts.point(tensor.shape)
+        points = None if tensor.format.dense else map(subscripts.point, entries)
+        return tabulate(sizes, tensor.dtype, lambda p: entries.get(subscripts.key(p)), points)
 
-        def by_index(by_dimension: Key | list[int]) -> Point:
-            pairs = zip(subscripts, by_dimension, strict=True)
-            return {index: number for index, number in pairs if isinstance(index, str)}
-
-        def entry(point: Point) -> Number | None:
-            return entries.get(tuple([point[s] if isinstance(s, str) else s for s in subscripts]))
-
-        points = None if tensor.format.dense else map(by_index, entries)
-        return tabulate(by_index(shape), tensor.dtype, entry, points)
+    def plain_subscripts(self, node: tree.Access) -> PlainSubscripts:
+        pairs = zip(node.subscripts, self.scope.tensor(node.name).shape, strict=True)
+        return PlainSubscripts([self.scope.index(s) or self.coordinate(s, n) for s, n in pairs])
 
     def evaluate(self, node: Expression, needed: set[str]) -> Table:
         match node:
@@ -118,11 +128,18 @@ class Evaluator:
             operands[0] = Table({}, operands[0].dtype)
         if self.exact:
             operands = guard_operands(node.op, operands)
+        if isinstance(node, tree.Along):
+            return self.along(node, *operands)
         return operate(self.scope, node, operands, needed)
+
+    def along(self, node: tree.Along, a: Table) -> Table:
+        if node.count:
+            return along.top(a, node.index, self.whole_number(node.count))
+        return (along.rank if node.op == "RANK" else along.running_sum)(a, node.index)
 
     def names_missing_entry(self, node: Expression) -> bool:
         """Only `has` and `full` can tell such an A[2, 0] from 0."""
-        if not isinstance(node, tree.Access) or self.scope.indices(node):
+        if not isinstance(node, tree.Access) or indices.used(self.scope, node):
             return False
         return self.fixed_key(node) not in self.scope.tensor(node.name).entries
 

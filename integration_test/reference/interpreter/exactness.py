@@ -34,3 +34,11 @@ def guard_operands(op: str, operands: list[Table]) -> list[Table]:
     """Integers need no guard, as they wrap to the same result in any order."""
     dtype = result_dtype(op, *(operand.dtype for operand in operands))
     return operands if is_integer(dtype) else [guard(table, op, dtype) for table in operands]
+
+
+def guard_landing(update: str, terms: list[Number], dtype: str) -> None:
+    """`terms` meet at one place of a scatter, where a plain `=` may keep any of them."""
+    if not update and len(set(map(str, terms))) > 1:
+        raise Fault("the scatter may keep any one of several values")
+    if update and not is_integer(dtype) and not all(is_exact(t, update, dtype) for t in terms):
+        raise Fault(f"the result of '{update}=' may depend on the order of the scatter")

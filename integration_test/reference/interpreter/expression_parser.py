@@ -35,16 +35,27 @@ def binary(sign: str, names: list[str], operands: list[Expression], chained: boo
     return tree.Test(op, operands)
 
 
+def along(name: str, arguments: list[Expression]) -> tree.Along:
+    match name, arguments:
+        case "CUMSUM" | "RANK", [operand, tree.Name(index)]:
+            return tree.Along(name, [operand], index=index)
+        case "TOP", [operand, tree.Name(index), count]:
+            return tree.Along(name, [operand], index=index, count=count)
+    raise Fault(f"wrong arguments for '{name}'")
+
+
 def built_in(name: str, arguments: list[Expression]) -> Expression:
     if name == "transpose":
         return arguments[0]
     if name in ("min", "max"):
         return tree.Union(name, arguments)
-    if name == "pow":
+    if name in ("CUMSUM", "RANK", "TOP"):
+        return along(name, arguments)
+    if name in ("pow", "div"):
         return tree.Meet(name, arguments)
     if name in REDUCTIONS:
         return tree.Reduction(REDUCTIONS[name], arguments)
-    if name in (*UNARY, "select", "has", "full"):
+    if name in (*UNARY, "select", "where", "has", "full"):
         return tree.Function(name, arguments)
     return tree.BuiltIn("read" if name in ("comet_read", "read_from_file") else name, arguments)
 

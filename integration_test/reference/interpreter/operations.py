@@ -1,17 +1,33 @@
 """Each kind of operation in the tree, as the algebra of its operands' tables."""
 
+from dataclasses import replace
+
 from . import algebra, tree
 from .fault import Fault
 from .indices import used
-from .scalars import UNARY, result_dtype
+from .scalars import UNARY, is_integer, result_dtype
 from .scope import Scope
 from .table import Table
 
 
 def operate(scope: Scope, node: tree.Operation, operands: list[Table], needed: set[str]) -> Table:
+    table = dispatch(scope, node, operands, needed)
+    return replace(table, unlimited=is_unlimited(node, operands))
+
+
+def is_unlimited(node: tree.Operation, operands: list[Table]) -> bool:
+    unlimited = [operand.drops_zeros for operand in operands]
+    if isinstance(node, tree.Union):
+        return any(unlimited)
+    return any(unlimited[1:]) if node.op == "where" else node.op != "select" and all(unlimited)
+
+
+def dispatch(scope: Scope, node: tree.Operation, operands: list[Table], needed: set[str]) -> Table:
     match node, operands:
         case tree.Product(), [a, b]:
             return product(node, a, b, needed)
+        case tree.Meet("div"), _ if not all(is_integer(operand.dtype) for operand in operands):
+            raise Fault("div takes integers")
         case tree.Meet(op), [a, b]:
             return algebra.meet(op, a, b)
         case tree.Union(op), [a, b]:
@@ -33,6 +49,8 @@ def function(name: str, operands: list[Table]) -> Table:
     match name, operands:
         case "select", [a, condition]:
             return algebra.select(a, condition)
+        case "where", [condition, a, b]:
+            return algebra.where(condition, a, b)
         case "has", [a]:
             return algebra.has(a)
         case "full", [a, default] if not default.sizes:

@@ -8,6 +8,7 @@ from .tokens import END, Tokens
 from .tree import Expression, Statement
 
 DECLARING = ("Tensor", "var", "int", "long", "float", "double")
+ASSIGNERS = ("=", "+=", "-=", "*=", "/=", "min=", "max=")
 
 
 def parse(source: str) -> dict[str, tree.Definition]:
@@ -15,6 +16,8 @@ def parse(source: str) -> dict[str, tree.Definition]:
 
 
 class Parser(ExpressionParser):
+    enclosing_loops = 0
+
     def program(self) -> dict[str, tree.Definition]:
         definitions = {}
         while self.tokens.peek() != END:
@@ -35,16 +38,28 @@ class Parser(ExpressionParser):
 
     def statement(self) -> Statement:
         if self.tokens.take("for"):
-            counter = self.tokens.next()
-            self.tokens.need("in", "range")
-            return tree.For(counter, self.expressions("(", ")"), self.block())
+            return self.for_loop()
         if self.tokens.take("while"):
-            return tree.While(self.parenthesized(), self.block())
+            return tree.While(self.parenthesized(), self.loop_body())
         if self.tokens.take("if"):
             return tree.If(self.parenthesized(), self.block(), self.otherwise())
         statement = self.simple_statement()
         self.tokens.need(";")
         return statement
+
+    def for_loop(self) -> Statement:
+        counter = self.tokens.next()
+        self.tokens.need("in")
+        if "find" not in self.tokens.defined and self.tokens.take("find"):
+            return tree.ForFound(counter, self.parenthesized(), self.loop_body())
+        self.tokens.need("range")
+        return tree.For(counter, self.expressions("(", ")"), self.loop_body())
+
+    def loop_body(self) -> list[Statement]:
+        self.enclosing_loops += 1
+        body = self.block()
+        self.enclosing_loops -= 1
+        return body
 
     def otherwise(self) -> list[Statement]:
         if not self.tokens.take("else"):
@@ -59,6 +74,10 @@ class Parser(ExpressionParser):
         if self.tokens.take("return"):
             bare = self.tokens.peek() == ";"
             return tree.Return([] if bare else self.tokens.separated(self.expression))
+        if self.tokens.peek() in ("break", "continue") and self.tokens.peek(1) == ";":
+            if not self.enclosing_loops:
+                raise Fault(f"'{self.tokens.peek()}' is outside a loop")
+            return tree.Jump(self.tokens.next())
         return tree.Effect(self.call()) if self.tokens.peek(1) == "(" else self.assignment()
 
     def assignment(self) -> tree.Assignment:
@@ -70,7 +89,9 @@ class Parser(ExpressionParser):
         # In `C[i]<M>= e` the mask's closing bracket and the `=` are one token.
         if mask:
             sign = self.tokens.next() if sign == ">" else sign.removeprefix(">")
-        if sign not in ("=", "+=", "-="):
+        if sign in ("min", "max"):
+            sign += self.tokens.next()
+        if sign not in ASSIGNERS:
             raise Fault(f"expected '=', found '{sign}'")
         return tree.Assignment(targets, self.expression(), mask, sign.removesuffix("="))
 

@@ -1,6 +1,7 @@
 """Runs a program: calls, blocks and declarations."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -29,6 +30,10 @@ def interpret(
         raise Fault("no function 'main'")
     run.enter("main", {name: Scalar("double", value) for name, value in settings.items()})
     return "".join(f"{line}\n" for line in run.printed)
+
+
+class Jumped(Exception):
+    """Carries the word `break` or `continue` to the innermost loop."""
 
 
 @dataclass
@@ -68,7 +73,12 @@ class Run:
         for position, statement in enumerate(body):
             if isinstance(statement, tree.Return):
                 return list(map(self.evaluator(scope).value, statement.values))
-            self.execute(scope, statement, later=body[position + 1 :])
+            later = body[position + 1 :]
+            try:
+                self.execute(scope, statement, later)
+            except Jumped:
+                self.skip(scope, later)
+                raise
         return []
 
     def execute(self, scope: Scope, statement: Statement, later: list[Statement]) -> None:
@@ -85,8 +95,18 @@ class Run:
                 self.evaluator(scope).results(call)
             case tree.Effect(built_in):
                 self.printed.extend(emit(self.evaluator(scope), built_in))
+            case _:
+                self.control(scope, statement)
+
+    def control(self, scope: Scope, statement: Statement) -> None:
+        match statement:
             case tree.For():
-                self.count(scope, statement)
+                counters = self.counters(scope, statement)
+                self.count(scope, statement, counters, counters.start)
+            case tree.ForFound():
+                self.count(scope, statement, self.evaluator(scope).find(statement.condition), 0)
+            case tree.Jump(word):
+                raise Jumped(word)
             case tree.While():
                 self.repeat(scope, statement)
             case tree.If(condition, then, otherwise):
@@ -97,28 +117,44 @@ class Run:
     def skip(self, scope: Scope, body: list[Statement]) -> None:
         """The compiler checks a block that never runs, so `exact` tries it out on copies."""
         if self.exact and body:
-            replace(self, printed=[]).block(deepcopy(scope), body)
+            with suppress(Jumped):
+                replace(self, printed=[]).block(deepcopy(scope), body)
 
     def holds(self, scope: Scope, condition: tree.Expression) -> bool:
         return bool(self.evaluator(scope).scalar(condition).value)
 
-    def count(self, outer: Scope, loop: tree.For) -> None:
-        bounds = list(map(self.evaluator(outer).whole_number, loop.bounds))
+    def goes_on(self, scope: Scope, body: list[Statement]) -> bool:
+        """Runs a loop's body once."""
+        try:
+            self.block(scope, body)
+        except Jumped as jump:
+            return jump.args == ("continue",)
+        return True
+
+    def counters(self, scope: Scope, loop: tree.For) -> range:
+        bounds = list(map(self.evaluator(scope).whole_number, loop.bounds))
         if bounds[2:] == [0]:
             raise Fault("a loop's step is 0")
-        counters = range(*bounds)
-        for counter in counters or [counters.start]:
+        return range(*bounds)
+
+    def count(
+        self, outer: Scope, loop: tree.For | tree.ForFound, counters: Sequence[int], tried: int
+    ) -> None:
+        """With no counters, the body is skipped with `tried` for one."""
+        for counter in counters or [tried]:
             scope = outer.inner()
             scope.declare(loop.counter, Scalar("long", counter))
-            (self.block if counters else self.skip)(scope, loop.body)
+            if not counters:
+                self.skip(scope, loop.body)
+            elif not self.goes_on(scope, loop.body):
+                break
 
     def repeat(self, scope: Scope, loop: tree.While) -> None:
         holds = self.holds(scope, loop.condition)
         if not holds:
             self.skip(scope, loop.body)
         while holds:
-            self.block(scope, loop.body)
-            holds = self.holds(scope, loop.condition)
+            holds = self.goes_on(scope, loop.body) and self.holds(scope, loop.condition)
 
     def declare_labels(self, scope: Scope, node: tree.LabelDeclaration) -> None:
         size = self.evaluator(scope).whole_number(node.size) if node.size else None

@@ -12,7 +12,6 @@ Number = int | float
 
 INTEGER_LIMITS = {"int": 2**31, "long": 2**63, "whole": 2**63}
 WIDENING = ["whole", "int", "long", "real", "float", "double"]
-REAL_ONLY = ("/", "pow", "sqrt", "exp", "log", "tanh")
 
 
 def is_integer(dtype: str) -> bool:
@@ -72,12 +71,25 @@ def remainder(a: Number, b: Number) -> Number:
     return (abs(a) % abs(b)) * (-1 if a < 0 else 1) if b else 0
 
 
+def quotient(a: Number, b: Number) -> Number:
+    return (a - remainder(a, b)) // b if b else 0
+
+
+def logarithm(function: Callable[[float], float], pole: int = 0) -> Callable[[Number], Number]:
+    return lambda a: -math.inf if a == pole else ieee(function)(a)
+
+
+def rounding(function: Callable[[float], int]) -> Callable[[Number], Number]:
+    return lambda a: function(a) if math.isfinite(a) else a
+
+
 BINARY: dict[str, Callable[[Number, Number], Number]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
     "/": divide,
     "%": remainder,
+    "div": quotient,
     "pow": power,
     "min": lambda a, b: a if math.isnan(a) or a <= b else b,
     "max": lambda a, b: a if math.isnan(a) or a >= b else b,
@@ -96,12 +108,27 @@ BINARY: dict[str, Callable[[Number, Number], Number]] = {
     "==": operator.eq,
     "!=": operator.ne,
 }
+REAL_FUNCTIONS: dict[str, Callable[[Number], Number]] = {
+    "sqrt": ieee(math.sqrt),
+    "exp": ieee(math.exp),
+    "expm1": ieee(math.expm1),
+    "log": logarithm(math.log),
+    "log2": logarithm(math.log2),
+    "log1p": logarithm(math.log1p, pole=-1),
+    "sin": ieee(math.sin),
+    "cos": ieee(math.cos),
+    "tan": ieee(math.tan),
+    "atan": math.atan,
+    "tanh": math.tanh,
+    "erf": math.erf,
+}
+REAL_ONLY = ("/", "pow", *REAL_FUNCTIONS)
 UNARY: dict[str, Callable[[Number], Number]] = {
     "-": operator.neg,
     "abs": abs,
-    "sqrt": ieee(math.sqrt),
-    "exp": ieee(math.exp),
-    "log": lambda a: ieee(math.log)(a) if a else -math.inf,
-    "tanh": math.tanh,
-    "floor": lambda a: math.floor(a) if math.isfinite(a) else a,
+    "sign": lambda a: a if math.isnan(a) else (a > 0) - (a < 0),
+    "floor": rounding(math.floor),
+    "ceil": rounding(math.ceil),
+    "rint": rounding(round),
+    **REAL_FUNCTIONS,
 }

@@ -23,6 +23,13 @@ class Table:
     dtype: str
     entries: Entries = field(default_factory=dict)
     rule: Callable[[Key], Number] | None = None
+    # Only an edge, or one side of a `where`, keeps this from having an entry everywhere.
+    unlimited: bool = False
+
+    @property
+    def drops_zeros(self) -> bool:
+        """Whether a sparse target gets only the non-zeros."""
+        return self.unlimited or self.rule is not None
 
     def entry(self, point: Point) -> Number | None:
         key = key_of(point, self.sizes)

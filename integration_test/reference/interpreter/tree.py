@@ -85,11 +85,20 @@ class Test(Operation):
 
 
 class Function(Operation):
-    """`select`, `has`, `full`, or a function of one number."""
+    """`select`, `where`, `has`, `full`, or a function of one number."""
 
 
 class Reduction(Operation):
     """`SUM` and its kin. The op is the binary operation, or COUNT, ARGMIN or ARGMAX."""
+
+
+@dataclass
+class Along(Operation):
+    """`CUMSUM`, `RANK` or `TOP`, which keep the index that they work along."""
+
+    index: str = ""
+    # How many entries `TOP` keeps.
+    count: Expression | None = None
 
 
 class Statement:
@@ -131,7 +140,7 @@ class Assignment(Statement):
     targets: list[Name | Access]
     value: Expression
     mask: Mask | None = None
-    # "+" for `+=` and "-" for `-=`.
+    # What stands before the `=`, as in `+=` or `min=`.
     update: str = ""
 
 
@@ -150,6 +159,20 @@ class For(Statement):
     counter: str
     bounds: list[Expression]
     body: list[Statement]
+
+
+@dataclass
+class ForFound(Statement):
+    counter: str
+    condition: Expression
+    body: list[Statement]
+
+
+@dataclass
+class Jump(Statement):
+    """`break` or `continue`."""
+
+    word: str
 
 
 @dataclass

@@ -44,7 +44,7 @@ class Tensor:
     def entries(self) -> Entries:
         """In storage order."""
         if self.stored is None:
-            self.stored = self.filled({}, 0)
+            self.stored = self.filled({})
         return self.stored
 
     @property
@@ -68,13 +68,13 @@ class Tensor:
                 raise Fault(f"{self.name}: size {size} where {label.size} is expected")
             label.size = size
 
-    def store(self, shape: list[int], entries: Entries, fill: Number = 0) -> None:
+    def store(self, shape: list[int], entries: Entries) -> None:
         self.settle(shape)
-        self.stored = self.filled(entries, fill)
+        self.stored = self.filled(entries)
 
-    def filled(self, entries: Entries, fill: Number) -> Entries:
+    def filled(self, entries: Entries) -> Entries:
         keys = lay_out(entries, self.shape, self.format).stored
-        return {key: convert(entries.get(key, fill), self.dtype) for key in keys}
+        return {key: convert(entries.get(key, 0), self.dtype) for key in keys}
 
 
 Value = Scalar | Tensor
