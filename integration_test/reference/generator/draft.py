@@ -39,6 +39,8 @@ class Variable:
     dtype: str
     labels: Indices
     format: SpelledFormat
+    # What its file may hold, if it is made to be a subscript.
+    coordinates: Sequence[int] = ()
 
     def at(self, subscripts: Sequence[str]) -> str:
         return f"{self.name}[{', '.join(subscripts)}]"

@@ -1,7 +1,7 @@
 """Random sizes and data. Most values are small, so that sums are exact in any order."""
 
 import math
-from itertools import product
+from itertools import cycle, product
 
 from ..interpreter.formats import Entries
 from ..interpreter.scalars import INTEGER_LIMITS, Number
@@ -69,4 +69,7 @@ def draw_entries(draft: Draft, tensor: Variable) -> Entries:
             # No row, one, or the usual ones.
             first = dice.shuffled(first)[: dice.pick(0, 1, len(first), len(first))]
     keys = [key for key in product(first, *others) if dice.chance(density)]
-    return {key: dice.choice(values) for key in dice.shuffled(keys)}
+    if tensor.coordinates and dice.chance(0.5):
+        # As few repeats as can be, so that some are permutations.
+        return dict(zip(keys, cycle(dice.shuffled(tensor.coordinates)), strict=False))
+    return {key: dice.choice(tensor.coordinates or values) for key in dice.shuffled(keys)}

@@ -1,6 +1,17 @@
 """The kinds of program."""
 
-from . import control, empty, expressions, statements, transfers, wide
+from . import (
+    built_ins,
+    control,
+    empty,
+    expressions,
+    gathers,
+    jumps,
+    statements,
+    targets,
+    transfers,
+    wide,
+)
 from .draft import ExpressionForm, StatementForm, Tier
 from .formats import any_format, compressed_format, often_dense_beneath, usual_format
 
@@ -30,6 +41,16 @@ ALL_OPERATIONS: list[ExpressionForm] = [
     expressions.logical,
 ]
 
+SUBSCRIPTED: list[ExpressionForm] = [
+    *[gathers.gather] * 8,
+    *[gathers.stencil, gathers.window, built_ins.choice] * 2,
+    *[built_ins.along] * 3,
+    gathers.limited_by_equality,
+    gathers.summed_equality,
+    built_ins.quotient,
+    built_ins.rounded,
+]
+
 COMPUTATIONS: list[StatementForm] = [
     *[statements.assignment] * 6,
     statements.outermost_reduction,
@@ -50,6 +71,16 @@ CONTROL_FLOW: list[StatementForm] = [
     *[control.for_loop, control.branch, control.call] * 2,
     control.for_loop,
     control.while_loop,
+]
+PARTS: list[StatementForm] = [
+    *[statements.assignment, targets.scatter] * 8,
+    *[targets.slice_assignment] * 5,
+    *[targets.compound, targets.compound_scalar, gathers.extreme_past_edge] * 2,
+    gathers.bands,
+    built_ins.found,
+    built_ins.real_function,
+    statements.printed_sum,
+    transfers.copy,
 ]
 
 TIERS = {
@@ -96,4 +127,14 @@ TIERS = {
         has_extras=True,
         mostly_empty=True,
     ),
+    "subscripts": Tier(
+        any_format,
+        MIXED_TYPES,
+        [*SUBSCRIPTED, *ALL_OPERATIONS],
+        PARTS,
+        [jumps.for_found, jumps.for_found, jumps.for_range, jumps.endless_while, control.branch],
+        has_extras=True,
+    ),
 }
+# What a run draws from when it names no tier.
+IN_TURN = [name for name in TIERS if name != "subscripts"]
