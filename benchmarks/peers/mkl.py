@@ -30,7 +30,7 @@ class Mkl:
     def __init__(self, given: Operands, as_intel: Path | None) -> None:
         self._given, self._name = given, "mkl-as-intel" if as_intel else "mkl"
         self._vendor_override = as_intel and Library(as_intel, ctypes.RTLD_GLOBAL)
-        self._mkl = Library("libmkl_rt.so.2")
+        self._mkl = Library("libmkl_rt.so")
         # Beside another OpenMP library, MKL would fall back on its GNU threading layer.
         self._mkl.call("MKL_Set_Threading_Layer", _INTEL_THREADS)
         # MKL borrows its operands' arrays.
