@@ -61,7 +61,7 @@ def _read_binary(file: Path, columns: int | None = None) -> sp.csr_array:
 
 @dataclass
 class Operands:
-    """One input's operands, each made when first asked for. For a dense row, `name` is a size."""
+    """One input's operands, each made when first asked for. `name` may also be a size."""
 
     folder: Path
     name: str

@@ -11,6 +11,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from suite.results import C_LOOP
+
 from peers.checksum import checksum
 from peers.eigen import Eigen
 from peers.graphblas_kernels import GraphBlasKernels
@@ -69,6 +71,11 @@ def _sides(library: str, operands: Operands, work: Path) -> Iterator[object]:
         yield from (kind(operands) for kind in kinds)
     elif library == "graphblas":
         yield from (GraphBlasKernels(operands), GraphBlasPrograms(operands))
+    elif library == "indexing":
+        # Its packages are installed only for the runs that need them.
+        from peers.indexing import Indexing
+
+        yield Indexing(operands, work / "Stencil.so")
     elif library == "eigen":
         yield Eigen(operands, work / "Eigen.so")
     else:
@@ -99,7 +106,10 @@ def main() -> None:
                 entrant.warm_up(check=request["check"])
             # A neighbour is compared with Halley's named kernel; the peer only checks it.
             if section != "neighbours":
-                _race(list(entrants.values()))
+                _race([entrant for way, entrant in entrants.items() if way != C_LOOP])
+            # It is no peer, so its lead must not cost the peers their turns.
+            if C_LOOP in entrants:
+                _race([entrants[C_LOOP]])
             for way, entrant in entrants.items():
                 print(json.dumps([row, way, entrant.best, entrant.checksum]), flush=True)
 

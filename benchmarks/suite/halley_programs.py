@@ -1,11 +1,11 @@
-"""Halley's side of every row. The operands are those of peers/operands.py."""
+"""Halley's side of every row but the indexing ones. The operands are those of peers/operands.py."""
 
 from dataclasses import replace
 
 from suite import BENCHMARKS
-from suite.program import MATRIX_SUM, VECTOR_SUM, Program
+from suite.program import MATRIX_SUM, VECTOR_SUM, Program, sized
 
-_READ = """\
+READ = """\
   IndexLabel [n] = [?];
   Tensor<double> A([n, n], CSR); Tensor<double> C([n, n], CSR);
   A[i, j] = read(0);"""
@@ -13,7 +13,7 @@ _TENSOR = """\
   IndexLabel [n] = [?];
   Tensor<double> X([n, n, n], CSF);
   X[i, j, k] = read(0);"""
-_VECTORS = """
+VECTORS = """
   Tensor<double> x([n], Dense); Tensor<double> d([n], Dense); Tensor<double> y([n], Dense);
   x[i] = 0.5 + i * 5 % 101 / 101; d[i] = 0.5 + i * 7 % 101 / 101; var change = 0;"""
 _TWIN = """
@@ -27,11 +27,11 @@ _TRANSPOSED = """
 _LOWER = """
   Tensor<long> L([n, n], CSR); L[i, j] = select(A[i, j] + A[j, i], j < i) @(pair) 1;
   long count = 0;"""
-_UNDIRECTED = """
+UNDIRECTED = """
   A[i, j] = abs(A[i, j]) + abs(A[j, i]);"""
 _SOURCE = """
   y[i] = COUNT(A[i, j]); long source = ARGMAX(y[i]);"""
-_DOMINANT = """
+DOMINANT = """
   d[i] = 1 + 1.05 * SUM(A[i, j]); C[i, i] = d[i]; A[i, j] = C[i, j] - A[i, j];
   d[i] = 1 / A[i, i];"""
 _WEIGHTS = """
@@ -60,7 +60,7 @@ def _in_float(program: Program) -> Program:
 
 def _calling(name: str, set_up: str, timed: str, checksum: str = VECTOR_SUM) -> Program:
     functions = (BENCHMARKS / "programs" / f"{name}.ta").read_text() + "\n"
-    return Program(_READ + set_up, timed, checksum, functions=functions)
+    return Program(READ + set_up, timed, checksum, functions=functions)
 
 
 def _contraction(timed: str, left_rank: int = 4, rank: int = 4) -> Program:
@@ -75,36 +75,36 @@ def _contraction(timed: str, left_rank: int = 4, rank: int = 4) -> Program:
     set_up = "  IndexLabel [n] = [size];" + declare("A", left_rank) + declare("B", rank)
     set_up += declare("C", rank) + fill("A", left_rank, 11) + fill("B", rank, 13)
     four_way = "SUM(C[a, b, c, d] .* (1 + (3 * (a * size + b) + 7 * (c * size + d)) % 13))"
-    return Program(set_up, timed, {2: MATRIX_SUM, 4: four_way}[rank], "long size = 0")
+    return sized(set_up, timed, {2: MATRIX_SUM, 4: four_way}[rank])
 
 
-_SPMV = Program(_READ + _VECTORS, "y[i] = A[i, j] * x[j];", VECTOR_SUM)
-_SPMM = Program(_READ + _tall(), "Y[i, r] = A[i, j] * U[j, r];", _TALL_SUM)
-_SDDMM = Program(_READ + _tall(), "C[i, j] = A[i, j] .* (U[i, r] * V[j, r]);")
+_SPMV = Program(READ + VECTORS, "y[i] = A[i, j] * x[j];", VECTOR_SUM)
+_SPMM = Program(READ + _tall(), "Y[i, r] = A[i, j] * U[j, r];", _TALL_SUM)
+_SDDMM = Program(READ + _tall(), "C[i, j] = A[i, j] .* (U[i, r] * V[j, r]);")
 # Always 32, but the compiler cannot know.
-_AT_RUN_TIME = _READ + _tall("32 + (nnz(A) == 0)")
+_AT_RUN_TIME = READ + _tall("32 + (nnz(A) == 0)")
 
 PROGRAMS = {
     # The named kernels.
     "spmv": _SPMV,
     "pagerank": Program(
-        _READ + _VECTORS,
+        READ + VECTORS,
         "y[i] = 0.85 * (A[i, j] * (x[j] .* d[j])) + 0.15 / dim(A, 0);"
         " change = SUM(abs(y[i] - x[i]));",
         "change + " + VECTOR_SUM,
     ),
     "spmm": _SPMM,
     "sddmm": _SDDMM,
-    "scale": Program(_READ + _VECTORS, "C[i, j] = d[i] * A[i, j] * x[j];"),
-    "add_same": Program(_READ + _TWIN, "C[i, j] = A[i, j] + B[i, j];"),
-    "add_merge": Program(_READ + _TRANSPOSED, "C[i, j] = A[i, j] + B[i, j];"),
-    "transpose": Program(_READ, "C[i, j] = A[j, i];"),
-    "spgemm": Program(_READ, "C[i, j] = A[i, k] * A[k, j];"),
+    "scale": Program(READ + VECTORS, "C[i, j] = d[i] * A[i, j] * x[j];"),
+    "add_same": Program(READ + _TWIN, "C[i, j] = A[i, j] + B[i, j];"),
+    "add_merge": Program(READ + _TRANSPOSED, "C[i, j] = A[i, j] + B[i, j];"),
+    "transpose": Program(READ, "C[i, j] = A[j, i];"),
+    "spgemm": Program(READ, "C[i, j] = A[i, k] * A[k, j];"),
     "triangles": Program(
-        _READ + _LOWER, "count = SUM(L[i, j] @(second) (L[i, k] @(+, pair) L[k, j]));", "count"
+        READ + _LOWER, "count = SUM(L[i, j] @(second) (L[i, k] @(+, pair) L[k, j]));", "count"
     ),
     "mttkrp": Program(_TENSOR + _tall(), "Y[i, r] = X[i, j, k] * U[j, r] * V[k, r];", _TALL_SUM),
-    "read": Program(_READ, "C[i, j] = read(0);"),
+    "read": Program(READ, "C[i, j] = read(0);"),
     # Their neighbours. The semirings leave an infinity in an empty row.
     "spmv_min_plus": replace(
         _SPMV,
@@ -122,12 +122,12 @@ PROGRAMS = {
         checksum=_TALL_SUM.replace("Y[i, j]", "select(Y[i, j], Y[i, j] > -inf)"),
     ),
     "spmm_float": _in_float(_SPMM),
-    "spmm_29_columns": replace(_SPMM, set_up=_READ + _tall("29")),
+    "spmm_29_columns": replace(_SPMM, set_up=READ + _tall("29")),
     "spmm_run_time_columns": replace(_SPMM, set_up=_AT_RUN_TIME),
     "spmm_dcsr": _stored_as(_SPMM, "DCSR"),
     "spmm_swapped": replace(_SPMM, timed="Y[i, r] = U[j, r] * A[i, j];"),
     "spmm_coo": _stored_as(_SPMM, "COO"),
-    "sddmm_29_columns": replace(_SDDMM, set_up=_READ + _tall("29")),
+    "sddmm_29_columns": replace(_SDDMM, set_up=READ + _tall("29")),
     "sddmm_run_time_columns": replace(_SDDMM, set_up=_AT_RUN_TIME),
     "sddmm_swapped": replace(_SDDMM, timed="C[i, j] = (V[j, r] * U[i, r]) .* A[i, j];"),
     "sddmm_distance": replace(
@@ -135,12 +135,12 @@ PROGRAMS = {
     ),
     # Whole programs.
     "page_rank": _calling(
-        "page_rank", _VECTORS + "\n  A[i, j] = abs(A[i, j]);", "y = page_rank(A);"
+        "page_rank", VECTORS + "\n  A[i, j] = abs(A[i, j]);", "y = page_rank(A);"
     ),
-    "bfs": _calling("bfs", _VECTORS + _UNDIRECTED + _SOURCE, "y = bfs(A, source);"),
+    "bfs": _calling("bfs", VECTORS + UNDIRECTED + _SOURCE, "y = bfs(A, source);"),
     "conjugate_gradient": _calling(
         "conjugate_gradient",
-        _VECTORS + _UNDIRECTED + _DOMINANT,
+        VECTORS + UNDIRECTED + DOMINANT,
         "y = conjugate_gradient(A, d, x);",
     ),
     "attention": _calling(

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
-from suite import BENCHMARKS, ROOT, BenchmarkError
-from suite.halley_programs import PROGRAMS
+from suite import BENCHMARKS, ROOT, BenchmarkError, halley_indexing, halley_programs
 from suite.process import measure
 from suite.results import HALLEY, Reading
 from suite.rows import Row, named_kernel
 from suite.setting import Setting
 
+_PROGRAMS = halley_programs.PROGRAMS | halley_indexing.PROGRAMS
 _REPEAT_SECONDS = 0.3
 
 
@@ -19,8 +19,8 @@ def _time(setting: Setting, kernel: str, name: str, threads: int) -> Reading:
     # The file is kept, for --explain, --emit-asm or a profiler.
     program = setting.work / "programs" / f"{kernel}.ta"
     program.parent.mkdir(exist_ok=True)
-    program.write_text(PROGRAMS[kernel].source(_REPEAT_SECONDS))
-    operand = f"--set=size={name}" if PROGRAMS[kernel].parameters else setting.input_file(name)
+    program.write_text(_PROGRAMS[kernel].source(_REPEAT_SECONDS))
+    operand = f"--set=size={name}" if _PROGRAMS[kernel].parameters else setting.input_file(name)
     command = (setting.halley, program, operand, f"--threads={threads}")
     return Reading(*map(float, measure(command, env=setting.environment).output.split()))
 

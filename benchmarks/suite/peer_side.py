@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from suite import BenchmarkError
 from suite.results import HALLEY, TUNED, Reading, Results
-from suite.rows import Row
+from suite.rows import INDEXING, Row
 from suite.setting import Setting, processor
 
-PEER_SECTIONS = ("kernels", "neighbours", "programs", "dense")
+_ALGEBRA = ("kernels", "neighbours", "programs", "dense")
 # Huge pages, and freed memory kept for reuse: what Halley's own allocator does.
 _TUNED_MALLOC = {
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0"
@@ -26,6 +26,7 @@ _NATIVE = {"OMP_PROC_BIND": "true", "NUMPY_MADVISE_HUGEPAGE": "0", "OPENBLAS_NUM
 class _Process:
     libraries: Sequence[str]
     environment: Mapping[str, str] = field(default_factory=dict)
+    sections: Sequence[str] = _ALGEBRA
 
 
 def _processes() -> Iterator[_Process]:
@@ -33,13 +34,17 @@ def _processes() -> Iterator[_Process]:
     if "Intel" not in processor():
         yield _Process(["mkl-as-intel"], _NATIVE)
     yield _Process(["scipy"])
+    yield _Process([INDEXING], sections=[INDEXING])
 
 
 def _race(
     setting: Setting, rows: Sequence[Row], skip: Sequence[str], *, tuned: bool
 ) -> Iterator[tuple[Row, str, Reading]]:
-    for process in _processes() if rows else ():
-        request = {"libraries": process.libraries, "rows": rows, "skip": skip, "check": not tuned}
+    for process in _processes():
+        own = [row for row in rows if row.section in process.sections]
+        if not own:
+            continue
+        request = {"libraries": process.libraries, "rows": own, "skip": skip, "check": not tuned}
         command = (setting.python, "-m", "peers.race", setting.inputs, setting.work)
         with subprocess.Popen(
             [*command, json.dumps(request)],
@@ -56,7 +61,7 @@ def _race(
 
 def stock(setting: Setting, rows: Sequence[Row]) -> Iterator[tuple[Row, str, Reading]]:
     """Time and check every peer as it comes."""
-    return _race(setting, [row for row in rows if row.section in PEER_SECTIONS], [], tuned=False)
+    return _race(setting, rows, [], tuned=False)
 
 
 def tuned(setting: Setting, so_far: Results) -> Iterator[tuple[Row, str, Reading]]:

@@ -45,6 +45,11 @@ class Program:
         return _TEMPLATE.format(seconds=seconds, **vars(self))
 
 
+def sized(set_up: str, timed: str, checksum: str = MATRIX_SUM) -> Program:
+    """Return a program that is given its `size` on the command line."""
+    return Program(set_up, timed, checksum, parameters="long size = 0")
+
+
 def find_compiler(name: str) -> Path:
     """Return the compiler that `name` stands for."""
     found = shutil.which(name)

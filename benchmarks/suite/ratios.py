@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from suite.results import HALLEY, TUNED, Results
-from suite.rows import NEIGHBOURS, Row, standard_rows
+from suite.results import C_LOOP, HALLEY, TUNED, Results
+from suite.rows import INDEXING, NEIGHBOURS, Row, standard_rows
 
 Sides = Mapping[str, float]
 
 
 def best_peer(sides: Sides, *, tuned: bool = False) -> str | None:
     """Name the fastest peer. With `tuned`, each peer has its better allocator."""
-    peers = [side for side in sides if side != HALLEY and (tuned or not side.endswith(TUNED))]
+    peers = [s for s in sides if s not in (HALLEY, C_LOOP) and (tuned or not s.endswith(TUNED))]
     return min(peers, key=sides.__getitem__, default=None)
 
 
@@ -78,6 +78,12 @@ def _every_target(results: Results) -> Iterator[Target]:
         count = sum(NEIGHBOURS.get(row.kernel) == bound for row in standard_rows())
         measure = f"The slowest {kind}'s time, over its named kernel's"
         yield Target(measure, slow, count, max, bound, at_most=True)
+
+    indexing = ahead(INDEXING)
+    yield Target("Indexing, geometric mean, against the best peer", *indexing, geometric_mean, 2)
+    yield Target("The worst indexing row, against its best peer", *indexing, min, 0.8)
+    loops = [s[C_LOOP] / s[HALLEY] for s in results.section(INDEXING).values() if C_LOOP in s]
+    yield Target("The stencil, against the C loop", loops, 1, min, 0.8)
 
 
 def targets(results: Results) -> list[Target]:

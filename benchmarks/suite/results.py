@@ -11,6 +11,8 @@ from suite.rows import Row
 
 HALLEY = "halley"
 TUNED = "+malloc"
+# A yardstick with a ratio of its own, and not a peer.
+C_LOOP = "c-loop"
 _HEADER = "section\tkernel\tinput\tside\tvalue\tchecksum"
 
 
@@ -39,6 +41,12 @@ class Results:
             for row, sides in self.rows.items()
             if row.section == name and HALLEY in sides
         }
+
+    def split(self, section: str) -> tuple["Results", "Results"]:
+        """Return one section's results, and all the others'."""
+        inside = {row: sides for row, sides in self.rows.items() if row.section == section}
+        outside = {row: sides for row, sides in self.rows.items() if row.section != section}
+        return Results(self.facts, inside), Results(self.facts, outside)
 
     def disagreements(self) -> Iterator[str]:
         """Describe each row whose sides computed different things."""

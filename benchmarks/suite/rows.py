@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-SECTIONS = ("kernels", "neighbours", "programs", "dense", "threads", "memory", "compile")
+INDEXING = "indexing"
+SECTIONS = ("kernels", "neighbours", "programs", "dense", "threads", "memory", "compile", INDEXING)
 
 _BOTH = ("grid", "graph")
 _KERNELS = {
@@ -43,6 +44,21 @@ NEIGHBOURS = {
 _PROGRAMS = {"page_rank": _BOTH, "bfs": _BOTH, "conjugate_gradient": ("grid",), "attention": _BOTH}
 # The size of every dimension, and the rank of the result.
 _DENSE = {"matrix_product": (1024, 2), "abcd_aebf_dfce": (32, 4), "abcd_eb_aecd": (48, 4)}
+# A matrix, or a size and a rank as above.
+_INDEXING: dict[str, str | tuple[int, int]] = {
+    "gather": (4_000_000, 1),
+    "histogram": (16_000_000, 1),
+    "triplets": (2_000_000, 1),
+    "permute": "graph",
+    "select_rows": "graph",
+    "select_columns": "graph",
+    "kronecker": "small",
+    "stencil": (3000, 2),
+    "convolution": (2000, 2),
+    "running_totals": (16_000_000, 1),
+    "gauss_seidel": "grid",
+    "top_k": "small_graph",
+}
 _ON_MATRICES: dict[str, Mapping[str, Sequence[str]]] = {
     "kernels": _KERNELS,
     "neighbours": dict.fromkeys(NEIGHBOURS, _BOTH),
@@ -53,7 +69,7 @@ _ON_MATRICES: dict[str, Mapping[str, Sequence[str]]] = {
 
 
 class Row(NamedTuple):
-    """One line of one table. A dense row's input is its size."""
+    """One line of one table. The input is a file's name, or a size."""
 
     section: str
     kernel: str
@@ -69,13 +85,19 @@ def named_kernel(row: Row) -> Row:
     return Row("kernels", row.kernel.split("_")[0], row.input)
 
 
+def _scaled(size: int, rank: int, scale: float) -> str:
+    return str(max(2, round(size * scale ** (1 / rank))))
+
+
 def standard_rows(scale: float = 1) -> Iterator[Row]:
     """Yield every row of a full run."""
     for section, kernels in _ON_MATRICES.items():
         for kernel, inputs in kernels.items():
             yield from (Row(section, kernel, name) for name in inputs)
-    for kernel, (size, rank) in _DENSE.items():
-        yield Row("dense", kernel, str(max(2, round(size * scale ** (1 / rank)))))
+    for kernel, shape in _DENSE.items():
+        yield Row("dense", kernel, _scaled(*shape, scale))
+    for kernel, given in _INDEXING.items():
+        yield Row(INDEXING, kernel, given if isinstance(given, str) else _scaled(*given, scale))
     yield Row("compile", "small_run", "small")
     yield Row("compile", "longest_example", "examples")
 

@@ -1,4 +1,4 @@
-"""Measures Halley against MKL, GraphBLAS, Eigen, SciPy and NumPy, and checks that all agree."""
+"""Measures Halley against MKL, GraphBLAS, Eigen, SciPy and others, and checks that all agree."""
 
 import argparse
 import datetime as dt
@@ -48,9 +48,9 @@ def _setting(options: argparse.Namespace) -> Setting:
 def _prepare(setting: Setting, options: argparse.Namespace, rows: Sequence[Row]) -> list[Row]:
     """Install and make what is missing, and return the rows that can run."""
     setting.work.mkdir(parents=True, exist_ok=True)
-    install.install_peers(setting.prefix)
+    install.install_peers(setting.prefix, rows)
     if not options.halley_only:
-        install.compile_libraries(setting.prefix, setting.work)
+        install.compile_libraries(setting.prefix, setting.work, rows)
     if not options.matrix:
         setting.make_inputs(f"--scale={options.scale}")
     elif "too large" in setting.make_inputs(
@@ -61,7 +61,7 @@ def _prepare(setting: Setting, options: argparse.Namespace, rows: Sequence[Row])
     return list(rows)
 
 
-def _facts(setting: Setting, options: argparse.Namespace) -> dict[str, str]:
+def _facts(setting: Setting, options: argparse.Namespace, rows: Sequence[Row]) -> dict[str, str]:
     gib = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     facts = {
         "Date": dt.datetime.now(dt.timezone.utc).date().isoformat(),
@@ -70,7 +70,7 @@ def _facts(setting: Setting, options: argparse.Namespace) -> dict[str, str]:
         "Compiler": measure([setting.halley, "--version"]).output.splitlines()[0],
     }
     if not options.halley_only:
-        facts["Peers"] = install.versions(setting.prefix)
+        facts["Peers"] = install.versions(setting.prefix, rows)
     if options.scale != 1:
         facts["Scale"] = f"{options.scale:g}"
     if options.small_matrix:
@@ -104,7 +104,7 @@ def _run(options: argparse.Namespace, rows: Sequence[Row]) -> list[str]:
     """Measure, save and print; return whatever went wrong."""
     setting = _setting(options)
     rows = _prepare(setting, options, rows)
-    results = Results(_facts(setting, options))
+    results = Results(_facts(setting, options, rows))
     faults: list[str] = []
     small_matrix = options.small_matrix or setting.input_file("small")
     try:

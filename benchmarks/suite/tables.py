@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from suite.ratios import Sides, best_peer, speedups, targets
-from suite.results import HALLEY, TUNED, Results
-from suite.rows import NEIGHBOURS, Row
+from suite.results import C_LOOP, HALLEY, TUNED, Results
+from suite.rows import INDEXING, NEIGHBOURS, Row
 
 
 def _table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
@@ -36,6 +36,11 @@ def _program(_: Row, sides: Sides) -> list[str]:
     return _against(sides)
 
 
+def _indexing(_: Row, sides: Sides) -> list[str]:
+    ms = sides.get(C_LOOP)
+    return _against(sides) + ([_figure(ms), f"{ms / sides[HALLEY]:.2f}"] if ms else ["", ""])
+
+
 def _neighbour(row: Row, sides: Sides) -> list[str]:
     ratio, bound = sides[HALLEY] / sides["named"], NEIGHBOURS[row.kernel]
     verdict = "" if ratio <= bound else ", **missed**"
@@ -64,6 +69,7 @@ _LAYOUTS: dict[str, tuple[str, str, Callable[[Row, Sides], list[str]]]] = {
     "threads": ("Threads", "All threads, ms|One thread, ms|Speed-up", _threads),
     "memory": ("Peak memory", "Peak, MiB|On a tiny file, MiB|Tensor, MiB|Peak / tensor", _memory),
     "compile": ("Start-up and compilation", _VERSUS, _program),
+    INDEXING: ("Indexing", f"{_VERSUS}|C loop, ms|Speed-up", _indexing),
 }
 
 
@@ -90,7 +96,7 @@ def _losses(results: Results) -> Iterator[str]:
         yield "### Where Halley loses\n\n" + _table(header, body)
 
 
-def _targets(results: Results) -> Iterator[str]:
+def _targets(results: Results, title: str = "Targets") -> Iterator[str]:
     body = [
         [
             t.measure,
@@ -101,7 +107,7 @@ def _targets(results: Results) -> Iterator[str]:
         for t in targets(results)
     ]
     if body:
-        yield "### Targets\n\n" + _table(["Measure", "Ratio", "Target", "Verdict"], body)
+        yield f"### {title}\n\n" + _table(["Measure", "Ratio", "Target", "Verdict"], body)
 
 
 def _facts(results: Results) -> str:
@@ -119,4 +125,10 @@ def page(results: Results, chart: str) -> str:
     """Return the tables for a page, with the summary and the image `chart` first."""
     image = f"![Halley's speed-up over the best peer on each kernel]({chart})"
     parts = [_facts(results), *_targets(results), image, *_losses(results), *_sections(results)]
+    return "\n\n".join(parts)
+
+
+def indexing_page(results: Results) -> str:
+    """Return the indexing section for a page, with the facts of its own run."""
+    parts = [*_sections(results), _facts(results), *_targets(results, "Targets for indexing")]
     return "\n\n".join(parts)
