@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from suite import ROOT, BenchmarkError
-from suite.growth_cases import CASES, HUGE, Case, Shape, spread_path
+from suite import ROOT, BenchmarkError, growth_algebra, growth_indexing
+from suite.growth_cases import HUGE, Case, Shape, spread_path
 from suite.process import measure
 from suite.program import find_compiler
 
+CASES = growth_algebra.CASES | growth_indexing.CASES
 # Ten times the entries may cost more than ten times as much, by falling out of a cache or through
 # a logarithm. A quadratic plan costs a hundred times as much.
 TIME_LIMIT, MEMORY_LIMIT, CONSTANT_MEMORY_LIMIT = 40, 20, 1.5
