@@ -9,7 +9,8 @@ class Halley_Pass<string name, string root = "::mlir::func::FuncOp">
     "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
 }
 
-class Halley_VectorPass<string name> : Pass<name, "::halley::rt::KernelOp"> {
+// For kernels and sweeps.
+class Halley_VectorPass<string name> : InterfacePass<name, "::mlir::FunctionOpInterface"> {
   let dependentDialects = [
     "::halley::rt::RTDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"];
@@ -42,6 +43,14 @@ def Fuse : Halley_Pass<"ta-fuse"> {
     The user must read each point of it once, in the same block, so that no work
     is repeated. A statement stays if it only copies, if it has a reduction, or
     if moving it would cost an update in place.
+  }];
+}
+
+def DropEmpty : Halley_Pass<"ta-drop-empty"> {
+  let summary = "Takes the tensors that are known to have no entry out of unions";
+  let description = [{
+    `A[i, j] = 0` makes such a tensor of a sparse `A`, and so does a declaration.
+    A scatter into one then only has to assemble what it sends.
   }];
 }
 
@@ -83,6 +92,14 @@ def InferOutputDomain : Halley_Pass<"ta-infer-output-domain"> {
     again for the temporaries. A `ta.nest` shares only levels that its loops follow.
   }];
   let options = [Option<"share", "share", "bool", "true", "Otherwise only explain">];
+}
+
+def HoistChecks : Halley_Pass<"ta-hoist-checks"> {
+  let summary = "Computes what a check needs before the loops that do not change it";
+  let description = [{
+    Applies to a scalar statement that only checks use, such as the search for a
+    subscript out of range. The check itself stays, and so fails only if reached.
+  }];
 }
 
 def PlanStatements : Halley_Pass<"ta-plan"> {
@@ -154,6 +171,15 @@ def Partition : Halley_Pass<"it-partition"> {
   }];
 }
 
+def Feed : Halley_Pass<"it-feed"> {
+  let summary = "Makes a sparse product a few fibres at a time, for its only user";
+  let description = [{
+    Marks a kernel as `deferred` if its user's parts divide its first level, and
+    read nothing outside their own range. A kernel that only `ta.along top` uses
+    keeps just the `largest` entries of each fibre.
+  }];
+}
+
 def Flatten : Halley_Pass<"it-flatten"> {
   let summary = "Makes one loop of a tensor's fibres where nothing happens between them";
   let description = [{
@@ -181,6 +207,14 @@ def PlaceOwnership : Halley_Pass<"place-ownership"> {
   }];
 }
 
+def SettleAppends : Halley_Pass<"settle-appends"> {
+  let summary = "Puts off the work that an append makes for later rows";
+  let description = [{
+    Marks the changes in loops to a sparse tensor with a dense first level as
+    `lazy`, and adds an `rt.settle` before each op that reads its pos arrays.
+  }];
+}
+
 def ITToLoops : Halley_Pass<"it-to-loops", "::mlir::ModuleOp"> {
   let summary = "Makes a function of each distinct kernel, and launches it";
   let description = [{
@@ -190,11 +224,21 @@ def ITToLoops : Halley_Pass<"it-to-loops", "::mlir::ModuleOp"> {
   }];
 }
 
+def FormSweeps : Pass<"form-sweeps", "::mlir::ModuleOp"> {
+  let summary = "Makes one function of a loop over scalars, entries and slices";
+  let description = [{
+    Takes each outermost loop that, outside its branches, makes no tensor and
+    walks no sparse operand whole. Its kernels are inlined, but one whose dense
+    work turns out large is still launched.
+  }];
+  let dependentDialects = ["::mlir::memref::MemRefDialect", "::mlir::ub::UBDialect"];
+}
+
 def SplitInterior : Halley_VectorPass<"split-interior"> {
   let summary = "Splits off the iterations of a loop that are far from every edge";
   let description = [{
-    An edge test is an unsigned comparison of the counter, plus an offset, with a
-    size. The loop becomes three, and the middle one has no such tests.
+    An edge test is an unsigned comparison of the counter, plus an offset, with a size.
+    The offset may depend on the loops inside. The loop becomes three, and the middle one has no such tests.
   }];
 }
 

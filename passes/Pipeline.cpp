@@ -8,6 +8,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/Extensions/InlinerExtension.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/Passes.h"
 
@@ -27,8 +28,11 @@ static void addPlanning(OpPassManager &module, const PipelineOptions &options) {
           .setUseTopDownTraversal()
           .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Normal)
           .setListener(explainerOfDroppedStatements())));
-  if (options.optimize)
+  if (options.optimize) {
+    pm.addPass(createHoistChecks());
+    pm.addPass(createDropEmpty());
     pm.addPass(createFuse());
+  }
   pm.addPass(createLimitToSupport());
   pm.addPass(createUpdateInPlace());
   if (options.optimize) {
@@ -55,14 +59,19 @@ static void addTrees(OpPassManager &pm, const PipelineOptions &options) {
   if (options.optimize) {
     pm.addPass(createMarkParallel());
     pm.addPass(createPartition());
+    pm.addPass(createFeed());
     pm.addPass(createFlatten());
     pm.addPass(createTabulate());
   }
 }
 
 /// How.
-static void addLoops(OpPassManager &module) {
+static void addLoops(OpPassManager &module, const PipelineOptions &options) {
   module.addPass(createITToLoops());
+  if (options.optimize) {
+    module.addPass(createFormSweeps());
+    module.addPass(createSymbolDCEPass());
+  }
   OpPassManager &pm = module.nestAny();
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createLoopInvariantCodeMotionPass());
@@ -95,11 +104,12 @@ static void addStage(OpPassManager &pm, Stage stage,
   case Stage::Trees:
     return addTrees(pm.nest<func::FuncOp>(), options);
   case Stage::Owned:
-    return pm.addNestedPass<func::FuncOp>(createPlaceOwnership());
+    pm.addNestedPass<func::FuncOp>(createPlaceOwnership());
+    return pm.addNestedPass<func::FuncOp>(createSettleAppends());
   case Stage::Loops:
-    return addLoops(pm);
+    return addLoops(pm, options);
   case Stage::Vectors:
-    return addVectors(pm.nest<rt::KernelOp>(), options);
+    return addVectors(pm.nestAny(), options);
   case Stage::LLVM:
     return addLLVM(pm, options);
   }
@@ -119,7 +129,7 @@ void registerDialects(DialectRegistry &registry) {
       .insert<ta::TADialect, it::ITDialect, rt::RTDialect, arith::ArithDialect,
               cf::ControlFlowDialect, func::FuncDialect, LLVM::LLVMDialect,
               math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-              vector::VectorDialect>();
+              ub::UBDialect, vector::VectorDialect>();
   func::registerInlinerExtension(registry);
 }
 

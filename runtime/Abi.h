@@ -9,6 +9,8 @@
 
 #include "runtime/TypeCode.h"
 
+#include <atomic>
+
 #include <cstdint>
 
 namespace halley::runtime {
@@ -48,6 +50,12 @@ struct HalleyTensor {
   HalleyArray pos[halley::runtime::maxRank];    // by level
   HalleyArray crd[halley::runtime::maxRank];    // by level
   HalleyArray values;
+  /// How many references there are to the tensor, and to its values. Whoever
+  /// holds the only one of each may store to those.
+  const std::atomic<std::int64_t> *tensorReferences, *valueReferences;
+  /// A lazy append leaves a pos array out of date beneath the first level's
+  /// coordinates from this one on.
+  std::int64_t firstUnsettled = INT64_MAX;
 };
 
 //===-- Programs ----------------------------------------------------------===//
@@ -106,10 +114,10 @@ HalleyTensor *halley_allocate(HalleyContext *, HalleySite, HalleyType,
                               std::int64_t sharedLevels, const HalleySlot *fill,
                               HalleyTensor *dying);
 
-/// A reference to `tensor`'s value that may be overwritten: the same tensor if
-/// `isLastUse` and nobody else can see its values, else a copy of them.
-HalleyTensor *halley_writable(HalleyContext *, HalleySite, HalleyTensor *tensor,
-                              std::int64_t isLastUse);
+/// `tensor` itself if nobody else can see its values, and otherwise a copy of
+/// them. Consumes `tensor`.
+HalleyTensor *halley_writable(HalleyContext *, HalleySite,
+                              HalleyTensor *tensor);
 
 /// `source`'s entries in another format. Dimension d of the result is dimension
 /// `from[d]` of the source; the element type is the same. Dense levels are
@@ -118,17 +126,44 @@ HalleyTensor *halley_writable(HalleyContext *, HalleySite, HalleyTensor *tensor,
 HalleyTensor *halley_convert(HalleyContext *, HalleySite, HalleyTensor *source,
                              HalleyType, const std::int64_t *from);
 
-/// New values for each fibre of the last level, beside `source`'s own pos and
-/// crd arrays: running totals if `order` is 0, and otherwise each entry's rank
-/// as an int64, ascending for 1 and descending for -1.
-HalleyTensor *halley_along(HalleyContext *, HalleySite, HalleyTensor *source,
-                           std::int64_t order);
+/// These three do what ta.along describes.
+HalleyTensor *halley_cumsum(HalleyContext *, HalleySite, HalleyTensor *source);
+HalleyTensor *halley_rank(HalleyContext *, HalleySite, HalleyTensor *source);
+HalleyTensor *halley_top(HalleyContext *, HalleySite, HalleyTensor *source,
+                         std::int64_t count);
 
-/// Sets one entry, whose coordinates are in range. Consumes `tensor`.
+/// `source` with `distance` added to one level's coordinates, which then lie
+/// below `size`. Its other arrays are shared.
+HalleyTensor *halley_shift(HalleyContext *, HalleySite, HalleyTensor *source,
+                           std::int64_t level, std::int64_t distance,
+                           std::int64_t size);
+
+/// Sets one entry, whose coordinates are in range. Consumes `tensor`. If
+/// `isLazy`, the result may need halley_settle before anything but these three
+/// calls or halley_writable looks at its pos arrays.
 HalleyTensor *halley_set_entry(HalleyContext *, HalleySite,
                                HalleyTensor *tensor,
                                const std::int64_t *coordinates,
-                               const HalleySlot *value);
+                               const HalleySlot *value, std::int64_t isLazy);
+
+/// Likewise replaces all that lies beneath coordinates of the first `levels`
+/// levels. `slice` has the tensor's type, and size 1 at those levels. Consumes
+/// both.
+HalleyTensor *halley_set_slice(HalleyContext *, HalleySite,
+                               HalleyTensor *tensor, HalleyTensor *slice,
+                               std::int64_t levels, const std::int64_t *prefix,
+                               std::int64_t isLazy);
+
+/// Brings the pos arrays up to date beneath the first level's coordinates up to
+/// and including `last`, or all if that is out of range. Only for a tensor that
+/// is not settled there.
+void halley_settle(HalleyContext *, HalleySite, HalleyTensor *,
+                   std::int64_t last);
+
+/// The run's list number `which`, from byte `kept` on, with room for `bytes`
+/// more. The bytes before those stay as they are.
+void *halley_list(HalleyContext *, HalleySite, std::int64_t which,
+                  std::int64_t kept, std::int64_t bytes);
 
 /// The sum of products of two dense tensors of reals, by BLAS. `labels` has a
 /// number for each dimension of `left`, then of `right`, then of the result.
@@ -205,6 +240,13 @@ struct HalleyLaunch {
   double work;
   /// If 0, there is one part.
   std::int64_t isParallel;
+  /// If not null, tensors from halley_defer, and then a null. The kernel runs
+  /// on a strip of its part at a time, with the arrays of that strip of each
+  /// tensor in place of the tensor's own.
+  HalleyTensor *const *feeds;
+  /// With `feeds`, a character for each slot of the arguments: `a` where an
+  /// array starts.
+  const char *slotKinds;
 };
 
 /// For parts that store to places of their own.
@@ -225,12 +267,20 @@ void halley_accumulate(HalleyContext *, HalleySite, const HalleyLaunch *,
 /// `isOrdered`, entries arrive in storage order, part after part, and once
 /// each; otherwise they are sorted stably and folded. Dense levels are filled
 /// with `fill`. The first `sharedLevels` levels are known to come out as
-/// `pattern`'s unless the result is empty: they are shared, not written.
+/// `pattern`'s unless the result is empty: they are shared, not written. All
+/// but the `largest` entries of a fibre may be dropped.
 HalleyTensor *halley_assemble(HalleyContext *, HalleySite, const HalleyLaunch *,
                               HalleyType, const std::int64_t *sizes,
                               const HalleySlot *fill, std::int64_t isOrdered,
                               std::int64_t fold, HalleyTensor *pattern,
-                              std::int64_t sharedLevels);
+                              std::int64_t sharedLevels, std::int64_t largest);
+
+/// A stand-in with no entries, for a launch's `feeds`. That launch runs this
+/// one, which is ordered, and whose outer loop is over the first level. Its
+/// arguments must last until then.
+HalleyTensor *halley_defer(HalleyContext *, HalleySite, const HalleyLaunch *,
+                           HalleyType, const std::int64_t *sizes,
+                           const HalleySlot *fill, std::int64_t fold);
 
 /// Points part->crd and part->values at room for `count` + 1 entries.
 void halley_reserve(HalleyPart *, std::int64_t count);

@@ -39,6 +39,14 @@ bool isWholeRange(Value domain) {
          (isa<UnionOp>(op) && llvm::any_of(op->getOperands(), isWholeRange));
 }
 
+bool hasAtMostOne(Value domain) {
+  Operation *op = domain.getDefiningOp();
+  if (auto when = dyn_cast<WhenOp>(op))
+    return hasAtMostOne(when.getDomain());
+  return isa<PointOp>(op) || (isa<IntersectOp>(op) &&
+                              llvm::any_of(op->getOperands(), hasAtMostOne));
+}
+
 bool isUnbounded(Value domain) {
   Operation *op = domain.getDefiningOp();
   if (auto when = dyn_cast<WhenOp>(op))

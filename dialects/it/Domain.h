@@ -21,6 +21,9 @@ template <typename Op> bool contains(mlir::Value domain) {
 /// Whether `domain` has every coordinate, whatever levels it follows besides.
 bool isWholeRange(mlir::Value domain);
 
+/// Whether a point limits `domain` to one coordinate.
+bool hasAtMostOne(mlir::Value domain);
+
 /// Whether no level bounds the number of coordinates in `domain`.
 bool isUnbounded(mlir::Value domain);
 

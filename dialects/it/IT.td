@@ -14,8 +14,7 @@ def IT_Dialect : Dialect {
     A kernel nests one `it.for` per index. *Cursors* walk down the levels of
     its operands, and a loop's *domain* is a formula over the levels that drive
     it. Numbers are `arith`; an entry is a number and an `i1`. Nothing here
-    says how a level is stored, and only `it.part`, `it.span` and `tabulated`
-    are particular to CPUs.
+    says how a level is stored, and only `it.part`, `it.span`, `tabulated` and `deferred` are particular to CPUs.
   }];
   let dependentDialects = ["::halley::ta::TADialect"];
   let useDefaultTypePrinterParser = 1;
@@ -79,6 +78,10 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
     values could become the result's. A kernel changes no operand but its
     `destination`, which `place-ownership` allocates, and which is its result.
 
+    A kernel may drop all but the `largest` entries of each fibre. A `deferred`
+    one does not run where it stands: its only user is a kernel that runs it on
+    a few coordinates of the first level at a time.
+
     ```mlir
     %y = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
       %all = it.range
@@ -96,7 +99,8 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
                        Optional<TA_Tensor>:$into, Optional<TA_Tensor>:$shares,
                        DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
                        UnitAttr:$prefills, Variadic<TA_Tensor>:$overwritable,
-                       Optional<TA_Tensor>:$destination);
+                       Optional<TA_Tensor>:$destination,
+      Optional<I64>:$largest, UnitAttr:$deferred);
   let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
@@ -104,7 +108,8 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
         `combiner` $combiner | `into` `(` $into `:` type($into) `)`
       | `shares` `(` $shares `:` type($shares) `)` | `prefills` $prefills
       | `overwritable` `(` $overwritable `:` type($overwritable) `)`
-      | `destination` `(` $destination `:` type($destination) `)`)
+      | `destination` `(` $destination `:` type($destination) `)`
+      | `largest` $largest | `deferred` $deferred)
     attr-dict `->` type($result) $bodyRegion
   }];
   let extraClassDeclaration = [{
@@ -488,6 +493,7 @@ def IT_WriteOp : IT_Op<"write", [AttrSizedOperandSegments]> {
     bool divides(ForOp loop);
     /// The loops around this, from the outermost.
     ::llvm::SmallVector<ForOp> getLoops();
+    /// Theirs, but for those that run at most once and divide nothing.
     ::llvm::SmallVector<::mlir::Value> getLoopCoordinates();
   }];
   let hasVerifier = 1;

@@ -84,6 +84,8 @@ LogicalResult KernelOp::verifyRegions() {
       (getDestination().getType() != format || !getWrite().isPositional()))
     return emitOpError(
         "can only have a destination of its result's type, to store to");
+  if ((getLargest() || getDeferred()) && !(format && getWrite().keepsOrder()))
+    return emitOpError("can only drop or defer fibres that it makes in order");
   for (PartOp part : getOps<PartOp>())
     if (part != getPart() || !part->hasOneUse() ||
         !canCombine(*this, part, *part->user_begin()))
@@ -235,8 +237,11 @@ SmallVector<ForOp> WriteOp::getLoops() {
 }
 
 SmallVector<Value> WriteOp::getLoopCoordinates() {
-  return llvm::map_to_vector(getLoops(),
-                             [](ForOp loop) { return loop.getCoordinate(); });
+  SmallVector<Value> coordinates;
+  for (ForOp loop : getLoops())
+    if (divides(loop) || !hasAtMostOne(loop.getDomain()))
+      coordinates.push_back(loop.getCoordinate());
+  return coordinates;
 }
 
 static LogicalResult verifyCoordinates(Operation *op, size_t count) {

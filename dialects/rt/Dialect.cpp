@@ -93,6 +93,16 @@ static LogicalResult verifyKernel(Operation *op, FlatSymbolRefAttr name,
 
 //===-- Other ops ---------------------------------------------------------===//
 
+LogicalResult SweepOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  auto callee = symbols.lookupNearestSymbolFrom<FunctionOpInterface>(
+      *this, getCalleeAttr());
+  if (!callee || isa<KernelOp>(callee) ||
+      !llvm::equal(callee.getArgumentTypes(), getArguments().getTypes()) ||
+      !llvm::equal(callee.getResultTypes(), getResultTypes()))
+    return emitOpError("does not name a function of its type");
+  return success();
+}
+
 LogicalResult AllocateOp::verify() {
   if (getFill() && getFill().getType() != getType().getElementType())
     return emitOpError("needs a fill of its result's element type");

@@ -87,34 +87,67 @@ def RT_AllocateOp : RT_Op<"allocate", [AttrSizedOperandSegments,
 }
 
 def RT_WritableOp : RT_Op<"writable", [AllTypesMatch<["tensor", "result"]>]> {
-  let summary = "The tensor itself if nobody will see it change, else a copy";
+  let summary = "The tensor itself if nobody else can see its values, else a copy";
   let description = [{
-    Without `last_use` it is always a copy. The result is a reference of its
-    own.
+    It takes over its operand's reference.
 
     ```mlir
-    %w = rt.writable %y last_use : <f64, [D]>
+    %w = rt.writable %y : <f64, [D]>
     ```
   }];
-  let arguments = (ins TA_Tensor:$tensor, UnitAttr:$lastUse);
+  let arguments = (ins TA_Tensor:$tensor);
   let results = (outs TA_Tensor:$result);
-  let assemblyFormat =
-      "$tensor (`last_use` $lastUse^)? attr-dict `:` type($tensor)";
+  let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
 }
 
 def RT_SetEntryOp : RT_Op<"set_entry", [AllTypesMatch<["tensor", "result"]>,
     TA_ElementOf<"tensor", "value">, TA_PerDimension<"a coordinate", "getCoordinates()">]> {
   let summary = "`ta.set` that takes over its operand's reference";
   let description = [{
-    It changes the tensor in place if that was the last reference.
+    It changes the tensor in place if that was the last reference. If `lazy`,
+    it may leave work for `rt.settle`.
 
     ```mlir
     %changed = rt.set_entry %w[%m] = %zero : <f64, [D]>
     ```
   }];
-  let arguments = (ins TA_Tensor:$tensor, Variadic<Index>:$coordinates, TA_Number:$value);
+  let arguments = (ins TA_Tensor:$tensor, Variadic<Index>:$coordinates, TA_Number:$value,
+                       UnitAttr:$lazy);
   let results = (outs TA_Tensor:$result);
-  let assemblyFormat = "$tensor `[` $coordinates `]` `=` $value attr-dict `:` type($tensor)";
+  let assemblyFormat = [{
+    $tensor `[` $coordinates `]` `=` $value (`lazy` $lazy^)? attr-dict `:` type($tensor)
+  }];
+}
+
+def RT_SetSliceOp : RT_Op<"set_slice", [AllTypesMatch<["tensor", "slice", "result"]>,
+                                        TA_LeadsToFibres]> {
+  let summary = "`ta.set_slice` that takes over both its operands' references";
+  let description = [{
+    Otherwise it is like `rt.set_entry`.
+
+    ```mlir
+    %spliced = rt.set_slice %C[%m] = %A lazy : <f64, [D, CU]>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$tensor, Variadic<Index>:$prefix, TA_Tensor:$slice,
+                       UnitAttr:$lazy);
+  let results = (outs TA_Tensor:$result);
+  let assemblyFormat = [{
+    $tensor `[` $prefix `]` `=` $slice (`lazy` $lazy^)? attr-dict `:` type($tensor)
+  }];
+}
+
+def RT_SettleOp : RT_Op<"settle"> {
+  let summary = "Brings a pos array up to date after `lazy` changes";
+  let description = [{
+    With `last`, only as far as that coordinate of the first level.
+
+    ```mlir
+    rt.settle %spliced through %m : <f64, [D, CU]>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$tensor, Optional<Index>:$last);
+  let assemblyFormat = "$tensor (`through` $last^)? attr-dict `:` type($tensor)";
 }
 
 def RT_ArrayOp : RT_Op<"array", [Pure,
@@ -201,17 +234,17 @@ class RT_LaunchingOp<string mnemonic, dag own, string ownFormat,
                      list<Trait> traits = []>
     : RT_Op<mnemonic, !listconcat(traits, [
         AttrSizedOperandSegments, DeclareOpInterfaceMethods<SymbolUserOpInterface>,
-        PredOpTrait<"it has parts for its weights to balance",
-                    CPred<"getExtent() || !getWeights()">>])> {
+        PredOpTrait<"it has parts for its weights to balance, and for its feeds",
+                      CPred<"getExtent() || (!getWeights() && getFeeds().empty())">>])> {
   let arguments = !con(
       (ins FlatSymbolRefAttr:$kernel, Variadic<AnyType>:$arguments,
            Optional<Index>:$extent, Optional<TA_Tensor>:$weights,
-           Variadic<Index>:$work, DefaultValuedAttr<I64Attr, "1">:$workFactor),
+           Variadic<Index>:$work, DefaultValuedAttr<I64Attr, "1">:$workFactor, Variadic<TA_Tensor>:$feeds),
       own);
   let assemblyFormat = [{
     $kernel `(` ($arguments^ `:` type($arguments))? `)`
     (`in_parts_of` $extent^)? (`weights` `(` $weights^ `:` type($weights) `)`)?
-    (`work` `(` $work^ `)`)?
+    (`work` `(` $work^ `)`)? (`feeds` `(` $feeds^ `:` type($feeds) `)`)?
   }] # ownFormat;
   let extraClassDefinition = [{
     ::llvm::LogicalResult
@@ -227,8 +260,10 @@ def RT_LaunchOp : RT_LaunchingOp<"launch", (ins TA_Tensor:$written),
   let description = [{
     Calls `kernel(begin, end, arguments...)` on parts of the coordinates below
     `extent`, or once if there is none. `weights`, `work` and `workFactor` are
-    as for `it.part`. The values of the tensor that it `writes` are the only
-    argument that any kernel may store to.
+    as for `it.part`. The values of the tensor that it `writes` are the only argument that any kernel may store to.
+
+    `feeds` are the `deferred` tensors whose arrays it takes. The kernel then
+    runs on a few coordinates at a time, with their fibres alone in those arrays.
 
     ```mlir
     rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n) writes %w : <f64, [D]>
@@ -268,16 +303,18 @@ def RT_AccumulateOp : RT_LaunchingOp<"accumulate",
 def RT_AssembleOp : RT_LaunchingOp<"assemble",
     (ins Variadic<Index>:$sizes, TA_Number:$fill, UnitAttr:$ordered,
          TA_Operator:$combiner, Optional<TA_Tensor>:$shares,
-         DefaultValuedAttr<I64Attr, "0">:$sharedLevels), [{
+         DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
+         Optional<I64>:$largest, UnitAttr:$deferred), [{
     `sizes` `[` $sizes `]` `fill` `(` $fill `:` type($fill) `)` (`ordered` $ordered^)?
-    `combiner` $combiner (`shares` `(` $shares^ `:` type($shares) `)`)?
-    attr-dict `:` type($result)}],
+    `combiner` $combiner (`shares` `(` $shares^ `:` type($shares) `)`)? (`largest` $largest^)?
+       (`deferred` $deferred^)? attr-dict `:` type($result)}],
     [TA_PerDimension<"a size", "getSizes()">, TA_ElementOf<"result", "fill">]> {
   let summary = "Runs a kernel, and builds a tensor from its parts' entries";
   let description = [{
     The parts are as for `rt.launch`. If `ordered`, their fibres already come in
     storage order. Otherwise the entries are sorted, and `combiner` folds those
     that meet. The first `sharedLevels` levels are those of `shares`.
+    `largest` and `deferred` are as for `it.kernel`.
 
     ```mlir
     %S = rt.assemble @kernel(%n : index) in_parts_of %m sizes[%m, %n]
@@ -285,6 +322,40 @@ def RT_AssembleOp : RT_LaunchingOp<"assemble",
     ```
   }];
   let results = (outs TA_Tensor:$result);
+}
+
+//===-- Sweeps ------------------------------------------------------------===//
+
+def RT_SweepOp : RT_Op<"sweep", [DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "Calls a private function that holds one of the program's loops";
+  let description = [{
+    The function is optimised as a kernel is, but runs on the caller's thread,
+    and may do all that its caller may. Passing a tensor changes no count.
+
+    ```mlir
+    %last = rt.sweep @sweep(%n) : (index) -> f64
+    ```
+  }];
+  let arguments = (ins FlatSymbolRefAttr:$callee, Variadic<AnyType>:$arguments);
+  let results = (outs Variadic<AnyType>:$results);
+  let assemblyFormat = [{
+    $callee `(` $arguments `)` attr-dict `:` functional-type($arguments, $results)
+  }];
+}
+
+def RT_ListOp : RT_Op<"list"> {
+  let summary = "Room for `count` coordinates, after the first `kept` of a list";
+  let description = [{
+    `which` tells a run's lists apart. A list keeps its memory, so a sweep can
+    fill it again and again. The view lasts until the next one of that list.
+
+    ```mlir
+    %found = rt.list 0[%m, %n] : memref<?xi32>
+    ```
+  }];
+  let arguments = (ins I64Attr:$which, Index:$kept, Index:$count);
+  let results = (outs RT_Indices:$result);
+  let assemblyFormat = "$which `[` $kept `,` $count `]` attr-dict `:` type($result)";
 }
 
 //===-- Inside a kernel ---------------------------------------------------===//

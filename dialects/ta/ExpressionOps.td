@@ -146,14 +146,17 @@ def TA_GatherOp : TA_EntryOp<"gather", [TA_EntryOf<"tensor">,
   let summary = "A dense tensor's value at a computed position, where that has an entry";
   let description = [{
     The position counts the values in storage order, and must be in range
-    wherever it is present.
+    wherever it is present. It also lies beneath the coordinates in `prefix`,
+    which are those of the first levels, from outside the statement.
 
     ```mlir
     %g = ta.gather %B[%row] : <f64, [D, D]>
     ```
   }];
-  let arguments = (ins TA_Tensor:$tensor, TA_WholeEntry:$position);
-  let assemblyFormat = "$tensor `[` $position `]` attr-dict `:` type($tensor)";
+  let arguments = (ins TA_Tensor:$tensor, TA_WholeEntry:$position, Variadic<Index>:$prefix);
+  let assemblyFormat = [{
+    $tensor `[` $position `]` (`beneath` `[` $prefix^ `]`)? attr-dict `:` type($tensor)
+  }];
 }
 
 def TA_MatchOp : TA_EntryOp<"match"> {

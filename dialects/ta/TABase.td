@@ -45,7 +45,7 @@ def TA_Operator : Halley_Enum<"ta", "Operator", "an operator on numbers",
      "atan", "tanh", "erf", "floor", "ceil", "rint", "sign", "cast", "argmin", "argmax"]>;
 
 def TA_Along : Halley_Enum<"ta", "Along", "what to work out along each fibre",
-    ["sum", "ascending", "descending"]>;
+    ["sum", "rank", "top"]>;
 
 def TA_Direction : Halley_Enum<"ta", "Direction", "how to run a masked product",
     ["push", "pull"]>;
@@ -123,6 +123,11 @@ def TA_Entry : TypeDef<TA_Dialect, "Entry"> {
 class TA_PerDimension<string what, string items, string tensor = "getType()">
     : PredOpTrait<"it has " # what # " for each dimension",
                   CPred<items # ".size() == " # tensor # ".getRank()">>;
+
+def TA_LeadsToFibres : PredOpTrait<
+    "its prefix has some, but not all, of a sparse tensor's levels",
+    CPred<"!getType().isDense() && !getPrefix().empty() && "
+          "getPrefix().size() < getType().getRank()">>;
 
 class TA_ElementOf<string tensor, string number>
     : TypesMatchWith<"the " # number # " has the element type", tensor, number,

@@ -1,4 +1,4 @@
-#include "dialects/ta/TA.h"
+#include "dialects/ta/Levels.h"
 
 #include <algorithm>
 
@@ -58,17 +58,36 @@ LogicalResult UnpackOp::verify() {
   return success();
 }
 
+TensorType AlongOp::typeFor(Along kind, TensorType source) {
+  switch (kind) {
+  case Along::Sum:
+    return source;
+  case Along::Rank:
+    return source.withElementType(IntegerType::get(source.getContext(), 64));
+  case Along::Top:
+    SmallVector<LevelKind> levels(source.getLevels());
+    levels.back() = LevelKind::CU;
+    return TensorType::get(source.getContext(), source.getElementType(), levels,
+                           source.getDimensions(), source.getIndexWidth());
+  }
+}
+
 LogicalResult AlongOp::verify() {
   TensorType source = getSource().getType();
   if (!llvm::is_contained({LevelKind::D, LevelKind::CU},
                           source.getLevels().back()))
     return emitOpError("needs a last level of kind D or CU");
-  if (getType() !=
-      (getKind() == Along::Sum
-           ? source
-           : source.withElementType(IntegerType::get(getContext(), 64))))
-    return emitOpError(
-        "keeps the format, and gives sums in their own type or ranks as i64");
+  if (getType() != typeFor(getKind(), source))
+    return emitOpError("gives the type ") << typeFor(getKind(), source);
+  if (static_cast<bool>(getCount()) != (getKind() == Along::Top))
+    return emitOpError("takes a count for top, and only then");
+  return success();
+}
+
+LogicalResult ShiftOp::verify() {
+  if (getLevel() >= getType().getRank() ||
+      !traitsOf(getType(), getLevel()).hasCrd)
+    return emitOpError("needs a level that stores its coordinates");
   return success();
 }
 

@@ -61,6 +61,23 @@ def TA_SetOp : TA_Op<"set", [AllTypesMatch<["tensor", "result"]>,
       "$tensor `[` $coordinates `]` `=` $value attr-dict `:` type($tensor)";
 }
 
+def TA_SetSliceOp : TA_Op<"set_slice", [AllTypesMatch<["tensor", "slice", "result"]>,
+                                        TA_LeadsToFibres]> {
+  let summary = "A sparse tensor with all beneath some leading coordinates replaced";
+  let description = [{
+    `prefix` has coordinates, in range, of the first levels. `slice` has size 1
+    at those, and the tensor's other sizes. A slice past the last entry costs
+    only its own entries, amortised, if the operand's storage can be reused.
+
+    ```mlir
+    %spliced = ta.set_slice %A[%i] = %E : <f64, [D, CU]>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$tensor, Variadic<Index>:$prefix, TA_Tensor:$slice);
+  let results = (outs TA_NewTensor:$result);
+  let assemblyFormat = "$tensor `[` $prefix `]` `=` $slice attr-dict `:` type($tensor)";
+}
+
 def TA_DimOp : TA_Op<"dim", [Pure]> {
   let summary = "The size of one dimension";
   let description = [{
@@ -129,19 +146,43 @@ def TA_UnpackOp : TA_Op<"unpack"> {
 }
 
 def TA_AlongOp : TA_Op<"along"> {
-  let summary = "New values for each fibre of a tensor's last level, which is `D` or `CU`";
+  let summary = "Works along each fibre of a tensor's last level, which is `D` or `CU`";
   let description = [{
-    `sum` gives running totals. `ascending` and `descending` give each entry's
-    place in that order, as an `i64`: a NaN is the largest, and ties keep their
-    order. The result shares the source's pos and crd arrays.
+    `sum` gives running totals. `rank` gives each entry's place in ascending
+    order, as an `i64`: a NaN is the largest, and ties keep their order. Both
+    share the source's pos and crd arrays. `top` keeps the `count` largest
+    entries, the earliest of equal ones, in a last level that is `CU`.
 
     ```mlir
-    %ranks = ta.along ascending %A : <f64, [D, CU]> -> <i64, [D, CU]>
+    %ranks = ta.along rank %A : <f64, [D, CU]> -> <i64, [D, CU]>
     ```
   }];
-  let arguments = (ins TA_Along:$kind, TA_Tensor:$source);
+  let arguments = (ins TA_Along:$kind, TA_Tensor:$source, Optional<I64>:$count);
   let results = (outs TA_NewTensor:$result);
-  let assemblyFormat = "$kind $source attr-dict `:` type($source) `->` type($result)";
+  let assemblyFormat = [{
+    $kind $source (`keep` $count^)? attr-dict `:` type($source) `->` type($result)
+  }];
+  let extraClassDeclaration = [{
+    static TensorType typeFor(Along kind, TensorType source);
+  }];
+  let hasVerifier = 1;
+}
+
+def TA_ShiftOp : TA_Op<"shift", [AllTypesMatch<["source", "result"]>]> {
+  let summary = "The same entries, with one level's coordinates moved along";
+  let description = [{
+    That level stores its coordinates, and gets the new `size`, which must hold
+    them all. The result shares every array but that level's crd.
+
+    ```mlir
+    %moved = ta.shift %A level 1 by 2 size %n : <f64, [D, CU]>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$source, I64Attr:$level, I64Attr:$distance, Index:$size);
+  let results = (outs TA_NewTensor:$result);
+  let assemblyFormat = [{
+    $source `level` $level `by` $distance `size` $size attr-dict `:` type($source)
+  }];
   let hasVerifier = 1;
 }
 

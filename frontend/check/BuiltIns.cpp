@@ -72,13 +72,12 @@ static Term *checkAlong(FormulaBuilder &builder, ta::Along along,
     return checker.error(name.text,
                          "the second argument of {0} is the index to go along, "
                          "as in {0}(x[i], i{1})",
-                         call.token,
-                         along == ta::Along::Descending ? ", 3" : "");
+                         call.token, along == ta::Along::Top ? ", 3" : "");
   Term *operand = checkTerm(builder, call.operands[0]);
   std::optional<unsigned> index = builder.index(name.token, name.token);
   if (!operand || !index)
     return nullptr;
-  bool givesLong = along == ta::Along::Ascending ||
+  bool givesLong = along == ta::Along::Rank ||
                    (along == ta::Along::Sum && isInteger(operand->type));
   Term term{.kind = Term::Along,
             .place = call.token,
@@ -191,9 +190,9 @@ Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   case BuiltIn::Cumsum:
     return checkAlong(builder, ta::Along::Sum, call);
   case BuiltIn::Rank:
-    return checkAlong(builder, ta::Along::Ascending, call);
+    return checkAlong(builder, ta::Along::Rank, call);
   case BuiltIn::Top:
-    return checkAlong(builder, ta::Along::Descending, call);
+    return checkAlong(builder, ta::Along::Top, call);
   case BuiltIn::Has:
     return with([&](auto x) { return builder.has(place, x[0]); });
   case BuiltIn::Full:

@@ -71,8 +71,8 @@ ta::Presence presenceOf(const Term &term) {
   case Term::Where:
     return ta::Presence::Tested;
   case Term::Along:
-    return term.along == ta::Along::Descending ? ta::Presence::Tested
-                                               : ta::Presence::Intersection;
+    return term.along == ta::Along::Top ? ta::Presence::Tested
+                                        : ta::Presence::Intersection;
   }
 }
 

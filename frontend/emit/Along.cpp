@@ -27,46 +27,57 @@ static ArrayRef<ta::LevelKind> levelsReadBy(const Term &term,
   return {};
 }
 
+static bool hasReduction(const Term &term) {
+  return !term.isScalar() && (term.reduced.any() ||
+                              llvm::any_of(term.operands, [](const Term *each) {
+                                return hasReduction(*each);
+                              }));
+}
+
+/// The operand of `along`, as a tensor whose levels have the indices in
+/// `order`.
+Value FormulaEmitter::storeOperand(const Term &along,
+                                   ArrayRef<unsigned> order) {
+  const Term &operand = *along.operands[0];
+  // Of a sparse tensor, TOP can drop most of each fibre as soon as it is made.
+  bool isDense = operand.isEverywhere &&
+                 !(along.along == ta::Along::Top && hasReduction(operand));
+  SmallVector<ta::LevelKind> levels(levelsReadBy(operand, order));
+  if (levels.empty() || operand.isEverywhere)
+    levels.assign(order.size(), isDense ? ta::LevelKind::D : ta::LevelKind::CU);
+  Type element = typeOf(along.along == ta::Along::Sum ? along : operand);
+  return compute(
+      locate(along), ta::TensorType::inOrder(element, levels, indexWidth),
+      along.place, order, {}, [&] { return entry(operand, element); });
+}
+
+static Value emitCount(Emitter &emitter, const Formula &count) {
+  Value whole = emitWhole(emitter, count, "TOP's count");
+  Value zero =
+      ta::emitNumber(emitter.builder, whole.getLoc(), whole.getType(), 0);
+  emitter.check(
+      count.text,
+      emitter.compare(count.text, arith::CmpIPredicate::sge, whole, zero),
+      {"TOP cannot keep ", whole, " entries"});
+  return whole;
+}
+
 Value FormulaEmitter::along(const Term &term) {
-  const Term &operand = *term.operands[0];
-  Location loc = locate(term);
   SmallVector<unsigned> order =
       membersOf(IndexSet(term.free).reset(term.index));
   order.push_back(term.index);
-  Value stored = once(&term.operands, [&]() -> Value {
-    SmallVector<ta::LevelKind> levels(levelsReadBy(operand, order));
-    if (levels.empty() || operand.isEverywhere)
-      levels.assign(order.size(), operand.isEverywhere ? ta::LevelKind::D
-                                                       : ta::LevelKind::CU);
-    Type element = typeOf(term.along == ta::Along::Sum ? term : operand);
-    return compute(loc, ta::TensorType::inOrder(element, levels, indexWidth),
-                   term.place, order, {},
-                   [&] { return entry(operand, element); });
-  });
   Value result = once(&term.along, [&]() -> Value {
-    auto type = cast<ta::TensorType>(stored.getType());
-    return ta::AlongOp::create(builder, loc,
-                               term.along == ta::Along::Sum
-                                   ? type
-                                   : type.withElementType(builder.getI64Type()),
-                               term.along, stored);
+    Value count = term.along == ta::Along::Top
+                      ? emitCount(emitter, *term.subscripts.front().fixed)
+                      : Value();
+    Value stored = storeOperand(term, order);
+    return ta::AlongOp::create(
+        builder, locate(term),
+        ta::AlongOp::typeFor(term.along,
+                             cast<ta::TensorType>(stored.getType())),
+        term.along, stored, count);
   });
-  Value own = accessAt(loc, term.place, result, order);
-  if (term.along != ta::Along::Descending)
-    return own;
-  const Formula &count = *term.subscripts.front().fixed;
-  Value limit = once(&count, [&] {
-    Value whole = emitWhole(emitter, count, "TOP's count");
-    emitter.check(
-        count.text,
-        emitter.compare(count.text, arith::CmpIPredicate::sge, whole,
-                        ta::emitNumber(builder, loc, whole.getType(), 0)),
-        {"TOP cannot keep ", whole, " entries"});
-    return whole;
-  });
-  Value isKept =
-      apply(ta::Operator::Lt, own, ta::ScalarOp::create(builder, loc, limit));
-  return filtered(accessAt(loc, term.place, stored, order), nonzero(isKept));
+  return accessAt(locate(term), term.place, result, order);
 }
 
 } // namespace halley::frontend

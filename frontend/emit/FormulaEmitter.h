@@ -116,10 +116,12 @@ private:
   Value landed(const Update &update, Value entry);
   void checkLandings(const Update &update);
   Value refill(const Update &update, Value tensor);
+  Value splice(const Update &slice);
 
   // Along.cpp
 
   Value along(const Term &term);
+  Value storeOperand(const Term &along, llvm::ArrayRef<unsigned> order);
 
   Emitter &emitter;
   mlir::OpBuilder &builder;

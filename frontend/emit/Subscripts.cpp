@@ -77,9 +77,14 @@ Value FormulaEmitter::subscriptEntry(const Term &access, unsigned dimension) {
 /// Past an edge, the position is absent.
 Value FormulaEmitter::gatherDense(const Term &term) {
   Value position;
+  SmallVector<Value> prefix;
+  bool isLeading = true;
   for (unsigned dimension : term.variable->tensorType().getDimensions()) {
     Value coordinate = subscriptEntry(term, dimension);
     Value size = sizeEntry(term, dimension);
+    isLeading &= term.subscripts[dimension].fixed != nullptr;
+    if (isLeading)
+      prefix.push_back(fixedCoordinate(term, dimension));
     if (const Term *computed = term.subscripts[dimension].computed;
         computed && !computed->readsTensor())
       coordinate =
@@ -90,7 +95,8 @@ Value FormulaEmitter::gatherDense(const Term &term) {
                    : coordinate;
   }
   return ta::GatherOp::create(builder, locate(term),
-                              emitter.values.at(term.variable), position);
+                              emitter.values.at(term.variable), position,
+                              prefix);
 }
 
 /// `A[e]` is `A[k]` at the one `k` that matches `e`. Planning then chooses

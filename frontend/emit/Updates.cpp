@@ -52,11 +52,38 @@ Value FormulaEmitter::refill(const Update &slice, Value tensor) {
   });
 }
 
+/// Whether the slice's entries lie side by side in storage.
+static bool fixesLeadingLevels(const Term &target) {
+  return std::ranges::is_partitioned(
+      target.variable->tensorType().byLevel(target.subscripts),
+      std::mem_fn(&Subscript::fixed));
+}
+
+/// Computes such a slice on its own, for the runtime to put in place.
+Value FormulaEmitter::splice(const Update &slice) {
+  const Variable &target = *slice.compute.target;
+  ta::TensorType type = target.tensorType();
+  SmallVector<Value> prefix;
+  for (unsigned dimension : type.getDimensions())
+    if (slice.target->subscripts[dimension].fixed) {
+      prefix.push_back(fixedCoordinate(*slice.target, dimension));
+      sizes[slice.compute.at[dimension]] = emitter.index(emitter.statement, 1);
+    }
+  Value entries = update(slice, [&] { return storedValue(type); });
+  return ta::SetSliceOp::create(builder, entries.getLoc(),
+                                emitter.values.at(&target), prefix, entries);
+}
+
 Value FormulaEmitter::slice(const Update &slice) {
   const Variable &target = *slice.compute.target;
   ta::TensorType type = target.tensorType();
   TypedAttr fill = ta::identityOf(
       slice.compute.filledBy.value_or(Operator::Add), type.getElementType());
+  bool hasDenseFibres =
+      !type.isDense() && type.getNumSparseLevels() < type.getRank();
+  bool needsRefill = slice.compute.filledBy && hasDenseFibres;
+  if (!type.isDense() && !needsRefill && fixesLeadingLevels(*slice.target))
+    return splice(slice);
   Value result = update(slice, [&]() -> Value {
     // Has an entry where the target's indices are in the slice.
     Value inside;
@@ -75,10 +102,7 @@ Value FormulaEmitter::slice(const Update &slice) {
     return ta::JoinOp::create(builder, value.getLoc(), Operator::Second, rest,
                               value);
   });
-  bool hasDenseFibres =
-      !type.isDense() && type.getNumSparseLevels() < type.getRank();
-  return slice.compute.filledBy && hasDenseFibres ? refill(slice, result)
-                                                  : result;
+  return needsRefill ? refill(slice, result) : result;
 }
 
 //===-- Scatters ----------------------------------------------------------===//

@@ -10,6 +10,7 @@
 #include "dialects/ta/Operators.h"
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
+#include "passes/support/Target.h"
 
 using namespace mlir;
 
@@ -20,11 +21,20 @@ namespace halley {
 /// A guess at the length of a fibre of any tensor but the weights.
 static constexpr int64_t nominalFibre = 16, maxWorkFactor = 1 << 20;
 
+/// Whether `loop` visits one coordinate, which no loop around it changes.
+static bool isPinned(it::ForOp loop) {
+  return loop.getDomain().getDefiningOp<it::PointOp>() &&
+         (!isa<it::ForOp>(loop->getParentOp()) ||
+          isPinned(cast<it::ForOp>(loop->getParentOp())));
+}
+
 /// The loop around the kernel's write, or the one that gives its scalar, if
-/// any.
+/// any. In a slice, that is the first loop with more than one coordinate.
 static it::ForOp outerLoopOf(it::KernelOp kernel) {
   if (it::WriteOp write = kernel.getWrite()) {
     SmallVector<it::ForOp> loops = write.getLoops();
+    if (write.isPositional())
+      llvm::erase_if(loops, [&](it::ForOp loop) { return isPinned(loop); });
     return loops.empty() ? it::ForOp() : loops.front();
   }
   return kernel.getBody()->back().getOperand(0).getDefiningOp<it::ForOp>();
@@ -130,6 +140,15 @@ static void estimateWork(it::PartOp part, it::ForOp outer) {
     part.setWorkFactor(factor);
 }
 
+/// Whether a loop of the program would pay for launches that never use threads.
+static bool isSmallAndRepeated(it::PartOp part) {
+  auto work = static_cast<double>(part.getWorkFactor());
+  for (Value size : part.getWork())
+    work *= static_cast<double>(getConstantIntValue(size).value_or(INT64_MAX));
+  return !part.getWeights() && part->getParentOfType<LoopLikeOpInterface>() &&
+         work <= static_cast<double>(TargetDescription::of(part).serialWork);
+}
+
 namespace {
 struct Partition : impl::PartitionBase<Partition> {
   void runOnOperation() override {
@@ -144,8 +163,10 @@ struct Partition : impl::PartitionBase<Partition> {
       auto part = it::PartOp::create(
           builder, kernel.getLoc(), outer.getSize(), *combination,
           /*weights=*/Value(), /*work=*/ValueRange());
-      outer.getPartMutable().assign(part);
       estimateWork(part, outer);
+      if (isSmallAndRepeated(part))
+        return part.erase();
+      outer.getPartMutable().assign(part);
       explain(kernel.getLoc(), "{0}: threads take parts of {1}{2}{3}",
               kernel.getResultName(), outer.getIndexName(),
               part.getWeights() ? ", balanced by entries" : "",

@@ -107,6 +107,14 @@ Value Emitter::load(Value base, size_t offset, Type type) {
   return LLVM::LoadOp::create(*this, type, offsetBy(base, offset));
 }
 
+Value Emitter::loadCount(Value base, size_t offset) {
+  auto count = LLVM::LoadOp::create(*this, getI64Type(),
+                                    load(base, offset, pointerType()));
+  count.setOrdering(LLVM::AtomicOrdering::acquire);
+  count.setAlignment(sizeof(int64_t));
+  return count;
+}
+
 void Emitter::store(Value value, Value base, size_t offset) {
   LLVM::StoreOp::create(*this, value, offsetBy(base, offset));
 }
@@ -148,6 +156,21 @@ Value Emitter::callWithContext(StringRef name, Type result,
   SmallVector<Value> all = {owner(), number(siteOf(getLoc()))};
   llvm::append_range(all, arguments);
   return call(name, result, all);
+}
+
+Value Emitter::rarely(Value condition, Value usual,
+                      function_ref<Value()> emit) {
+  Block *before = getBlock();
+  Block *after = IRRewriter(*this).splitBlock(before, getInsertionPoint());
+  Value result = usual ? after->addArgument(usual.getType(), getLoc()) : usual;
+  auto passed = [](const Value &v) { return v ? ValueRange(v) : ValueRange(); };
+  Block *rare = createBlock(after);
+  LLVM::BrOp::create(*this, passed(emit()), after);
+  setInsertionPointToEnd(before);
+  LLVM::CondBrOp::create(*this, condition, rare, ValueRange(), after,
+                         passed(usual), std::pair(1U, 1000U));
+  setInsertionPointToStart(after);
+  return result;
 }
 
 } // namespace halley

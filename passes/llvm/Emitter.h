@@ -47,6 +47,9 @@ public:
   /// An array on the stack with each value in its slots.
   Value slots(mlir::ValueRange values);
   Value load(Value base, size_t offset, Type type);
+  /// The count of references that a field points to. Other threads may change
+  /// it.
+  Value loadCount(Value base, size_t offset);
   void store(Value value, Value base, size_t offset);
   /// A memref descriptor for `data`.
   Value view(Type memref, Value data, Value length = {});
@@ -58,6 +61,9 @@ public:
   /// Passes the context and this op's place before the arguments.
   Value callWithContext(llvm::StringRef name, Type result,
                         mlir::ValueRange arguments);
+  /// What `emit` gives if `condition` holds, which is seldom, and otherwise
+  /// `usual`. Both may be null.
+  Value rarely(Value condition, Value usual, llvm::function_ref<Value()> emit);
 
 private:
   mlir::LLVM::LLVMFuncOp function();

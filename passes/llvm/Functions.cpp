@@ -46,7 +46,8 @@ template <typename Op> struct FunctionLowering : EmittingPattern<Op> {
         rewriter, op.getLoc(),
         isKernel ? op.getName().str() : entrySymbolOf(op.getName()),
         LLVM::LLVMFunctionType::get(this->getVoidType(), pointers),
-        isKernel ? LLVM::Linkage::Internal : LLVM::Linkage::External);
+        isKernel || op.isPrivate() ? LLVM::Linkage::Internal
+                                   : LLVM::Linkage::External);
     Block *entry = function.addEntryBlock(rewriter);
     rewriter.setInsertionPointToEnd(entry);
     Emitter emitter = this->emitterFor(op, rewriter);
@@ -79,6 +80,20 @@ void addFunctionLowerings(Lowerings &lowerings) {
     }
     LLVM::ReturnOp::create(e, ValueRange());
     return {};
+  });
+  lowerings.add<rt::SweepOp>([](Emitter &e, auto op, auto in) -> Results {
+    SmallVector<int> places = {0};
+    for (Type type : op.getResultTypes())
+      places.push_back(places.back() + slotCount(e.convert(type)));
+    Value slots = e.stackSlots(places.back());
+    LLVM::CallOp::create(
+        e, TypeRange(), entrySymbolOf(op.getCallee()),
+        ValueRange{e.owner(), e.slots(in.getArguments()), slots});
+    Results results;
+    for (auto [type, place] : llvm::zip(op.getResultTypes(), places))
+      results.push_back(
+          e.load(slots, place * sizeof(HalleySlot), e.convert(type)));
+    return results;
   });
   lowerings.add<rt::ReturnOp>([](Emitter &e, auto, auto in) -> Results {
     if (Value value = in.getValue())

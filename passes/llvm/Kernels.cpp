@@ -32,23 +32,30 @@ static Value emitWork(Emitter &e, Op op, typename Op::Adaptor in) {
 /// slots: its address and its length.
 template <typename Op>
 static Value emitLaunch(Emitter &e, Op op, typename Op::Adaptor in) {
-  static_assert(sizeof(HalleyLaunch) == 6 * sizeof(HalleySlot));
+  static_assert(sizeof(HalleyLaunch) == 8 * sizeof(HalleySlot));
   SmallVector<Value> arguments;
+  std::string slotKinds;
   for (auto [type, value] :
        llvm::zip(op.getArguments().getTypes(), in.getArguments())) {
     if (!isa<MemRefType>(type)) {
       arguments.push_back(value);
+      slotKinds.append(slotCount(value.getType()), '-');
       continue;
     }
+    slotKinds += "a-";
     MemRefDescriptor array(value);
     arguments.append(
         {array.alignedPtr(e, e.getLoc()), array.size(e, e.getLoc(), 0)});
   }
+  SmallVector<Value> feeds(in.getFeeds());
+  if (!feeds.empty())
+    feeds.push_back(e.orNull({}));
   Value extent = in.getExtent();
   return e.slots({LLVM::AddressOfOp::create(e, e.pointerType(), op.getKernel()),
                   e.slots(arguments), extent ? extent : e.number(0),
                   e.orNull(in.getWeights()), emitWork(e, op, in),
-                  e.number(extent ? 1 : 0)});
+                  e.number(extent ? 1 : 0), e.slots(feeds),
+                  feeds.empty() ? e.orNull({}) : e.text(slotKinds)});
 }
 
 static void addLaunches(Lowerings &lowerings) {
@@ -68,12 +75,19 @@ static void addLaunches(Lowerings &lowerings) {
         {emitLaunch(e, op, in), in.getTarget(), e.foldCode(op.getCombiner())})};
   });
   lowerings.add<rt::AssembleOp>([](Emitter &e, auto op, auto in) -> Results {
+    if (op.getDeferred())
+      return {
+          e.callWithContext("halley_defer", e.pointerType(),
+                            {emitLaunch(e, op, in), e.typeCode(op.getType()),
+                             e.slots(in.getSizes()), e.slots(in.getFill()),
+                             e.foldCode(op.getCombiner())})};
     return {e.callWithContext(
         "halley_assemble", e.pointerType(),
         {emitLaunch(e, op, in), e.typeCode(op.getType()),
          e.slots(in.getSizes()), e.slots(in.getFill()),
          e.number(op.getOrdered()), e.foldCode(op.getCombiner()),
-         e.orNull(in.getShares()), e.number(op.getSharedLevels())})};
+         e.orNull(in.getShares()), e.number(op.getSharedLevels()),
+         in.getLargest() ? in.getLargest() : e.number(INT64_MAX)})};
   });
 }
 

@@ -57,9 +57,18 @@ static void addOwnership(Lowerings &lowerings) {
   lowerings.add<rt::ReleaseOp>([](Emitter &e, auto, auto in) -> Results {
     return {e.callWithContext("halley_release", {}, in.getTensor())};
   });
-  lowerings.add<rt::WritableOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_writable",
-                      {in.getTensor(), e.number(op.getLastUse())});
+  lowerings.add<rt::WritableOp>([](Emitter &e, auto, auto in) -> Results {
+    Value tensor = in.getTensor();
+    Value ofTensor =
+        e.loadCount(tensor, offsetof(HalleyTensor, tensorReferences));
+    Value ofValues =
+        e.loadCount(tensor, offsetof(HalleyTensor, valueReferences));
+    Value isShared = LLVM::ICmpOp::create(
+        e, LLVM::ICmpPredicate::ne, LLVM::OrOp::create(e, ofTensor, ofValues),
+        e.number(1));
+    return {e.rarely(isShared, tensor, [&] {
+      return e.callWithContext("halley_writable", e.pointerType(), tensor);
+    })};
   });
   lowerings.add<rt::AllocateOp>([](Emitter &e, auto op, auto in) {
     return makeTensor(e, "halley_allocate",
@@ -81,11 +90,6 @@ static void addConstructors(Lowerings &lowerings) {
                       {e.typeCode(op.getType()), e.numbers(op.getShape()),
                        e.slots(in.getValues())});
   });
-  lowerings.add<rt::SetEntryOp>([](Emitter &e, auto, auto in) {
-    return makeTensor(
-        e, "halley_set_entry",
-        {in.getTensor(), e.slots(in.getCoordinates()), e.slots(in.getValue())});
-  });
   lowerings.add<ta::PackOp>([](Emitter &e, auto op, auto in) {
     return makeTensor(e, "halley_pack",
                       {e.typeCode(op.getType()), e.slots(in.getSizes()),
@@ -97,10 +101,19 @@ static void addConstructors(Lowerings &lowerings) {
         {in.getTensor(), e.number(op.getWhich()), e.typeCode(op.getType())});
   });
   lowerings.add<ta::AlongOp>([](Emitter &e, auto op, auto in) {
-    int64_t order = op.getKind() == ta::Along::Sum         ? 0
-                    : op.getKind() == ta::Along::Ascending ? 1
-                                                           : -1;
-    return makeTensor(e, "halley_along", {in.getSource(), e.number(order)});
+    switch (op.getKind()) {
+    case ta::Along::Sum:
+      return makeTensor(e, "halley_cumsum", in.getSource());
+    case ta::Along::Rank:
+      return makeTensor(e, "halley_rank", in.getSource());
+    case ta::Along::Top:
+      return makeTensor(e, "halley_top", {in.getSource(), in.getCount()});
+    }
+  });
+  lowerings.add<ta::ShiftOp>([](Emitter &e, auto op, auto in) {
+    return makeTensor(e, "halley_shift",
+                      {in.getSource(), e.number(op.getLevelAttr().getInt()),
+                       e.number(op.getDistanceAttr().getInt()), in.getSize()});
   });
   lowerings.add<ta::ConvertOp>([](Emitter &e, auto op, auto in) {
     return makeTensor(
@@ -114,10 +127,44 @@ static void addConstructors(Lowerings &lowerings) {
   });
 }
 
+static void addChanges(Lowerings &lowerings) {
+  lowerings.add<rt::SetEntryOp>([](Emitter &e, auto op, auto in) {
+    return makeTensor(e, "halley_set_entry",
+                      {in.getTensor(), e.slots(in.getCoordinates()),
+                       e.slots(in.getValue()), e.number(op.getLazy())});
+  });
+  lowerings.add<rt::SetSliceOp>([](Emitter &e, auto op, auto in) {
+    return makeTensor(e, "halley_set_slice",
+                      {in.getTensor(), in.getSlice(),
+                       e.number(std::ssize(in.getPrefix())),
+                       e.slots(in.getPrefix()), e.number(op.getLazy())});
+  });
+  lowerings.add<rt::SettleOp>([](Emitter &e, auto, auto in) -> Results {
+    Value last = in.getLast() ? in.getLast() : e.number(INT64_MAX - 1);
+    Value isStale = LLVM::ICmpOp::create(
+        e, LLVM::ICmpPredicate::sge, last,
+        e.load(in.getTensor(), offsetof(HalleyTensor, firstUnsettled),
+               e.getI64Type()));
+    return {e.rarely(isStale, {}, [&] {
+      return e.callWithContext("halley_settle", {}, {in.getTensor(), last});
+    })};
+  });
+  lowerings.add<rt::ListOp>([](Emitter &e, auto op, auto in) -> Results {
+    Value bytes = e.number(op.getType().getElementTypeBitWidth() / 8);
+    Value room =
+        e.callWithContext("halley_list", e.pointerType(),
+                          {e.number(static_cast<int64_t>(op.getWhich())),
+                           LLVM::MulOp::create(e, in.getKept(), bytes),
+                           LLVM::MulOp::create(e, in.getCount(), bytes)});
+    return {e.view(op.getType(), room)};
+  });
+}
+
 void addTensorLowerings(Lowerings &lowerings) {
   addQueries(lowerings);
   addOwnership(lowerings);
   addConstructors(lowerings);
+  addChanges(lowerings);
 }
 
 } // namespace halley

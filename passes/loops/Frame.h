@@ -14,7 +14,7 @@ class Frame : public IndexBuilder {
 public:
   /// Values from outside `kernel` become arguments of `function`. Without one,
   /// the kernel's ops go where it stands.
-  Frame(it::KernelOp kernel, rt::KernelOp function)
+  Frame(mlir::Operation *kernel, rt::KernelOp function)
       : IndexBuilder(kernel), kernel(kernel), function(function) {
     if (function)
       setInsertionPointToEnd(&function.front());
@@ -41,7 +41,7 @@ public:
   Value seek(Value crd, Value begin, Value end, Value target);
 
 private:
-  it::KernelOp kernel;
+  mlir::Operation *kernel;
   rt::KernelOp function;
   mlir::IRMapping mapping;
   Values captures;

@@ -12,6 +12,8 @@
 #include "passes/support/Stages.h"
 #include "passes/support/Statement.h"
 
+#include "mlir/Transforms/RegionUtils.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -40,6 +42,16 @@ private:
 
 } // namespace
 
+/// The deferred tensors that `kernel` reads, which are lowered by now.
+static Values feedsOf(it::KernelOp kernel) {
+  llvm::SetVector<Value> used;
+  getUsedValuesDefinedAbove(kernel.getBodyRegion(), used);
+  return llvm::filter_to_vector(used, [](Value value) {
+    auto assemble = value.getDefiningOp<rt::AssembleOp>();
+    return assemble && assemble.getDeferred();
+  });
+}
+
 rt::KernelOp KernelLowering::keepUnlessKnown(rt::KernelOp function) {
   SmallVector<rt::KernelOp> &alike = functionsBySignature[{
       function.getFunctionType(), function.getArgAttrsAttr()}];
@@ -66,6 +78,7 @@ Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
       builder.getFunctionType({index, index},
                               kernel.getFormat() ? TypeRange() : results),
       kernel.getResultName(), ArrayAttr(), ArrayAttr());
+  function.setPrivate();
   Block *entry = function.addEntryBlock();
   Frame frame(kernel, function);
   rt::ReturnOp::create(
@@ -76,10 +89,11 @@ Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
   if (it::PartOp part = kernel.getPart())
     return Op::create(builder, loc, results, name, frame.captured(),
                       part.getExtent(), part.getWeights(), part.getWork(),
-                      part.getWorkFactor(), own...);
-  return Op::create(
-      builder, loc, results, name, frame.captured(), /*extent=*/Value(),
-      /*weights=*/Value(), /*work=*/ValueRange(), /*workFactor=*/1, own...);
+                      part.getWorkFactor(), feedsOf(kernel), own...);
+  return Op::create(builder, loc, results, name, frame.captured(),
+                    /*extent=*/Value(),
+                    /*weights=*/Value(), /*work=*/ValueRange(),
+                    /*workFactor=*/1, /*feeds=*/ValueRange(), own...);
 }
 
 Value KernelLowering::lowerScalar(it::KernelOp kernel) {
@@ -115,7 +129,8 @@ Value KernelLowering::lower(it::KernelOp kernel) {
       arith::ConstantOp::create(builder, kernel.getLoc(), kernel.getFill());
   return launch<rt::AssembleOp>(kernel, kernel.getType(), kernel.getSizes(),
                                 fill, isOrdered, kernel.getCombinerOrAny(),
-                                kernel.getShares(), kernel.getSharedLevels());
+                                kernel.getShares(), kernel.getSharedLevels(),
+                                kernel.getLargest(), kernel.getDeferred());
 }
 
 namespace {

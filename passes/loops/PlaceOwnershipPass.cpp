@@ -27,12 +27,26 @@ static bool isTensor(Value value) {
 
 static bool takesOperands(Operation *op) {
   return op->hasTrait<OpTrait::IsTerminator>() ||
-         isa<scf::ForOp, scf::WhileOp, rt::SetEntryOp>(op);
+         isa<scf::ForOp, scf::WhileOp, rt::SetEntryOp, rt::SetSliceOp>(op);
+}
+
+static Tensors borrowedBy(Operation *op);
+
+/// What the deferred kernels that `op` runs look at.
+static Tensors borrowedByFeedsOf(Operation *op) {
+  Tensors used, tensors;
+  if (isa<it::KernelOp>(op))
+    getUsedValuesDefinedAbove(op->getRegions(), used);
+  for (Value value : used)
+    if (auto feed = value.getDefiningOp<it::KernelOp>();
+        feed && feed.getDeferred())
+      tensors.set_union(borrowedBy(feed));
+  return tensors;
 }
 
 /// The tensors that `op` only looks at, itself or in its regions.
 static Tensors borrowedBy(Operation *op) {
-  Tensors tensors;
+  Tensors tensors = borrowedByFeedsOf(op);
   if (!takesOperands(op))
     tensors.insert_range(op->getOperands());
   getUsedValuesDefinedAbove(op->getRegions(), tensors);
@@ -42,16 +56,26 @@ static Tensors borrowedBy(Operation *op) {
 
 /// Allocates the result of a kernel that stores at known positions. An
 /// operand's values can become the result's only at its last use.
-static void addDestination(it::KernelOp kernel, const Tensors &dying) {
+static void addDestination(it::KernelOp kernel, Tensors &dying) {
   if (it::WriteOp write = kernel.getWrite(); !write || !write.isPositional())
     return;
   ImplicitLocOpBuilder builder(kernel.getLoc(), kernel);
-  auto reusable = llvm::filter_to_vector(
-      kernel.getOverwritable(), [&](Value v) { return dying.contains(v); });
+  Tensors fed = borrowedByFeedsOf(kernel);
+  auto reusable =
+      llvm::filter_to_vector(kernel.getOverwritable(), [&](Value v) {
+        return dying.contains(v) && !fed.contains(v);
+      });
   Value reused = reusable.empty() ? Value() : reusable.front();
-  if (Value into = kernel.getInto())
-    return kernel.getDestinationMutable().assign(
-        rt::WritableOp::create(builder, into, reused == into));
+  if (Value into = kernel.getInto()) {
+    if (reused != into)
+      rt::RetainOp::create(builder, into);
+    Value writable = rt::WritableOp::create(builder, into);
+    if (dying.remove(reused))
+      into.replaceUsesWithIf(writable, [&](OpOperand &use) {
+        return kernel->isAncestor(use.getOwner());
+      });
+    return kernel.getDestinationMutable().assign(writable);
+  }
   if (reused)
     explain(kernel.getLoc(),
             "{0}: overwrites an operand's values, unless they are shared",
@@ -151,6 +175,10 @@ struct PlaceOwnership : impl::PlaceOwnershipBase<PlaceOwnership> {
     getOperation().walk([](ta::SetOp set) {
       IRRewriter(set).replaceOpWithNewOp<rt::SetEntryOp>(
           set, set.getTensor(), set.getCoordinates(), set.getValue());
+    });
+    getOperation().walk([](ta::SetSliceOp set) {
+      IRRewriter(set).replaceOpWithNewOp<rt::SetSliceOp>(
+          set, set.getTensor(), set.getPrefix(), set.getSlice());
     });
     for (Block &block : getOperation().getBody())
       BlockOwnership::place(block, {});

@@ -3,6 +3,7 @@
 #include "dialects/ta/Levels.h"
 #include "passes/plan/Services.h"
 #include "passes/support/Assembly.h"
+#include "passes/support/Match.h"
 
 using namespace mlir;
 
@@ -112,13 +113,30 @@ void NestCost::addTerm(Term term) {
     leave(term->indices);
 }
 
+/// Whether a match that `term` needs leaves `index` one coordinate at most.
+static bool isSolvedIn(Term term, Index index, const Depths &depths) {
+  if (term->is(Match) && term->free.contains(index) && isSolvable(term, index))
+    return llvm::all_of(term->free, [&](Index other) {
+      return depths.lookup_or(other, UINT_MAX) <= depths.lookup(index);
+    });
+  return ta::needsEveryOperand(term->presence()) &&
+         llvm::any_of(term->operands, [&](Term operand) {
+           return isSolvedIn(operand, index, depths);
+         });
+}
+
 static double ofWrite(const Statement &statement,
                       const TargetDescription &target) {
   bool isStrided = statement.loops.back() != statement.levels.back();
-  switch (chooseAssembly(statement.loops,
-                         {statement.levels, statement.knowsPositions(),
-                          static_cast<bool>(statement.into), statement.fill,
-                          statement.combiner})) {
+  Depths depths = depthsOf(statement.loops);
+  auto loops = llvm::filter_to_vector(statement.loops, [&](Index index) {
+    return !statement.root->hasMatch ||
+           llvm::is_contained(statement.levels, index) ||
+           !isSolvedIn(statement.root, index, depths);
+  });
+  switch (chooseAssembly(loops, {statement.levels, statement.knowsPositions(),
+                                 static_cast<bool>(statement.into),
+                                 statement.fill, statement.combiner})) {
   case it::WriteKind::Store:
     return isStrided ? target.stridedLoad : target.store;
   case it::WriteKind::Accumulate:
@@ -129,7 +147,13 @@ static double ofWrite(const Statement &statement,
     return target.workspace;
   case it::WriteKind::Insert:
   case it::WriteKind::Collect:
-    return target.collect;
+    // The sooner a scatter's row is known, the longer the runs that need no
+    // sorting.
+    return target.collect *
+           (statement.root->hasMatch
+                ? 0.5 + 0.5 * depths.lookup(statement.levels.front()) /
+                            depths.size()
+                : 1);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "passes/Passes.h"
 #include "passes/plan/Direction.h"
 #include "passes/plan/Hoisting.h"
+#include "passes/plan/Memory.h"
 #include "passes/plan/Search.h"
 #include "passes/plan/Services.h"
 #include "passes/support/Explain.h"
@@ -73,15 +74,11 @@ Term PlanEmitter::accessTo(Term planned) {
   return emitted[planned->temporary] = pool.make(access);
 }
 
-/// Runs whichever of two plans the operands' entry counts favour.
+/// Runs the `other` plan if `condition` holds.
 static Value emitEither(OpBuilder &builder, TermPool &pool,
                         const Statement &statement, const Plan &usual,
-                        const Plan &opposite) {
+                        const Plan &other, Value condition) {
   Location loc = statement.loc;
-  explain(loc,
-          "{0}: {1}, or {2} if the numbers of entries favour that at run time",
-          statement.label, usual.statement.foldsLoops() ? "pushes" : "pulls",
-          usual.statement.foldsLoops() ? "pulls" : "pushes");
   auto arm = [&](const Plan &plan, bool isPinned) {
     return [&, isPinned](OpBuilder &inside, Location) {
       scf::YieldOp::create(
@@ -89,9 +86,9 @@ static Value emitEither(OpBuilder &builder, TermPool &pool,
           PlanEmitter(inside, pool, statement, isPinned).emit(plan.statement));
     };
   };
-  return scf::IfOp::create(
-             builder, loc, emitIsCheaper(builder, opposite, usual),
-             arm(opposite, /*isPinned=*/true), arm(usual, /*isPinned=*/false))
+  return scf::IfOp::create(builder, loc, condition,
+                           arm(other, /*isPinned=*/true),
+                           arm(usual, /*isPinned=*/false))
       .getResult(0);
 }
 
@@ -121,8 +118,29 @@ struct PlanStatements : impl::PlanStatementsBase<PlanStatements> {
       Statement turned = statement;
       turned.direction = best.statement.foldsLoops() ? ta::Direction::Pull
                                                      : ta::Direction::Push;
-      if (Plan opposite = search.plan(turned); mayBeCheaper(opposite, best))
-        return emitEither(builder, pool, statement, best, opposite);
+      if (Plan opposite = search.plan(turned); mayBeCheaper(opposite, best)) {
+        bool pushes = best.statement.foldsLoops();
+        explain(statement.loc,
+                "{0}: {1}, or {2} if the numbers of entries favour that at run "
+                "time",
+                statement.label, pushes ? "pushes" : "pulls",
+                pushes ? "pulls" : "pushes");
+        return emitEither(builder, pool, statement, best, opposite,
+                          emitIsCheaper(builder, opposite, best));
+      }
+    }
+    if (Term product = findWholeProduct(best.statement)) {
+      Search again(builder.getBlock(), statement, pool, optimize, mayHoist);
+      again.sparesMemory = true;
+      if (Plan lean = again.plan(statement);
+          !findWholeProduct(lean.statement)) {
+        explain(
+            statement.loc,
+            "{0}: its dense product is held whole, unless that turns out large",
+            statement.label.empty() ? "scalar" : statement.label.getValue());
+        return emitEither(builder, pool, statement, best, lean,
+                          emitIsTooLarge(builder, product, statement));
+      }
     }
     return PlanEmitter(builder, pool, statement, /*isPinned=*/false)
         .emit(best.statement);

@@ -2,6 +2,7 @@
 
 #include "passes/plan/Cost.h"
 #include "passes/plan/Hoisting.h"
+#include "passes/plan/Memory.h"
 #include "passes/plan/Orders.h"
 #include "passes/plan/Services.h"
 #include "passes/sharing/OutputDomain.h"
@@ -16,7 +17,8 @@ using enum TermKind;
 
 /// What a copy costs, relatively, once it is hoisted out of a loop.
 static constexpr double hoistedShare = 1.0 / 50;
-/// A hint is obeyed unless that would walk all the points of a sparse matrix.
+/// A hint is obeyed, and memory spared, unless that would walk all the points
+/// of a sparse matrix.
 static constexpr double againstHint = 1e4;
 
 /// Ties go to the earlier plan, which is closer to what was written.
@@ -75,6 +77,8 @@ Plan Search::evaluate(Statement nest, const Choices &choices, bool maySpillRoot,
   for (Term access : accessesIn(nest.root))
     if (access->temporary)
       cost += access->temporary->plan.cost;
+  if (sparesMemory && findWholeProduct(nest))
+    cost *= againstHint;
   return {std::move(nest), cost};
 }
 

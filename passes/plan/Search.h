@@ -24,6 +24,9 @@ public:
 
   Plan plan(Statement statement) { return plan(std::move(statement), true); }
 
+  /// Whether to shun the temporaries that Memory.h describes.
+  bool sparesMemory = false;
+
 private:
   /// A statement with one grouping of its root.
   struct Problem {

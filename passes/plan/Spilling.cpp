@@ -25,7 +25,11 @@ ta::TensorType Spiller::sparseFormatFor(Term source, ArrayRef<Index> levels) {
       return user->temporaryType(source->type, access->format.getLevels());
   SmallVector<LevelKind> kinds = exactKindsFor(source, levels);
   Index first = levels.front();
-  if (llvm::count(kinds, LevelKind::CU) > 1 && shape.isWalkable(first) &&
+  // With a compressed first level, it-feed can make a product in strips.
+  bool mayBeFed =
+      source->hasReduction && source != user->root && depths.lookup(first) == 1;
+  if (!mayBeFed && llvm::count(kinds, LevelKind::CU) > 1 &&
+      shape.isWalkable(first) &&
       shape.size(first) <= maxPadding * shape.entries(source, first))
     kinds.front() = LevelKind::D;
   return user->temporaryType(source->type, kinds);

@@ -7,6 +7,7 @@
 #include "dialects/ta/Levels.h"
 #include "passes/Passes.h"
 #include "passes/sharing/OutputDomain.h"
+#include "passes/sharing/Shift.h"
 #include "passes/support/Explain.h"
 
 using namespace mlir;
@@ -52,23 +53,41 @@ static void explainArrays(const Statement &statement,
     bool isLeaf = level + 1 == format.getRank();
     if (ta::traitsOf(format, level).hasPos)
       explainArray("pos", level, isShared);
-    if (ta::traitsOf(format, level).hasCrd)
+    auto shift = isShared ? domain.sharing.source.getDefiningOp<ta::ShiftOp>()
+                          : ta::ShiftOp();
+    if (shift && shift.getLevel() == level)
+      explain(statement.loc, "{0}.crd{1}: assembled, as {2}.crd{1} plus {3}",
+              statement.label.getValue(), level,
+              domain.access->label.getValue(), shift.getDistance());
+    else if (ta::traitsOf(format, level).hasCrd)
       explainArray("crd", level,
                    isShared || (isLeaf && domain.sharing.sharesLeaves));
   }
 }
 
-namespace {
+/// Sharing only the outer levels of a product would have it held whole.
+static bool holdsProductForLittle(const OutputDomain &domain) {
+  auto product = domain.access
+                     ? domain.sharing.source.getDefiningOp<ta::NestOp>()
+                     : ta::NestOp();
+  return product && product.getCombiner() && !domain.sharing.sharesLeaves &&
+         domain.sharing.levels < domain.access->format.getNumSparseLevels();
+}
 
+namespace {
 struct InferOutputDomain : impl::InferOutputDomainBase<InferOutputDomain> {
   using InferOutputDomainBase::InferOutputDomainBase;
 
   void runOnOperation() override {
     rewriteStatements<ta::StatementOp>(
         getOperation(),
-        [&](OpBuilder &builder, Statement &statement, TermPool &) -> Value {
-          if (!statement.format() || statement.sharing.source ||
-              !infer(statement))
+        [&](OpBuilder &builder, Statement &statement, TermPool &pool) -> Value {
+          if (!statement.format() || statement.sharing.source)
+            return {};
+          if (share && !statement.isPlanned &&
+              !inferOutputDomain(statement).access)
+            shareThroughShift(builder, statement, pool);
+          if (!infer(statement))
             return {};
           return emitStatement(builder, statement);
         });
@@ -80,8 +99,9 @@ struct InferOutputDomain : impl::InferOutputDomainBase<InferOutputDomain> {
     statement.sharing = domain.sharing;
     size_t followed = statement.levelsFollowed();
     if (statement.isPlanned &&
-        ArrayRef(statement.loops).take_front(followed) !=
-            ArrayRef(statement.levels).take_front(followed))
+        (holdsProductForLittle(domain) ||
+         ArrayRef(statement.loops).take_front(followed) !=
+             ArrayRef(statement.levels).take_front(followed)))
       domain = {};
     if (domain.access || statement.isPlanned)
       explainArrays(statement, domain);

@@ -159,7 +159,8 @@ void Numbering::visit(Operation *op) {
   llvm::TypeSwitch<Operation *>(op)
       .Case([&](ta::StatementOp statement) { visitStatement(statement); })
       .Case([&](ta::AlongOp along) {
-        copy(along.getSource(), along.getResult());
+        if (along.getKind() != ta::Along::Top)
+          copy(along.getSource(), along.getResult());
       })
       .Case([&](scf::ForOp loop) { visitFor(loop); })
       .Case([&](scf::WhileOp loop) { visitWhile(loop); })

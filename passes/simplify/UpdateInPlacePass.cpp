@@ -7,6 +7,7 @@
 #include "passes/Passes.h"
 #include "passes/simplify/Update.h"
 #include "passes/support/Explain.h"
+#include "passes/support/Overlap.h"
 #include "passes/support/Presence.h"
 
 using namespace mlir;
@@ -28,14 +29,6 @@ static bool isLastUse(Value tensor, Operation *op) {
          isLastUse(tensor, op->getParentOp());
 }
 
-/// The reads of a tensor that its own update could overwrite too soon. They
-/// would make the update work on a copy.
-static SmallVector<Term> strayReadsIn(const Statement &update) {
-  return llvm::filter_to_vector(accessesIn(update.root), [&](Term access) {
-    return access->value == update.into && access->indices != update.levels;
-  });
-}
-
 /// Whether the loops walk each level of the result in full anyway, as in
 /// `x[i] += A[i,j] * x[j]` with the rows of `A` dense.
 static bool walksAsMuchAsACopy(const Statement &update, ArrayRef<Term> reads) {
@@ -48,7 +41,8 @@ static bool walksAsMuchAsACopy(const Statement &update, ArrayRef<Term> reads) {
   Indices alike;
   alike.insert(update.levels[sparse.front()]);
   for (Term read : reads)
-    alike.insert(read->indices[sparse.front()]);
+    if (read->is(TermKind::Access))
+      alike.insert(read->indices[sparse.front()]);
   return llvm::any_of(accessesIn(update.root), [&](Term access) {
     Value first = access->indices.front();
     return access->isSparseAccess() &&
@@ -87,9 +81,9 @@ static Value updateInPlace(OpBuilder &builder, const Statement &statement,
   std::optional<Statement> update = asUpdate(statement, pool);
   if (!update)
     return {};
-  if (SmallVector<Term> reads = strayReadsIn(*update);
-      (!reads.empty() || gathersFrom(update->root, update->into)) &&
-      !walksAsMuchAsACopy(*update, reads) &&
+  // Stray reads would make the update work on a copy.
+  if (SmallVector<Term> reads = strayReadsOf(update->into, *update);
+      !reads.empty() && !walksAsMuchAsACopy(*update, reads) &&
       isLastUse(update->into, &*builder.getInsertionPoint()))
     update->root = storeChange(builder, *update, pool);
   return emitStatement(builder, *update);

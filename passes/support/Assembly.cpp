@@ -22,7 +22,9 @@ it::WriteKind chooseAssembly(ArrayRef<Value> loops,
                ? it::WriteKind::Accumulate
                : it::WriteKind::Collect;
   }
-  if (loops == levels)
+  // A logical fold turns even a lone entry into 0 or 1.
+  if (loops == levels &&
+      !(destination.combiner && ta::traitsOf(*destination.combiner).givesTruth))
     return it::WriteKind::Append;
   ArrayRef<Value> above = levels.drop_back();
   return destination.combiner && loops.take_front(above.size()) == above &&

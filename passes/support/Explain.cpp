@@ -1,6 +1,6 @@
 #include "passes/support/Explain.h"
 
-#include "dialects/ta/TA.h"
+#include "dialects/rt/RT.h"
 
 #include "mlir/IR/Remarks.h"
 #include "llvm/ADT/MapVector.h"
@@ -18,6 +18,11 @@ FileLineColLoc placeOf(Location loc) {
 unsigned lineOf(Location loc) {
   FileLineColLoc place = placeOf(loc);
   return place ? place.getLine() : 0;
+}
+
+StringRef labelOf(Operation *function) {
+  auto kernel = dyn_cast<rt::KernelOp>(function);
+  return kernel ? kernel.getLabel() : "loop";
 }
 
 void addExplanation(Location loc, const llvm::formatv_object_base &text) {

@@ -14,6 +14,9 @@ namespace halley {
 mlir::FileLineColLoc placeOf(mlir::Location loc);
 unsigned lineOf(mlir::Location loc);
 
+/// What to call a kernel's result, or a sweep.
+llvm::StringRef labelOf(mlir::Operation *function);
+
 void addExplanation(mlir::Location loc, const llvm::formatv_object_base &text);
 
 /// Adds a line to the explanation of the statement at `loc`, if one is wanted.

@@ -15,7 +15,7 @@ static std::pair<Stage, Stage> lifetimeOf(Operation *op) {
     return {TA, LLVM};
   if (isa<ta::ComputeOp, func::CallOp>(op))
     return {TA, TA};
-  if (isa<ta::SetOp>(op))
+  if (isa<ta::SetOp, ta::SetSliceOp>(op))
     return {TA, Trees};
   if (isa<ta::NestOp>(op))
     return {Planned, Planned};
@@ -30,7 +30,7 @@ static std::pair<Stage, Stage> lifetimeOf(Operation *op) {
   if (isa_and_present<it::ITDialect>(dialect))
     return {Trees, Owned};
   if (isa<rt::RetainOp, rt::ReleaseOp, rt::AllocateOp, rt::WritableOp,
-          rt::SetEntryOp>(op))
+          rt::SetEntryOp, rt::SetSliceOp, rt::SettleOp>(op))
     return {Owned, Vectors};
   if (isa_and_present<rt::RTDialect, memref::MemRefDialect>(dialect))
     return {Loops, Vectors};

@@ -75,6 +75,7 @@ static Term readTerm(Value entry, TermPool &pool) {
           [&](ta::ScalarOp op) { return pool.scalar(op.getValue(), node.loc); })
       .Case([&](ta::GatherOp op) {
         node.value = op.getTensor();
+        llvm::append_range(node.indices, op.getPrefix());
         return as(Gather);
       })
       .Case([&](ta::MatchOp op) {
@@ -200,7 +201,8 @@ Value TermEmitter::emit(Term term) {
   case Access:
     return emitAccess(term);
   case Gather:
-    return ta::GatherOp::create(inside, loc, type, term->value, lhs);
+    return ta::GatherOp::create(inside, loc, type, term->value, lhs,
+                                term->indices);
   case Match:
     return ta::MatchOp::create(inside, loc, type, indicesOf(term).front(), lhs);
   case Scalar:

@@ -29,6 +29,9 @@ struct TargetDescription {
   /// must combine what they make.
   double combining = 1.3;
 
+  /// Up to this many innermost iterations are not worth a launch.
+  int64_t serialWork = 1 << 14;
+
   /// For the module around `op`.
   static TargetDescription of(mlir::Operation *op) {
     TargetDescription target;

@@ -243,13 +243,6 @@ void walk(Term term, function_ref<void(Term)> visit) {
     walk(operand, visit);
 }
 
-bool gathersFrom(Term term, Value tensor) {
-  return (term->is(Gather) && term->value == tensor) ||
-         llvm::any_of(term->operands, [&](Term operand) {
-           return gathersFrom(operand, tensor);
-         });
-}
-
 SmallVector<Term> accessesIn(Term term) {
   llvm::SetVector<Term, SmallVector<Term>> accesses;
   walk(term, [&](Term inner) {

@@ -52,9 +52,9 @@ struct TermNode {
   bool isRare = false;
   /// The second operand of Full is a Scalar.
   llvm::SmallVector<Term, 2> operands;
-  /// An access's subscripts by level, a reduction's own indices from the
-  /// outermost, or the indices that a coordinate, a match or a random number
-  /// names.
+  /// An access's subscripts by level, a gather's prefix, a reduction's own
+  /// indices from the outermost, or the indices that a coordinate, a match or a
+  /// random number names.
   llvm::SmallVector<mlir::Value, 4> indices;
   /// A tensor, a scalar that is not constant, or a random key.
   mlir::Value value;
@@ -144,9 +144,6 @@ bool haveSameIndices(Term a, Term b);
 
 /// Visits `term` and all beneath it, parents first.
 void walk(Term term, llvm::function_ref<void(Term)> visit);
-
-/// Whether `term` gathers from `tensor`.
-bool gathersFrom(Term term, mlir::Value tensor);
 
 /// The accesses in `term`, from left to right, each once.
 llvm::SmallVector<Term> accessesIn(Term term);

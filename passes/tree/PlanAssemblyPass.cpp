@@ -74,7 +74,11 @@ struct PlanAssembly : impl::PlanAssemblyBase<PlanAssembly> {
 
     if (write.getKind() == WriteKind::Workspace) {
       OpBuilder builder(kernel.getContext());
-      builder.setInsertionPointAfter(write.getLoops()[levels.size() - 1]);
+      SmallVector<it::ForOp> loops = write.getLoops();
+      auto *gathering = loops.begin();
+      for (size_t above = levels.size() - 1; above > 0; ++gathering)
+        above -= write.divides(*gathering);
+      builder.setInsertionPointAfter(*gathering);
       it::DrainOp::create(builder, kernel.getLoc(),
                           ArrayRef(levels).drop_back());
     }

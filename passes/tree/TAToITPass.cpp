@@ -7,6 +7,7 @@
 //   =>  it.for %i in range {
 //         it.for %j in intersect(row of A, row of B) { it.write insert } }
 #include "passes/Passes.h"
+#include "passes/support/Overlap.h"
 #include "passes/support/Stages.h"
 #include "passes/tree/Nest.h"
 
@@ -26,24 +27,20 @@ static SmallVector<Value> overwritableIn(const Statement &statement) {
     return access->value == statement.sharing.source;
   });
   llvm::SetVector<Value> tensors;
-  auto isAligned = [&](Term access) {
-    return !statement.foldsLoops() && access->indices == statement.levels &&
-           access->type == statement.fill.getType() &&
+  auto liesAsResult = [&](Term access) {
+    return access->type == statement.fill.getType() &&
            access->format.getLevels() == statement.format().getLevels() &&
            (access->isEverywhere ||
             (source != accesses.end() &&
              access->patternKey() == (*source)->patternKey()));
   };
   for (Term access : accesses)
-    if (!statement.into && isAligned(access))
+    if (!statement.into && liesAsResult(access))
       tensors.insert(access->value);
   if (statement.into)
     tensors.insert(statement.into);
-  for (Term access : accesses)
-    if (!isAligned(access))
-      tensors.remove(access->value);
   tensors.remove_if(
-      [&](Value tensor) { return gathersFrom(statement.root, tensor); });
+      [&](Value tensor) { return !strayReadsOf(tensor, statement).empty(); });
   return llvm::to_vector(tensors);
 }
 
@@ -54,7 +51,8 @@ static Value emitKernel(OpBuilder builder, const Statement &statement,
       builder, statement.loc, statement.type, statement.label.getValue(), sizes,
       statement.fill, ta::OperatorAttr(), statement.into,
       sharing.levels > 0 ? sharing.source : Value(), sharing.levels,
-      /*prefills=*/false, overwritableIn(statement), /*destination=*/Value());
+      /*prefills=*/false, overwritableIn(statement), /*destination=*/Value(),
+      /*largest=*/Value());
   kernel.setCombiner(statement.combiner);
   builder.createBlock(&kernel.getBodyRegion());
   emitNest(builder, statement, pool);

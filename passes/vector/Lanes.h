@@ -1,6 +1,8 @@
 // How the values inside a loop differ from one iteration to the next.
 #pragma once
 
+#include "passes/support/Flow.h"
+
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -17,12 +19,6 @@ enum class Variation : uint8_t {
 /// Whether the user's result grows by 1 when this operand does, and the others
 /// stay.
 bool shifts(mlir::OpOperand &use);
-
-/// Whether `op` is a loop, a branch, or the terminator of one.
-bool isControl(mlir::Operation *op);
-
-/// The values that such an op passes `operand` on to.
-llvm::SmallVector<mlir::Value, 2> successorsOf(mlir::OpOperand &operand);
 
 struct Lanes {
   /// Fails if several iterations of `loop` cannot run as the lanes of vectors:

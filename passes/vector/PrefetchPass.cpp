@@ -144,6 +144,9 @@ static bool isLoneGather(memref::LoadOp load) {
 namespace {
 struct Prefetch : impl::PrefetchBase<Prefetch> {
   void runOnOperation() override {
+    // A sweep would take its sample in each iteration.
+    if (!isa<rt::KernelOp>(getOperation()))
+      return;
     DenseMap<Value, Value> jumpsAbout;
     getOperation().walk([&](Operation *op) {
       auto gather = [&](auto load) {

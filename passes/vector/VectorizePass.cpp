@@ -46,7 +46,7 @@ static void vectorize(scf::ForOp loop, const Lanes &lanes,
   int64_t registers = registersFor(loop, lanes);
   int64_t tile = registers * perRegister;
   explain(loop.getLoc(), "{0}: vectors of up to {1} run along {2}",
-          loop->getParentOfType<rt::KernelOp>().getLabel(), tile,
+          labelOf(loop->getParentOfType<FunctionOpInterface>()), tile,
           lanes.hasInnerLoop
               ? "a loop around others, whose sums stay in registers"
               : "an innermost loop");

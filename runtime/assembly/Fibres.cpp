@@ -35,6 +35,15 @@ void FibreWriter::growEntries(int64_t count) {
   grow(fibres.values, values);
 }
 
+void FibreWriter::copy(const Tensor &source, int64_t parent, Range fibre) {
+  reserve(fibre.size());
+  Level leaves = source.level(rank - 1);
+  Indices room = crdRoom();
+  for (int64_t at = fibre.begin; at < fibre.end; ++at)
+    room.set(at - fibre.begin, leaves.coordinate(parent, at));
+  copyWords(valueRoom(), source.valueWords().from(fibre.begin), fibre.size());
+}
+
 void FibreWriter::growTable() {
   fibreCapacity = std::max<int64_t>(16, 2 * fibreCapacity);
   Buffer larger = context.allocate(fibreCapacity * rank, sizeof(int64_t));

@@ -32,6 +32,9 @@ public:
   Indices crdRoom() const { return crd.from(fibres.entryCount); }
   Words valueRoom() const { return values.from(fibres.entryCount); }
 
+  /// Fills the room with a fibre of `source`, as forEachFibre gives it.
+  void copy(const Tensor &source, int64_t parent, Range fibre);
+
   /// Keeps the first `count` entries of the room, if any, beneath `prefix`.
   void close(const int64_t *prefix, int64_t count) {
     if (count == 0)

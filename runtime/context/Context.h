@@ -88,6 +88,8 @@ public:
   std::set<std::pair<uint64_t, uint64_t>> drainedPipes;
   /// By thread, from the first launch that assembles a result.
   std::vector<std::shared_ptr<DenseWorkspace>> workspaces;
+  /// See halley_list.
+  std::vector<Buffer> lists;
   /// Null unless they are to be printed.
   const std::unique_ptr<Statistics> statistics;
 

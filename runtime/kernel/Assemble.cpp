@@ -1,116 +1,9 @@
 // Runs kernels whose result's pattern is known only once they have run.
-#include "runtime/assembly/Sort.h"
-#include "runtime/context/Copy.h"
-#include "runtime/kernel/Runner.h"
-#include "runtime/kernel/Workspace.h"
+#include "runtime/kernel/Assembler.h"
 
 using namespace halley::runtime;
 
 namespace {
-
-struct Assembly {
-  const HalleyLaunch &launch;
-  Blueprint blueprint;
-  Fold fold;
-};
-
-class Assembler : public Runner {
-public:
-  Assembler(Context &context, int thread, const Assembly &assembly)
-      : Runner(context, assembly.launch), type(assembly.blueprint.type),
-        gathered(context, thread, type.element, assembly.fold,
-                 assembly.blueprint.sizes[type.dimensions[type.rank - 1]]) {}
-
-  static Assembler &of(HalleyPart *part) {
-    return *static_cast<Assembler *>(part);
-  }
-
-  void runOrdered(int64_t part, int64_t parts, FibreWriter &output) {
-    writer = &output;
-    run(part, parts);
-  }
-
-  std::vector<EntryChunk> runUnordered(int64_t part, int64_t parts) {
-    if (!staging)
-      writer = &staging.emplace(context, type);
-    run(part, parts);
-    return std::move(chunks);
-  }
-
-  void reserve(int64_t count) {
-    writer->reserve(count);
-    crd = writer->crdRoom().data;
-    values = writer->valueRoom().data;
-  }
-
-  void closeFibre(const int64_t *prefix, int64_t count) {
-    if (staging)
-      collectFibre(prefix, count);
-    else
-      writer->close(prefix, count);
-  }
-
-  void add(int64_t coordinate, const HalleySlot *value) {
-    gathered.add(*this, coordinate, value);
-  }
-
-  void drain(const int64_t *prefix) {
-    closeFibre(prefix, gathered.drain(*writer));
-  }
-
-  void collect(const int64_t *coordinates, const HalleySlot *value) {
-    chunkWithRoom(1).append(coordinates, loadBits(value, type.element.bytes));
-  }
-
-  /// Whether to merge a vector's collected entries in the dense workspace. If
-  /// one exists already, that beats sorting them on a few threads.
-  bool shouldJoin(int64_t count) const {
-    constexpr int maxIdleThreads = 4;
-    return type.rank == 1 && gathered.isDense() &&
-           context.threadsFor(double(count)) <= maxIdleThreads;
-  }
-
-  Fibres join(std::span<const EntryChunk> pieces) {
-    for (const EntryChunk &piece : pieces)
-      gathered.addAll(piece.crd[0], piece.values, piece.count);
-    FibreWriter output(context, type);
-    output.close(nullptr, gathered.drain(output));
-    return std::move(output).finish();
-  }
-
-private:
-  /// Chunks grow geometrically, and a full one is never copied.
-  EntryChunk &chunkWithRoom(int64_t count) {
-    constexpr int64_t firstChunk = 32, largestChunk = 1 << 20;
-    if (!chunks.empty() &&
-        chunks.back().count + count <= chunks.back().capacity)
-      return chunks.back();
-    int64_t usual = chunks.empty()
-                        ? firstChunk
-                        : std::min(2 * chunks.back().capacity, largestChunk);
-    return chunks.emplace_back(context, type, std::max(usual, count));
-  }
-
-  [[gnu::noinline]] void collectFibre(const int64_t *prefix, int64_t count) {
-    if (count == 0)
-      return;
-    EntryChunk &chunk = chunkWithRoom(count);
-    int last = type.rank - 1;
-    for (int level = 0; level < last; ++level)
-      fillWords(chunk.crd[level].from(chunk.count), count, prefix[level]);
-    copyWords(chunk.crd[last].from(chunk.count), writer->crdRoom(), count);
-    copyWords(chunk.values.from(chunk.count), writer->valueRoom(), count);
-    chunk.count += count;
-  }
-
-  const TensorType &type;
-  FibreWriter *writer = nullptr;
-  Workspace gathered;
-  /// For unordered entries: the kernel writes each fibre here, and it is then
-  /// copied to `chunks`.
-  std::optional<FibreWriter> staging;
-  std::vector<EntryChunk> chunks;
-};
 
 /// Even on one thread, small parts keep what they write in the cache.
 int64_t orderedPartCount(const Context &context, const HalleyLaunch &launch) {
@@ -125,10 +18,11 @@ int64_t orderedPartCount(const Context &context, const HalleyLaunch &launch) {
 TensorRef assembleOrdered(Context &context, const Assembly &assembly) {
   int64_t parts = orderedPartCount(context, assembly.launch);
   PerThread assemblers(context, parts, [&](int thread) {
-    return Assembler(context, thread, assembly);
+    return Assembler(context, context.workspaces[thread], assembly);
   });
   auto produce = [&](int64_t part, int thread, FibreWriter &writer) {
-    assemblers[thread].runOrdered(part, parts, writer);
+    assemblers[thread].writeTo(writer);
+    assemblers[thread].run(part, parts);
   };
   const Blueprint &blueprint = assembly.blueprint;
   return buildFromFibres(
@@ -139,7 +33,7 @@ TensorRef assembleOrdered(Context &context, const Assembly &assembly) {
 TensorRef assembleUnordered(Context &context, const Assembly &assembly) {
   int64_t parts = partCount(context, assembly.launch);
   PerThread assemblers(context, parts, [&](int thread) {
-    return Assembler(context, thread, assembly);
+    return Assembler(context, context.workspaces[thread], assembly);
   });
   std::vector<std::vector<EntryChunk>> collected(parts);
   context.forEachPart(parts, [&](int64_t part, int thread) {
@@ -163,7 +57,8 @@ HalleyTensor *halley_assemble(HalleyContext *opaque, HalleySite site,
                               const HalleyLaunch *launch, HalleyType code,
                               const int64_t *sizes, const HalleySlot *fill,
                               int64_t isOrdered, int64_t fold,
-                              HalleyTensor *pattern, int64_t sharedLevels) {
+                              HalleyTensor *pattern, int64_t sharedLevels,
+                              int64_t largest) {
   Context &context = Context::enter(opaque, site);
   TensorType type = TensorType::decode(code);
   // A kernel stores coordinates as indices, so it must not run if they don't
@@ -175,9 +70,21 @@ HalleyTensor *halley_assemble(HalleyContext *opaque, HalleySite site,
                     {type, sizes, loadBits(fill, type.element.bytes),
                      static_cast<Tensor *>(pattern),
                      static_cast<int>(sharedLevels)},
-                    static_cast<Fold>(fold)};
+                    static_cast<Fold>(fold),
+                    largest};
   return context.adopt(isOrdered ? assembleOrdered(context, assembly)
                                  : assembleUnordered(context, assembly));
+}
+
+HalleyTensor *halley_defer(HalleyContext *opaque, HalleySite site,
+                           const HalleyLaunch *launch, HalleyType type,
+                           const int64_t *sizes, const HalleySlot *fill,
+                           int64_t fold) {
+  Tensor &standIn = Tensor::of(halley_empty(opaque, site, type, sizes));
+  standIn.recipe = std::make_unique<Recipe>(
+      *launch, loadBits(fill, standIn.type.element.bytes),
+      static_cast<Fold>(fold));
+  return &standIn;
 }
 
 void halley_reserve(HalleyPart *part, int64_t count) {

@@ -21,8 +21,7 @@ static int64_t balancedBoundary(const Tensor &weights, int64_t part,
   return position < positions ? top.coordinate(0, position) : top.size;
 }
 
-static int64_t boundary(const HalleyLaunch &launch, int64_t part,
-                        int64_t parts) {
+int64_t startOfPart(const HalleyLaunch &launch, int64_t part, int64_t parts) {
   if (part == 0 || part == parts)
     return part == 0 ? 0 : launch.extent;
   if (!launch.weights)
@@ -33,7 +32,8 @@ static int64_t boundary(const HalleyLaunch &launch, int64_t part,
 
 Range coordinatesOfPart(const HalleyLaunch &launch, int64_t part,
                         int64_t parts) {
-  return {boundary(launch, part, parts), boundary(launch, part + 1, parts)};
+  return {startOfPart(launch, part, parts),
+          startOfPart(launch, part + 1, parts)};
 }
 
 } // namespace halley::runtime

@@ -9,4 +9,7 @@ namespace halley::runtime {
 Range coordinatesOfPart(const HalleyLaunch &launch, int64_t part,
                         int64_t parts);
 
+/// The first of those, or the extent if `part` is one past the last.
+int64_t startOfPart(const HalleyLaunch &launch, int64_t part, int64_t parts);
+
 } // namespace halley::runtime

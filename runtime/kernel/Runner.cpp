@@ -2,6 +2,7 @@
 #include "runtime/kernel/Runner.h"
 
 #include "runtime/context/Copy.h"
+#include "runtime/kernel/Feeder.h"
 #include "runtime/kernel/Partition.h"
 #include "runtime/support/Fold.h"
 
@@ -10,11 +11,32 @@
 
 using namespace halley::runtime;
 
-void Runner::run(int64_t part, int64_t parts) {
-  Range coordinates = coordinatesOfPart(launch, part, parts);
+Runner::Runner(Context &context, const HalleyLaunch &launch,
+               const Folder *folder)
+    : HalleyPart{}, context(context), launch(launch), folder(folder) {}
+
+Runner::~Runner() = default;
+
+void Runner::runOver(Range coordinates, const HalleySlot *arguments) {
   begin = coordinates.begin;
   end = coordinates.end;
-  launch.kernel(this, launch.arguments);
+  launch.kernel(this, arguments);
+}
+
+void Runner::run(int64_t part, int64_t parts) {
+  if (!launch.feeds)
+    return runOver(coordinatesOfPart(launch, part, parts), launch.arguments);
+  if (!feeder)
+    feeder = std::make_unique<Feeder>(context, launch);
+  std::vector<Bits> totals;
+  feeder->forEachStrip(part, parts, [&](Range strip, const HalleySlot *fed) {
+    runOver(strip, fed);
+    if (folder)
+      totals.push_back(*static_cast<Bits *>(values));
+  });
+  if (folder)
+    *static_cast<Bits *>(values) = folder->all(
+        folder->identity, totals.data(), std::ssize(totals), sizeof(Bits));
 }
 
 /// The answer depends only on the launch, so every part takes the same path.
@@ -39,9 +61,10 @@ void *halley_scratch_table(HalleyPart *part, int64_t which, int64_t bytes) {
 /// valuesOf(part) is called on the part's thread, just before it runs.
 template <class ValuesOf>
 static void runParts(Context &context, const HalleyLaunch &launch,
-                     int64_t parts, ValuesOf valuesOf) {
+                     int64_t parts, ValuesOf valuesOf,
+                     const Folder *folder = nullptr) {
   PerThread runners(context, parts,
-                    [&](int) { return Runner(context, launch); });
+                    [&](int) { return Runner(context, launch, folder); });
   auto runPart = [&](int64_t part, int thread) {
     Runner &runner = runners[thread];
     runner.values = valuesOf(part);
@@ -69,8 +92,10 @@ void halley_reduce(HalleyContext *opaque, HalleySite site,
   int64_t parts = partCount(context, *launch);
   Bits first = folder.identity;
   std::vector<Bits> rest(parts - 1, folder.identity);
-  runParts(context, *launch, parts,
-           [&](int64_t part) { return part == 0 ? &first : &rest[part - 1]; });
+  runParts(
+      context, *launch, parts,
+      [&](int64_t part) { return part == 0 ? &first : &rest[part - 1]; },
+      &folder);
   Bits total = folder.all(first, rest.data(), parts - 1, sizeof(Bits));
   std::memcpy(result, &total, element.bytes);
 }

@@ -4,13 +4,19 @@
 
 namespace halley::runtime {
 
+class Feeder;
+struct Folder;
+
 /// What one thread keeps from part to part of a launch.
 class Runner : public HalleyPart {
 public:
-  Runner(Context &context, const HalleyLaunch &launch)
-      : HalleyPart{}, context(context), launch(launch) {}
+  /// A kernel that gives a scalar has a `folder`.
+  Runner(Context &context, const HalleyLaunch &launch,
+         const Folder *folder = nullptr);
+  ~Runner();
 
   void run(int64_t part, int64_t parts);
+  void runOver(Range coordinates, const HalleySlot *arguments);
   void *scratchTable(int64_t which, int64_t bytes);
 
 protected:
@@ -18,7 +24,9 @@ protected:
 
 private:
   const HalleyLaunch &launch;
+  const Folder *folder;
   std::vector<Buffer> tables;
+  std::unique_ptr<Feeder> feeder;
 };
 
 /// A value for each thread, made by make(thread) when that thread first asks.

@@ -19,11 +19,10 @@ DenseWorkspace::DenseWorkspace(Context &context, int64_t size, int valueBytes,
   fillWords(values, size, identity);
 }
 
-Workspace::Workspace(Context &context, int thread, Element element, Fold fold,
-                     int64_t size)
+Workspace::Workspace(Context &context, std::shared_ptr<DenseWorkspace> &kept,
+                     Element element, Fold fold, int64_t size)
     : context(context), element(element), total(totalElementOf(element, fold)),
-      fold(Folder::of(total, fold)), size(size),
-      kept(context.workspaces[thread]),
+      fold(Folder::of(total, fold)), size(size), kept(kept),
       addsUntilDense(mayReuse()             ? 0
                      : size <= maxDenseSize ? size / coordinatesPerAdd
                                             : tooMany) {}

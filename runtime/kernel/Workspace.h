@@ -25,8 +25,8 @@ struct DenseWorkspace {
 /// the type of a running total (see totalElementOf), and draining rounds them.
 class Workspace {
 public:
-  Workspace(Context &context, int thread, Element element, Fold fold,
-            int64_t size);
+  Workspace(Context &context, std::shared_ptr<DenseWorkspace> &kept,
+            Element element, Fold fold, int64_t size);
   ~Workspace();
 
   /// Points `part` at the dense form when that comes into being.

@@ -58,9 +58,12 @@ public:
       storage->fenceAt(bytes);
   }
 
-  bool isWritable() const {
-    return !storage->isBorrowed && storage->references.load() == 1;
+  /// The count of references, which is never 1 for memory that is borrowed.
+  const std::atomic<int64_t> *references() const {
+    static constinit const std::atomic<int64_t> several = 2;
+    return storage->isBorrowed ? &several : &storage->references;
   }
+  bool isWritable() const { return *references() == 1; }
 
 private:
   Storage *storage = nullptr;

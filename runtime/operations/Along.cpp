@@ -1,27 +1,15 @@
-// Running totals and ranks along the fibres of a tensor's last level.
+// Running totals, ranks and the largest entries along the fibres of a tensor's
+// last level.
+#include "runtime/assembly/Build.h"
+#include "runtime/assembly/Largest.h"
 #include "runtime/assembly/Records.h"
-#include "runtime/context/Context.h"
-
-#include <cmath>
+#include "runtime/tensor/Walk.h"
 
 using namespace halley::runtime;
 
 namespace {
 
 using Ranked = Record<std::uint64_t, int64_t>;
-
-/// Orders as the values do, with every NaN last and the two zeros equal.
-template <class T> std::uint64_t sortKeyOf(T value) {
-  constexpr std::uint64_t sign = std::uint64_t{1} << 63;
-  if constexpr (std::is_integral_v<T>) {
-    return std::uint64_t(int64_t{value}) ^ sign;
-  } else {
-    auto bits = std::bit_cast<std::uint64_t>(double{value} + 0.0);
-    return std::isnan(value) ? ~std::uint64_t{0}
-           : bits & sign     ? ~bits
-                             : bits | sign;
-  }
-}
 
 template <class T> void addUp(const T *values, T *totals, Range fibre) {
   // Integers wrap, which C++ promises only of unsigned ones.
@@ -32,53 +20,101 @@ template <class T> void addUp(const T *values, T *totals, Range fibre) {
 
 /// `room` holds two records for each entry.
 template <class T>
-void rank(const T *values, int64_t *ranks, Range fibre, bool descends,
-          Ranked *room) {
+void rank(const T *values, int64_t *ranks, Range fibre, Ranked *room) {
   std::span records(room, fibre.size());
   for (int64_t at = fibre.begin; at < fibre.end; ++at)
-    records[at - fibre.begin] = {
-        descends ? ~sortKeyOf(values[at]) : sortKeyOf(values[at]), at};
+    records[at - fibre.begin] = {sortKeyOf(values[at]), at};
   sortRecords(records, room + fibre.size());
   for (int64_t place = 0; place < fibre.size(); ++place)
     ranks[records[place].value] = place;
 }
 
-} // namespace
-
-HalleyTensor *halley_along(HalleyContext *opaque, HalleySite site,
-                           HalleyTensor *handle, int64_t order) {
-  Context &context = Context::enter(opaque, site);
-  const Tensor &source = Tensor::of(handle);
+/// A tensor with `source`'s pos and crd arrays, and room for other values.
+TensorRef beside(Context &context, const Tensor &source, Element element) {
   TensorType type = source.type;
-  if (order != 0)
-    type.element = elementOf<int64_t>;
+  type.element = element;
   TensorRef result = Tensor::make(type, source.sizes);
   result->shareLevels(source, type.rank);
-  result->setValues(context.allocate(source.values.length, type.element.bytes));
+  result->setValues(context.allocate(source.values.length, element.bytes));
+  return result;
+}
 
-  Level last = source.level(type.rank - 1);
-  int64_t fibres =
-      source.values.length == 0 ? 0 : source.parentCount(type.rank - 1);
-  // Sorting an entry takes about as long as this many innermost iterations.
-  constexpr double sortWork = 16;
-  double workEach = 1 + (order == 0 ? 1 : sortWork) *
-                            double(source.values.length) / double(fibres + 1);
+int64_t fibreCount(const Tensor &tensor) {
+  return tensor.values.length == 0 ? 0 : tensor.parentCount(tensor.rank() - 1);
+}
+
+/// Shares out the parents of the last level. An entry takes about as long as
+/// `work` innermost iterations.
+void forEachParents(Context &context, const Tensor &source, double work,
+                    FunctionRef<void(Range)> body) {
+  int64_t fibres = fibreCount(source);
+  context.forEachRange(
+      fibres, 1 + work * double(source.values.length) / double(fibres + 1),
+      body);
+}
+
+} // namespace
+
+HalleyTensor *halley_cumsum(HalleyContext *opaque, HalleySite site,
+                            HalleyTensor *handle) {
+  Context &context = Context::enter(opaque, site);
+  const Tensor &source = Tensor::of(handle);
+  TensorRef result = beside(context, source, source.type.element);
+  Level last = source.level(source.rank() - 1);
   visitElement(source.type.element, [&]<class T>() {
-    const T *values = source.valueWords().as<T>();
-    context.forEachRange(fibres, workEach, [&](Range parents) {
+    forEachParents(context, source, 1, [&](Range parents) {
+      for (int64_t parent = parents.begin; parent < parents.end; ++parent)
+        addUp(source.valueWords().as<T>(), result->valueWords().as<T>(),
+              last.children(parent));
+    });
+  });
+  return context.adopt(std::move(result));
+}
+
+HalleyTensor *halley_rank(HalleyContext *opaque, HalleySite site,
+                          HalleyTensor *handle) {
+  constexpr double sortWork = 16;
+  Context &context = Context::enter(opaque, site);
+  const Tensor &source = Tensor::of(handle);
+  TensorRef result = beside(context, source, elementOf<int64_t>);
+  Level last = source.level(source.rank() - 1);
+  visitElement(source.type.element, [&]<class T>() {
+    forEachParents(context, source, sortWork, [&](Range parents) {
       Buffer room;
       for (int64_t parent = parents.begin; parent < parents.end; ++parent) {
         Range fibre = last.children(parent);
-        if (order == 0) {
-          addUp(values, result->valueWords().as<T>(), fibre);
-          continue;
-        }
         if (room.capacity() < 2 * fibre.size() * int64_t{sizeof(Ranked)})
           room = context.allocate(2 * fibre.size(), sizeof(Ranked));
-        rank(values, result->valueWords().as<int64_t>(), fibre, order < 0,
-             room.as<Ranked>());
+        rank(source.valueWords().as<T>(), result->valueWords().as<int64_t>(),
+             fibre, room.as<Ranked>());
       }
     });
   });
   return context.adopt(std::move(result));
+}
+
+HalleyTensor *halley_top(HalleyContext *opaque, HalleySite site,
+                         HalleyTensor *handle, int64_t count) {
+  Context &context = Context::enter(opaque, site);
+  const Tensor &source = Tensor::of(handle);
+  TensorType type = source.type;
+  type.kinds[type.rank - 1] = LevelKind::CU;
+  Level last = source.level(type.rank - 1);
+  checkIndexWidth(type, last.size, "a size");
+
+  int64_t fibres = fibreCount(source);
+  int64_t parts = context.partsFor(double(source.values.length), fibres);
+  auto produce = [&](int64_t part, int, FibreWriter &writer) {
+    Range parents = evenShare(fibres, part, parts);
+    Largest largest(type.element, count);
+    forEachFibre(source,
+                 {last.firstChild(parents.begin), last.firstChild(parents.end)},
+                 [&](const int64_t *prefix, int64_t parent, Range fibre) {
+                   writer.copy(source, parent, fibre);
+                   writer.close(prefix, largest.keep(writer, fibre.size()));
+                 });
+  };
+  return context.adopt(buildFromFibres(
+      context, {type, source.sizes},
+      fibres == 0 ? Fibres() : joinFibres(context, type, parts, 0, produce)));
 }

@@ -190,3 +190,27 @@ HalleyTensor *halley_convert(HalleyContext *opaque, HalleySite site,
       Converter(context, Tensor::of(source), TensorType::decode(type), from)
           .convert());
 }
+
+HalleyTensor *halley_shift(HalleyContext *opaque, HalleySite site,
+                           HalleyTensor *handle, int64_t level,
+                           int64_t distance, int64_t size) {
+  Context &context = Context::enter(opaque, site);
+  const Tensor &source = Tensor::of(handle);
+  Coordinates sizes = std::to_array(source.sizes);
+  sizes[source.type.dimensions[level]] = size;
+  TensorRef result = Tensor::make(source.type, sizes.data());
+  result->shareLevels(source, source.rank());
+  result->setValues(source.valuesBuffer());
+
+  Indices from = source.level(level).crd;
+  result->setCrd(level, context.allocate(source.crd[level].length, from.bytes));
+  visitIndex(from.bytes, [&]<class Index>() {
+    context.forEachRange(source.crd[level].length, 1, [&](Range range) {
+      std::transform(from.as<Index>() + range.begin,
+                     from.as<Index>() + range.end,
+                     result->level(level).crd.as<Index>() + range.begin,
+                     [=](Index coordinate) { return coordinate + distance; });
+    });
+  });
+  return context.adopt(std::move(result));
+}

@@ -61,12 +61,28 @@ HalleyTensor *halley_allocate(HalleyContext *opaque, HalleySite site,
 }
 
 HalleyTensor *halley_writable(HalleyContext *opaque, HalleySite site,
-                              HalleyTensor *handle, int64_t isLastUse) {
+                              HalleyTensor *handle) {
   Context &context = Context::enter(opaque, site);
-  const Tensor &tensor = Tensor::of(handle);
-  if (isLastUse && context.mayOverwrite(tensor))
-    return context.adopt(tensor.share());
+  Tensor &tensor = Tensor::of(handle);
+  if (context.mayOverwrite(tensor))
+    return handle;
+  TensorRef consumed = context.reclaim(handle);
+  tensor.settle();
   TensorRef copy = tensor.shallowCopy();
   copy->setValues(copyOf(context, tensor.valueWords(), tensor.values.length));
   return context.adopt(std::move(copy));
+}
+
+void *halley_list(HalleyContext *opaque, HalleySite site, int64_t which,
+                  int64_t kept, int64_t bytes) {
+  Context &context = Context::enter(opaque, site);
+  if (which >= std::ssize(context.lists))
+    context.lists.resize(which + 1);
+  Buffer &list = context.lists[which];
+  if (!list || kept + bytes > list.capacity()) {
+    Buffer longer = context.allocate(2 * kept + bytes, 1);
+    std::copy_n(list.as<char>(), kept, longer.as<char>());
+    list = std::move(longer);
+  }
+  return list.as<char>() + kept;
 }

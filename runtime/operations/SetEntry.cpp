@@ -1,11 +1,12 @@
 // Setting one entry of a tensor of any format, by opening a gap in each array.
+#include "runtime/operations/SetEntry.h"
+
 #include "runtime/context/Copy.h"
 
 #include <algorithm>
 #include <cstring>
 
-using namespace halley::runtime;
-
+namespace halley::runtime {
 namespace {
 
 /// Descends to the entry, inserting whatever is missing on the way. The tensor
@@ -15,7 +16,7 @@ public:
   Setter(Context &context, Tensor &tensor, const int64_t *coordinates)
       : context(context), tensor(tensor), coordinates(coordinates) {}
 
-  void set(const HalleySlot *value) {
+  void set(Bits value) {
     for (int level = 0, end; level < tensor.rank(); level = end) {
       end = groupEnd(tensor.type, level);
       if (isDense(tensor.type.kinds[level]))
@@ -26,15 +27,10 @@ public:
     if (!inserted.empty() || !tensor.valuesBuffer().isWritable())
       tensor.setValues(withGap(tensor.valuesBuffer(), tensor.valueWords(),
                                tensor.values.length, inserted, 0));
-    Words values = tensor.valueWords();
-    values.store(position, loadBits(value, values.bytes));
+    tensor.valueWords().store(position, value);
   }
 
 private:
-  int64_t coordinate(int level) const {
-    return coordinates[tensor.type.dimensions[level]];
-  }
-
   /// A buffer that may be written, with `gap` opened and filled with `word`.
   /// Growing by half makes a run of appends take amortised constant time.
   Buffer withGap(const Buffer &buffer, Words from, int64_t length, Range gap,
@@ -59,19 +55,22 @@ private:
     int64_t size = tensor.levelSize(level);
     inserted = {saturatingProduct(inserted.begin, size),
                 saturatingProduct(inserted.end, size)};
-    position = saturatingProduct(position, size) + coordinate(level);
+    position = saturatingProduct(position, size) + coordinates[level];
   }
 
   /// How the group's coordinates at `candidate` compare with the entry's.
   std::strong_ordering compare(int first, int end, int64_t candidate) const {
     for (int level = first; level < end; ++level)
-      if (auto order = tensor.level(level).crd[candidate] <=> coordinate(level);
+      if (auto order =
+              tensor.level(level).crd[candidate] <=> coordinates[level];
           order != 0)
         return order;
     return std::strong_ordering::equal;
   }
 
   void descendGroup(int first, int end) {
+    if (first == tensor.lazyLevel())
+      tensor.settle(position + 1);
     Level level = tensor.level(first);
     if (!inserted.empty())
       return insert(first, end, level.firstChild(inserted.begin));
@@ -88,9 +87,7 @@ private:
 
   /// Any parents just inserted start out empty; then the entry's own gains
   /// `child`, which moves every later boundary along.
-  void insert(int first, int end, int64_t child) {
-    checkIndexWidth(tensor.type, tensor.crd[first].length + 1,
-                    "an entry count");
+  void moveBounds(int first, int64_t child) {
     Level level = tensor.level(first);
     Range gap{level.beginSlot(inserted.begin), level.beginSlot(inserted.end)};
     Buffer buffer = withGap(tensor.posBuffer(first), level.pos,
@@ -102,13 +99,27 @@ private:
                     [](Word &boundary) { ++boundary; });
     });
     tensor.setPos(first, std::move(buffer));
+  }
+
+  void insert(int first, int end, int64_t child) {
+    checkIndexWidth(tensor.type, tensor.crd[first].length + 1,
+                    "an entry count");
+    bool isLazy = first == tensor.lazyLevel();
+    if (isLazy && child == tensor.crd[first].length &&
+        tensor.posBuffer(first).isWritable()) {
+      tensor.appendLazily(position);
+    } else {
+      if (isLazy)
+        tensor.settle();
+      moveBounds(first, child);
+    }
 
     position = child;
     inserted = {child, child + 1};
     for (int at = first; at < end; ++at)
       tensor.setCrd(at,
                     withGap(tensor.crdBuffer(at), tensor.level(at).crd,
-                            tensor.crd[at].length, inserted, coordinate(at)));
+                            tensor.crd[at].length, inserted, coordinates[at]));
   }
 
   Context &context;
@@ -121,12 +132,43 @@ private:
 
 } // namespace
 
+void setEntry(Context &context, Tensor &tensor, const int64_t *coordinates,
+              Bits value) {
+  Setter(context, tensor, coordinates).set(value);
+}
+
+Tensor &unshared(Context &context, HalleyTensor *consumed) {
+  Tensor &tensor = Tensor::of(consumed);
+  if (!tensor.isShared())
+    return tensor;
+  tensor.settle();
+  return Tensor::of(context.adopt(context.reclaim(consumed)->shallowCopy()));
+}
+
+} // namespace halley::runtime
+
+using namespace halley::runtime;
+
 HalleyTensor *halley_set_entry(HalleyContext *opaque, HalleySite site,
-                               HalleyTensor *tensor, const int64_t *coordinates,
-                               const HalleySlot *value) {
+                               HalleyTensor *handle, const int64_t *coordinates,
+                               const HalleySlot *value, int64_t isLazy) {
   Context &context = Context::enter(opaque, site);
-  if (Tensor::of(tensor).isShared())
-    tensor = context.adopt(context.reclaim(tensor)->shallowCopy());
-  Setter(context, Tensor::of(tensor), coordinates).set(value);
-  return tensor;
+  Tensor &tensor = unshared(context, handle);
+  Coordinates byLevel;
+  for (int level = 0; level < tensor.rank(); ++level)
+    byLevel[level] = coordinates[tensor.type.dimensions[level]];
+  setEntry(context, tensor, byLevel.data(),
+           loadBits(value, tensor.type.element.bytes));
+  if (!isLazy)
+    tensor.settle();
+  return &tensor;
+}
+
+void halley_settle(HalleyContext *, HalleySite, HalleyTensor *handle,
+                   int64_t last) {
+  Tensor &tensor = Tensor::of(handle);
+  int64_t rows = tensor.levelSize(0);
+  if (last < 0 || last >= rows)
+    return tensor.settle();
+  tensor.settle((last + 1) * (tensor.parentCount(tensor.lazyLevel()) / rows));
 }

@@ -91,6 +91,7 @@ void Tensor::setCrd(int level, Buffer buffer) {
 
 void Tensor::setValues(Buffer buffer) {
   values = {buffer.data(), entryCount()};
+  valueReferences = buffer.references();
   valueBuffer = std::move(buffer);
 }
 
@@ -101,6 +102,55 @@ void Tensor::shareLevels(const Tensor &source, int count) {
     if (hasCrd(type.kinds[level]))
       setCrd(level, source.crdBuffers[level]);
   }
+}
+
+int Tensor::lazyLevel() const {
+  int level = 0;
+  while (isDense(type.kinds[level]))
+    ++level;
+  return level;
+}
+
+void Tensor::appendLazily(int64_t parent) {
+  int lazy = lazyLevel();
+  Level bounds = level(lazy);
+  int64_t last = pos[lazy].length - 1, count = bounds.pos[last] + 1;
+  bounds.pos.set(last, count);
+  bounds.pos.set(bounds.endSlot(parent), count);
+  markSettled(parent + 1);
+}
+
+void Tensor::markSettled(int64_t parents) {
+  int64_t all = parentCount(lazyLevel());
+  settledParents = parents == all ? INT64_MAX : parents;
+  firstUnsettled = parents == all ? INT64_MAX : parents / (all / levelSize(0));
+}
+
+void Tensor::settle(int64_t end) {
+  if (end <= settledParents)
+    return;
+  int lazy = lazyLevel();
+  Level bounds = level(lazy);
+  int64_t parents = parentCount(lazy), count = bounds.firstChild(parents);
+  end = std::min(end, parents);
+  for (int64_t slot = bounds.posLength(settledParents);
+       slot < bounds.posLength(end); ++slot)
+    bounds.pos.set(slot, count);
+  markSettled(end);
+}
+
+Coordinates Tensor::lastEntry() const {
+  Coordinates coordinates{};
+  int64_t position = values.length - 1;
+  for (int at = rank() - 1; at >= 0; --at) {
+    int64_t parents = parentCount(at);
+    int64_t parent = level(at).parentOf(
+        position,
+        {0, at == lazyLevel() ? std::min(parents, settledParents) : parents});
+    coordinates[at] = level(at).coordinate(parent, position);
+    position = parent;
+  }
+  return coordinates;
 }
 
 } // namespace halley::runtime

@@ -28,6 +28,13 @@ using UsedBuffer = std::pair<const Buffer &, int64_t>;
 /// which is `what`: "a size", "a coordinate" or "an entry count".
 void checkIndexWidth(const TensorType &type, int64_t number, const char *what);
 
+/// How to assemble any range of a deferred tensor's first level.
+struct Recipe {
+  HalleyLaunch launch;
+  Bits fill;
+  Fold fold;
+};
+
 /// Its arrays are set level by level, pos before crd, and then the values,
 /// because the used length of each follows from those before it.
 class Tensor : public HalleyTensor {
@@ -87,17 +94,36 @@ public:
   /// Takes the arrays of `source`'s first `count` levels.
   void shareLevels(const Tensor &source, int count);
 
+  /// The first level that is not dense. An entry at the end of it moves the
+  /// bounds of all later parents, however many there are, so that is put off.
+  int lazyLevel() const;
+  /// Adds a position at the end of that level, beneath `parent`. No later
+  /// parent may have any, and the pos array must be writable.
+  void appendLazily(int64_t parent);
+  /// Brings that pos array up to date for the parents before `end`.
+  void settle(int64_t end = INT64_MAX);
+  /// By level. The tensor must have an entry, but need not be settled.
+  Coordinates lastEntry() const;
+
   const Buffer &posBuffer(int level) const { return posBuffers[level]; }
   const Buffer &crdBuffer(int level) const { return crdBuffers[level]; }
   const Buffer &valuesBuffer() const { return valueBuffer; }
 
   const TensorType type;
+  /// Set if this is only a stand-in, with no entries.
+  std::unique_ptr<const Recipe> recipe;
 
 private:
   friend ReleaseTensor;
-  explicit Tensor(const TensorType &type) : HalleyTensor{}, type(type) {}
+  explicit Tensor(const TensorType &type) : HalleyTensor{}, type(type) {
+    tensorReferences = &references;
+  }
+  void markSettled(int64_t parents);
 
   mutable std::atomic<int64_t> references = 1;
+  /// The lazy level's pos array is up to date for this many parents, and in its
+  /// last slot. All the slots in between should equal that one.
+  int64_t settledParents = INT64_MAX;
   std::array<Buffer, maxRank> posBuffers, crdBuffers;
   Buffer valueBuffer;
 };

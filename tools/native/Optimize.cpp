@@ -68,7 +68,8 @@ void optimize(Module &module, TargetMachine &machine, unsigned vectorBytes) {
     if (function.isDeclaration())
       continue;
     if (!function.hasLocalLinkage()) {
-      // A program's own code only calls kernels, so it is compiled quickly.
+      // A program's own code only calls kernels and sweeps, so it is compiled
+      // quickly.
       EarlyCSEPass().run(function, analyses.functions);
       function.addFnAttr(Attribute::OptimizeNone);
       function.addFnAttr(Attribute::NoInline);

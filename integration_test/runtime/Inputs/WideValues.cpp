@@ -79,9 +79,9 @@ HalleyTensor *assemble(HalleyContext *context, HalleyKernel *kernel,
   HalleyLaunch launch{
       kernel, &argument, shape.rows, nullptr, double(shape.rows * shape.length),
       1};
-  return halley_assemble(context, 0, &launch, type,
-                         std::array{shape.rows, shape.columns}.data(),
-                         fill.data(), kernel == gather, any, nullptr, 0);
+  return halley_assemble(
+      context, 0, &launch, type, std::array{shape.rows, shape.columns}.data(),
+      fill.data(), kernel == gather, any, nullptr, 0, INT64_MAX);
 }
 
 void assembleAndConvert(HalleyContext *context, const HalleySlot *,
@@ -115,7 +115,8 @@ void createAndReduce(HalleyContext *context, const HalleySlot *,
   HalleyTensor *literal =
       halley_literal(context, 0, matrix(D, D), sizes.data(), values[0].data());
   report("literal", literal);
-  report("copy", halley_writable(context, 0, literal, 0));
+  halley_retain(context, 0, literal);
+  report("copy", halley_writable(context, 0, literal));
   report("allocated",
          halley_allocate(context, 0, matrix(D, D), sizes.data(), nullptr, 0,
                          fill.data(), nullptr),
@@ -126,7 +127,7 @@ void createAndReduce(HalleyContext *context, const HalleySlot *,
               Tensor::of(set).valueWords().as<Value>()[1] == Value());
   for (int64_t row : {1, 0})
     set = halley_set_entry(context, 0, set, std::array{row, row}.data(),
-                           valueAt(row, row).data());
+                           valueAt(row, row).data(), 0);
   report("set", set);
 
   TensorRef lone = borrowTensor(TensorType::decode(matrix(D, D)),

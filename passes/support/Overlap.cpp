@@ -1,0 +1,54 @@
+#include "passes/support/Overlap.h"
+
+#include "passes/support/Offset.h"
+
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+using namespace mlir;
+
+namespace halley {
+
+/// The scalar that `index` must equal for `term` to have an entry, if any.
+static Term pinOf(Index index, Term term) {
+  if (term->is(TermKind::Match) && term->indices.front() == index &&
+      term->operand()->is(TermKind::Scalar))
+    return term->operand();
+  if (ta::needsEveryOperand(term->presence()))
+    for (Term operand : term->operands)
+      if (Term pin = pinOf(index, operand))
+        return pin;
+  return nullptr;
+}
+
+static bool isKnownToDiffer(Value coordinate, Term pin) {
+  if (pin->value)
+    return distanceBetween(coordinate, pin->value).value_or(0) != 0;
+  std::optional<int64_t> known = getConstantIntValue(coordinate);
+  return known && known != getConstantIntValue(pin->constant);
+}
+
+/// A read at another fixed coordinate than a slice's own lies either beside the
+/// place that is about to be written, or on it.
+static bool survivesOverwriting(Term read, const Statement &update) {
+  bool isInStep = read->is(TermKind::Access) && !update.foldsLoops();
+  for (auto [subscript, index] : llvm::zip(read->indices, update.levels)) {
+    Term pin = ta::isBoundIndex(subscript) || !update.into
+                   ? nullptr
+                   : pinOf(index, update.root);
+    if (pin && isKnownToDiffer(subscript, pin))
+      return true;
+    isInStep &= pin || subscript == index;
+  }
+  return isInStep;
+}
+
+SmallVector<Term> strayReadsOf(Value tensor, const Statement &statement) {
+  SmallVector<Term> reads;
+  walk(statement.root, [&](Term term) {
+    if (term->value == tensor && !survivesOverwriting(term, statement))
+      reads.push_back(term);
+  });
+  return reads;
+}
+
+} // namespace halley

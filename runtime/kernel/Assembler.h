@@ -1,0 +1,119 @@
+// One thread's share of a kernel that assembles its result.
+#pragma once
+
+#include "runtime/assembly/Largest.h"
+#include "runtime/assembly/Sort.h"
+#include "runtime/context/Copy.h"
+#include "runtime/kernel/Runner.h"
+#include "runtime/kernel/Workspace.h"
+
+namespace halley::runtime {
+
+struct Assembly {
+  const HalleyLaunch &launch;
+  Blueprint blueprint;
+  Fold fold;
+  /// An ordered fibre need keep only so many entries.
+  int64_t largest = INT64_MAX;
+};
+
+class Assembler : public Runner {
+public:
+  /// `kept` holds the dense workspace between launches.
+  Assembler(Context &context, std::shared_ptr<DenseWorkspace> &kept,
+            const Assembly &assembly)
+      : Runner(context, assembly.launch), type(assembly.blueprint.type),
+        largest(type.element, assembly.largest),
+        gathered(context, kept, type.element, assembly.fold,
+                 assembly.blueprint.sizes[type.dimensions[type.rank - 1]]) {}
+
+  static Assembler &of(HalleyPart *part) {
+    return *static_cast<Assembler *>(part);
+  }
+
+  void writeTo(FibreWriter &output) { writer = &output; }
+
+  std::vector<EntryChunk> runUnordered(int64_t part, int64_t parts) {
+    if (!staging)
+      writer = &staging.emplace(context, type);
+    run(part, parts);
+    return std::move(chunks);
+  }
+
+  void reserve(int64_t count) {
+    writer->reserve(count);
+    crd = writer->crdRoom().data;
+    values = writer->valueRoom().data;
+  }
+
+  void closeFibre(const int64_t *prefix, int64_t count) {
+    if (staging)
+      collectFibre(prefix, count);
+    else
+      writer->close(prefix, largest.keep(*writer, count));
+  }
+
+  void add(int64_t coordinate, const HalleySlot *value) {
+    gathered.add(*this, coordinate, value);
+  }
+
+  void drain(const int64_t *prefix) {
+    closeFibre(prefix, gathered.drain(*writer));
+  }
+
+  void collect(const int64_t *coordinates, const HalleySlot *value) {
+    chunkWithRoom(1).append(coordinates, loadBits(value, type.element.bytes));
+  }
+
+  /// Whether to merge a vector's collected entries in the dense workspace. If
+  /// one exists already, that beats sorting them on a few threads.
+  bool shouldJoin(int64_t count) const {
+    constexpr int maxIdleThreads = 4;
+    return type.rank == 1 && gathered.isDense() &&
+           context.threadsFor(double(count)) <= maxIdleThreads;
+  }
+
+  Fibres join(std::span<const EntryChunk> pieces) {
+    for (const EntryChunk &piece : pieces)
+      gathered.addAll(piece.crd[0], piece.values, piece.count);
+    FibreWriter output(context, type);
+    output.close(nullptr, gathered.drain(output));
+    return std::move(output).finish();
+  }
+
+private:
+  /// Chunks grow geometrically, and a full one is never copied.
+  EntryChunk &chunkWithRoom(int64_t count) {
+    constexpr int64_t firstChunk = 32, largestChunk = 1 << 20;
+    if (!chunks.empty() &&
+        chunks.back().count + count <= chunks.back().capacity)
+      return chunks.back();
+    int64_t usual = chunks.empty()
+                        ? firstChunk
+                        : std::min(2 * chunks.back().capacity, largestChunk);
+    return chunks.emplace_back(context, type, std::max(usual, count));
+  }
+
+  [[gnu::noinline]] void collectFibre(const int64_t *prefix, int64_t count) {
+    if (count == 0)
+      return;
+    EntryChunk &chunk = chunkWithRoom(count);
+    int last = type.rank - 1;
+    for (int level = 0; level < last; ++level)
+      fillWords(chunk.crd[level].from(chunk.count), count, prefix[level]);
+    copyWords(chunk.crd[last].from(chunk.count), writer->crdRoom(), count);
+    copyWords(chunk.values.from(chunk.count), writer->valueRoom(), count);
+    chunk.count += count;
+  }
+
+  const TensorType &type;
+  FibreWriter *writer = nullptr;
+  Largest largest;
+  Workspace gathered;
+  /// For unordered entries: the kernel writes each fibre here, and it is then
+  /// copied to `chunks`.
+  std::optional<FibreWriter> staging;
+  std::vector<EntryChunk> chunks;
+};
+
+} // namespace halley::runtime
