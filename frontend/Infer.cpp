@@ -24,7 +24,8 @@ static Accesses limitsOf(const Term &term) {
     return {&term};
   Accesses limits;
   bool isWhere = term.kind == Term::Where;
-  for (const Term *operand : llvm::drop_begin(term.operands, isWhere ? 1 : 0)) {
+  SmallVector<Term *> inner = term.inner();
+  for (const Term *operand : llvm::drop_begin(inner, isWhere ? 1 : 0)) {
     Accesses found = limitsOf(*operand);
     if ((term.kind == Term::Join || isWhere) && found.empty() &&
         !isZero(*operand))

@@ -10,7 +10,7 @@ class Halley_Pass<string name, string root = "::mlir::func::FuncOp">
 }
 
 // For kernels and sweeps.
-class Halley_VectorPass<string name> : InterfacePass<name, "::mlir::FunctionOpInterface"> {
+class Halley_VectorPass<string name> : Pass<name> {
   let dependentDialects = [
     "::halley::rt::RTDialect", "::mlir::memref::MemRefDialect",
     "::mlir::scf::SCFDialect", "::mlir::vector::VectorDialect"];
@@ -47,10 +47,10 @@ def Fuse : Halley_Pass<"ta-fuse"> {
 }
 
 def DropEmpty : Halley_Pass<"ta-drop-empty"> {
-  let summary = "Takes the tensors that are known to have no entry out of unions";
+  let summary = "Spares a scatter the union with a target that has no entry";
   let description = [{
     `A[i, j] = 0` makes such a tensor of a sparse `A`, and so does a declaration.
-    A scatter into one then only has to assemble what it sends.
+    The scatter then only has to assemble what it sends.
   }];
 }
 

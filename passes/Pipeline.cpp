@@ -68,10 +68,8 @@ static void addTrees(OpPassManager &pm, const PipelineOptions &options) {
 /// How.
 static void addLoops(OpPassManager &module, const PipelineOptions &options) {
   module.addPass(createITToLoops());
-  if (options.optimize) {
+  if (options.optimize)
     module.addPass(createFormSweeps());
-    module.addPass(createSymbolDCEPass());
-  }
   OpPassManager &pm = module.nestAny();
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createLoopInvariantCodeMotionPass());

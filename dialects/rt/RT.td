@@ -129,7 +129,7 @@ def RT_SetSliceOp : RT_Op<"set_slice", [AllTypesMatch<["tensor", "slice", "resul
     %spliced = rt.set_slice %C[%m] = %A lazy : <f64, [D, CU]>
     ```
   }];
-  let arguments = (ins TA_Tensor:$tensor, Variadic<Index>:$prefix, TA_Tensor:$slice,
+  let arguments = (ins TA_Tensor:$tensor, TA_Tensor:$slice, Variadic<Index>:$prefix,
                        UnitAttr:$lazy);
   let results = (outs TA_Tensor:$result);
   let assemblyFormat = [{

@@ -73,7 +73,7 @@ def TA_SetSliceOp : TA_Op<"set_slice", [AllTypesMatch<["tensor", "slice", "resul
     %spliced = ta.set_slice %A[%i] = %E : <f64, [D, CU]>
     ```
   }];
-  let arguments = (ins TA_Tensor:$tensor, Variadic<Index>:$prefix, TA_Tensor:$slice);
+  let arguments = (ins TA_Tensor:$tensor, TA_Tensor:$slice, Variadic<Index>:$prefix);
   let results = (outs TA_NewTensor:$result);
   let assemblyFormat = "$tensor `[` $prefix `]` `=` $slice attr-dict `:` type($tensor)";
 }

@@ -71,7 +71,7 @@ Value FormulaEmitter::splice(const Update &slice) {
     }
   Value entries = update(slice, [&] { return storedValue(type); });
   return ta::SetSliceOp::create(builder, entries.getLoc(),
-                                emitter.values.at(&target), prefix, entries);
+                                emitter.values.at(&target), entries, prefix);
 }
 
 Value FormulaEmitter::slice(const Update &slice) {

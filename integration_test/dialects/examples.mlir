@@ -15,6 +15,8 @@ func.func @expressions(%A: !csr, %B: !matrix, %m: index, %n: index, %scale: f64,
     %b = ta.access "B" %B[%i, %j] : <f64, [D, D]>
     %s = ta.scalar %scale : f64
     %row = ta.coordinate %i : <i64>
+    %g = ta.gather %B[%row] : <f64, [D, D]>
+    %on = ta.match %j = %row
     %r = ta.random %key[%i, %j] : <f64>
     %e = ta.map exp %a : <f64> -> <f64>
     %product = ta.meet mul %a, %b : <f64>, <f64> -> <f64>
@@ -41,6 +43,9 @@ func.func @tensors(%A: !csr, %B: !matrix, %pos: !ta.tensor<i32, [D]>, %m: index,
   %E = ta.empty[%m, %n] : <f64, [D, CU]>
   %v = ta.literal [2](%zero, %scale) : !ta.tensor<f64, [D]>
   %changed = ta.set %A[%i, %j] = %scale : <f64, [D, CU]>
+  %spliced = ta.set_slice %A[%i] = %E : <f64, [D, CU]>
+  %ranks = ta.along rank %A : <f64, [D, CU]> -> <i64, [D, CU]>
+  %moved = ta.shift %A level 1 by 2 size %n : <f64, [D, CU]>
   %columns = ta.dim %A, 1 : <f64, [D, CU]>
   %count = ta.nnz %A : <f64, [D, CU]>
   %crd = ta.unpack %A, 2 : <f64, [D, CU]> -> <i32, [D]>
@@ -93,6 +98,8 @@ func.func @loops(%A: !csr, %m: index, %n: index, %no: i1,
       %at = it.locate %top[%i < %m] : <<f64, [D, CU]>, 0>
       %row = it.level %at : <<f64, [D, CU]>, 1>
       %other = it.level %rows : <<f64, [D, CU]>, 1>
+      %only = it.point %i
+      %g = it.gather %A[%i] : <f64, [D, CU]>
       %either = it.union %row, %other
       %both = it.intersect %row, %other
       %sum = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduction(add) -> f64 {
@@ -129,7 +136,7 @@ func.func @launches(%A: !csr, %y: !vector, %m: index, %n: index, %zero: f64) {
   rt.retain %A : <f64, [D, CU]>
   rt.release %A : <f64, [D, CU]>
   %C = rt.allocate[%m, %n] shares(%A : !ta.tensor<f64, [D, CU]>) : <f64, [D, CU]>
-  %w = rt.writable %y last_use : <f64, [D]>
+  %w = rt.writable %y : <f64, [D]>
   %crd = rt.array %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
   rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n) writes %w : <f64, [D]>
   %sum = rt.reduce @summing(%crd : memref<?xi32>) in_parts_of %m combiner add : f64
@@ -137,8 +144,14 @@ func.func @launches(%A: !csr, %y: !vector, %m: index, %n: index, %zero: f64) {
   %S = rt.assemble @kernel(%n : index) in_parts_of %m sizes[%m, %n]
       fill(%zero : f64) ordered combiner any : <f64, [D, CU]>
   %changed = rt.set_entry %w[%m] = %zero : <f64, [D]>
+  %spliced = rt.set_slice %C[%m] = %A lazy : <f64, [D, CU]>
+  rt.settle %spliced through %m : <f64, [D, CU]>
+  %last = rt.sweep @sweep(%n) : (index) -> f64
+  %found = rt.list 0[%m, %n] : memref<?xi32>
   return
 }
+
+func.func private @sweep(%n: index) -> f64
 
 rt.kernel @kernel(%begin: index, %end: index, %n: index) attributes {label = "y"} {
   rt.return

@@ -9,7 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 
-from .generator.tiers import IN_TURN, TIERS
+from .generator.tiers import TIERS
 from .interpreter.fault import Fault
 from .interpreter.files import number
 from .interpreter.scalars import Number
@@ -33,7 +33,7 @@ def command_line() -> argparse.ArgumentParser:
     parser.add_argument("--flags", default="", help="for halley, as --flags='--threads 3'")
 
     drawn = parser.add_argument_group("random programs")
-    drawn.add_argument("--tier", choices=TIERS, help="default: each in turn, but for subscripts")
+    drawn.add_argument("--tier", choices=TIERS, help="default: each in turn")
     drawn.add_argument("--seed", type=int, default=0, help="the first program's (default: 0)")
     drawn.add_argument("--count", type=positive, default=200, help="default: %(default)s")
     drawn.add_argument("--size", type=positive, default=7, help="largest dimension (default: 7)")
@@ -52,7 +52,7 @@ def trials(options: argparse.Namespace) -> Iterator[str | None]:
         yield try_given(compiler, options.program, options.inputs, dict(options.set))
         return
     seeds = range(options.seed, options.seed + options.count)
-    tiers = [options.tier or IN_TURN[seed % len(IN_TURN)] for seed in seeds]
+    tiers = [options.tier or list(TIERS)[seed % len(TIERS)] for seed in seeds]
     with ProcessPoolExecutor(options.jobs) as pool:
         yield from pool.map(partial(try_random, compiler, options.size), tiers, seeds)
 

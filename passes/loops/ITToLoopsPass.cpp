@@ -78,7 +78,6 @@ Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
       builder.getFunctionType({index, index},
                               kernel.getFormat() ? TypeRange() : results),
       kernel.getResultName(), ArrayAttr(), ArrayAttr());
-  function.setPrivate();
   Block *entry = function.addEntryBlock();
   Frame frame(kernel, function);
   rt::ReturnOp::create(

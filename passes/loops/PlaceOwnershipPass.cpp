@@ -178,7 +178,7 @@ struct PlaceOwnership : impl::PlaceOwnershipBase<PlaceOwnership> {
     });
     getOperation().walk([](ta::SetSliceOp set) {
       IRRewriter(set).replaceOpWithNewOp<rt::SetSliceOp>(
-          set, set.getTensor(), set.getPrefix(), set.getSlice());
+          set, set.getTensor(), set.getSlice(), set.getPrefix());
     });
     for (Block &block : getOperation().getBody())
       BlockOwnership::place(block, {});

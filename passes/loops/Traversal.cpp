@@ -74,7 +74,10 @@ void Traversal::mark(scf::ForOp counted) {
       loop.getCombiner(0) == ta::Operator::Add &&
       isa<FloatType>(loop.getType(0)))
     rt::longSumMark(context).setAttr(counted, unit);
-  if (!drivers.empty() && isa<it::ForOp>(loop->getParentOp()))
+  bool walksRow = !drivers.empty() &&
+                  drivers.front().op.getCursorType().getDepth() > 1 &&
+                  !drivers.front().op.getParent().getDefiningOp<it::SpanOp>();
+  if (walksRow || (!drivers.empty() && isa<it::ForOp>(loop->getParentOp())))
     rt::fibreMark(context).setAttr(counted, unit);
 }
 

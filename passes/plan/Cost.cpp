@@ -151,7 +151,7 @@ static double ofWrite(const Statement &statement,
     // sorting.
     return target.collect *
            (statement.root->hasMatch
-                ? 0.5 + 0.5 * depths.lookup(statement.levels.front()) /
+                ? 0.3 + 0.3 * depths.lookup(statement.levels.front()) /
                             depths.size()
                 : 1);
   }

@@ -44,6 +44,19 @@ Shape::Shape(const Statement &statement) {
             static_cast<int64_t>(denseDimension))
           sparseIndices.insert(index);
   });
+  // `n * i + k` reaches as many coordinates as its indices have points.
+  walk(statement.root, [&](Term term) {
+    if (!term->is(Match) || !isSparse(term->indices.front()))
+      return;
+    auto solvable =
+        llvm::filter_to_vector(term->operand()->free, [&](Index index) {
+          return isSolvable(term, index) && isSparse(index);
+        });
+    double points = volume(term->operand()->free.getArrayRef());
+    if (Index matched = term->indices.front();
+        !solvable.empty() && points > size(matched))
+      extents[matched] = {points, range(matched) * points / size(matched)};
+  });
 }
 
 const Shape::Extent &Shape::extentOf(Index index) const {

@@ -1,8 +1,8 @@
-// Spares a union the merge with a tensor that is known to have no entry. That
-// is how a scatter into a new tensor comes to cost only its sort.
+// Spares a scatter the union with a target that is known to have no entry. A
+// scatter into a new tensor then costs only its sort.
 //
-//   A[i, j] = 0;  B[i, j] = A[i, j] + e
-//   =>  A = ta.empty;  B[i, j] = e
+//   A[i, j] = 0;  A[p[e], q[e]] += v[e]
+//   =>  A = ta.empty;  A[i, j] = sum of v[e] where i == p[e] and j == q[e]
 #include "passes/Passes.h"
 #include "passes/support/Statement.h"
 
@@ -12,17 +12,10 @@ namespace halley {
 #define GEN_PASS_DEF_DROPEMPTY
 #include "passes/Passes.h.inc"
 
-static bool hasNoEntry(Term term) {
-  if (term->isSparseAccess())
-    return static_cast<bool>(term->value.getDefiningOp<ta::EmptyOp>());
-  if (term->is(TermKind::Nonzero) && term->operand()->isZero())
-    return true;
-  return ta::needsEveryOperand(term->presence()) &&
-         llvm::any_of(term->operands, hasNoEntry);
-}
-
-static Term withoutEmptySide(Term term, TermPool &pool) {
-  if (!term->is(TermKind::Join) || !hasNoEntry(term->lhs()))
+static Term withoutEmptyTarget(Term term, TermPool &pool) {
+  if (!term->is(TermKind::Join) || !term->rhs()->hasMatch ||
+      !term->lhs()->isSparseAccess() ||
+      !term->lhs()->value.getDefiningOp<ta::EmptyOp>())
     return term;
   if (!term->isZeroFilled || term->op == ta::Operator::Add)
     return term->rhs();
@@ -32,15 +25,15 @@ static Term withoutEmptySide(Term term, TermPool &pool) {
 
 static Value dropEmpty(OpBuilder &builder, Statement &statement,
                        TermPool &pool) {
-  Term root = pool.rewrite(
-      statement.root, [&](Term term) { return withoutEmptySide(term, pool); });
   ta::TensorType format = statement.format();
-  if (format && format.getNumSparseLevels() == format.getRank() &&
-      !statement.into && hasNoEntry(root))
+  if (Term kept = withoutCast(statement.root);
+      format && !format.isDense() && !statement.into &&
+      kept->is(TermKind::Nonzero) && kept->operand()->isZero())
     return ta::EmptyOp::create(
         builder, statement.loc, format,
         byDimension<Value>(format,
                            llvm::map_to_vector(statement.levels, sizeOf)));
+  Term root = withoutEmptyTarget(statement.root, pool);
   if (std::exchange(statement.root, root) == root)
     return {};
   return emitStatement(builder, statement);

@@ -18,7 +18,8 @@ namespace halley {
 static bool isDroppableWork(Operation *op) {
   return op->getNumResults() == 1 && !op->getResult(0).getType().isIndex() &&
          !op->getResult(0).getType().isInteger(1) &&
-         !isa<arith::ConstantOp, ta::EmptyOp, RegionBranchOpInterface>(op) &&
+         !isa<arith::ConstantOp, arith::IndexCastOp, ta::EmptyOp,
+              RegionBranchOpInterface>(op) &&
          wouldOpBeTriviallyDead(op);
 }
 

@@ -20,8 +20,8 @@ unsigned lineOf(Location loc) {
   return place ? place.getLine() : 0;
 }
 
-StringRef labelOf(Operation *function) {
-  auto kernel = dyn_cast<rt::KernelOp>(function);
+StringRef labelOf(Operation *op) {
+  auto kernel = op->getParentOfType<rt::KernelOp>();
   return kernel ? kernel.getLabel() : "loop";
 }
 

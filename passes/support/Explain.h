@@ -14,8 +14,8 @@ namespace halley {
 mlir::FileLineColLoc placeOf(mlir::Location loc);
 unsigned lineOf(mlir::Location loc);
 
-/// What to call a kernel's result, or a sweep.
-llvm::StringRef labelOf(mlir::Operation *function);
+/// What to call the result of the kernel around `op`, or else its sweep.
+llvm::StringRef labelOf(mlir::Operation *op);
 
 void addExplanation(mlir::Location loc, const llvm::formatv_object_base &text);
 

@@ -42,9 +42,22 @@ static bool survivesOverwriting(Term read, const Statement &update) {
   return isInStep;
 }
 
+/// Visits the terms whose values are used. A mask's are not.
+static void walkValues(Term term, bool isUsed, function_ref<void(Term)> visit) {
+  if (isUsed)
+    visit(term);
+  bool testsValues =
+      term->presence() == ta::Presence::Tested || term->is(TermKind::Gather);
+  std::optional<unsigned> passed = passedOperand(term);
+  for (auto [which, operand] : llvm::enumerate(term->operands))
+    walkValues(operand,
+               testsValues || (isUsed && passed.value_or(which) == which),
+               visit);
+}
+
 SmallVector<Term> strayReadsOf(Value tensor, const Statement &statement) {
   SmallVector<Term> reads;
-  walk(statement.root, [&](Term term) {
+  walkValues(statement.root, /*isUsed=*/true, [&](Term term) {
     if (term->value == tensor && !survivesOverwriting(term, statement))
       reads.push_back(term);
   });

@@ -12,6 +12,7 @@
 #include "passes/support/IndexBuilder.h"
 #include "passes/support/Statement.h"
 #include "passes/sweep/Inline.h"
+#include "passes/sweep/Ownership.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -123,8 +124,15 @@ struct FormSweeps : impl::FormSweepsBase<FormSweeps> {
           inlineSetEntry(set);
         else if (launchesSlice(op))
           inlineLaunch(op, symbols);
+      hoistWritable(loop);
       thinPolls(loop);
     }
+
+    SymbolTableCollection tables;
+    SymbolUserMap users(tables, getOperation());
+    for (rt::KernelOp kernel : opsIn<rt::KernelOp>(getOperation()))
+      if (users.useEmpty(kernel))
+        kernel.erase();
   }
 };
 } // namespace

@@ -110,7 +110,7 @@ bool listsCoordinates(Operation *op, SymbolTable &symbols) {
     return false;
   auto unpack = onlyUserOf<ta::UnpackOp>(assemble);
   auto onlyReads = [](Operation *user) {
-    return isa<ta::NnzOp, rt::ReleaseOp>(user) ||
+    return isa<ta::NnzOp, rt::ReleaseOp>(user) || isOpTriviallyDead(user) ||
            (isa<rt::ArrayOp>(user) &&
             llvm::all_of(user->getUsers(), llvm::IsaPred<memref::LoadOp>));
   };

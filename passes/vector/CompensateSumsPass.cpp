@@ -107,7 +107,7 @@ namespace {
 struct CompensateSums : impl::CompensateSumsBase<CompensateSums> {
   void runOnOperation() override {
     auto mark = rt::longSumMark(&getContext());
-    getOperation().walk([&](scf::ForOp loop) {
+    getOperation()->walk([&](scf::ForOp loop) {
       // A clean-up may have dropped the sum, if only another result is used.
       if (!mark.isAttrPresent(loop) || loop.getNumResults() == 0 ||
           !loop.getYieldedValues().front().getDefiningOp<arith::AddFOp>())

@@ -91,44 +91,73 @@ static void prefetchGather(Operation *gather, Value array, Value position,
   });
 }
 
-/// The processor's own prefetcher falls behind when each short fibre ends in a
-/// mispredicted branch.
-static void prefetchStreams(scf::ForOp loop) {
+/// Those that it reads at its own counter.
+static llvm::SetVector<Value> arraysReadBy(scf::ForOp loop) {
   llvm::SetVector<Value> arrays;
   for (Operation *user : loop.getInductionVar().getUsers())
     if (isa<memref::LoadOp, vector::LoadOp>(user))
       arrays.insert(user->getOperand(0));
+  return arrays;
+}
+
+/// The processor's own prefetcher falls behind when each short fibre ends in a
+/// mispredicted branch.
+static void prefetchStreams(scf::ForOp loop) {
+  llvm::SetVector<Value> arrays = arraysReadBy(loop);
   IndexBuilder builder(loop.getLoc(), OpBuilder::atBlockBegin(loop.getBody()));
   Value ahead = builder.add(loop.getInductionVar(), streamAhead);
   for (Value array : arrays)
     prefetch(builder, array, ahead, intoL1);
 }
 
-/// A fibre that another's coordinate picks lies anywhere: first its bounds are
-/// fetched, and then its first coordinates.
+/// The arrays that a loop from `bound` reads in order.
+static llvm::SetVector<Value> arraysWalkedFrom(memref::LoadOp bound) {
+  llvm::SetVector<Value> arrays;
+  for (Operation *cast : bound->getUsers())
+    for (Operation *user : cast->getUsers())
+      if (auto loop = dyn_cast<scf::ForOp>(user);
+          loop && loop.getLowerBound().getDefiningOp() == cast)
+        arrays.set_union(arraysReadBy(loop));
+  return arrays;
+}
+
+/// A fibre that another's coordinate picks, or a subscript, lies anywhere:
+/// first its bounds are fetched, and then its first coordinates.
 static void prefetchFibre(memref::LoadOp bound) {
   Value pos = bound.getMemRef();
+  if (!isOfKind(pos, rt::ArrayKind::Pos))
+    return;
   Value parent = bound.getIndices().front();
-  if (!isOfKind(pos, rt::ArrayKind::Pos) ||
-      !parent.getDefiningOp<arith::IndexCastOp>())
-    return;
-  // The guess must be a coordinate of the same level, or the load could stray.
   std::optional<WalkedCoordinate> walked = findWalkedCoordinate(parent);
-  if (!walked || walked->loop != bound->getParentOp() ||
-      !isOfKind(walked->load.getMemRef(), rt::ArrayKind::Crd))
+  if (!walked || !parent.getDefiningOp<arith::IndexCastOp>() ||
+      walked->loop != bound->getParentOfType<LoopLikeOpInterface>())
     return;
+  bool isSubscript = isOfKind(walked->load.getMemRef(), rt::ArrayKind::Values);
+  if (!isSubscript && (walked->loop != bound->getParentOp() ||
+                       !isOfKind(walked->load.getMemRef(), rt::ArrayKind::Crd)))
+    return;
+
   IndexBuilder builder(bound);
   prefetch(builder, pos, emitAhead(builder, parent, *walked, 2 * nearAhead),
            intoL1);
-  Value begin =
-      builder.loadIndex(pos, emitAhead(builder, parent, *walked, nearAhead));
+  // A coordinate of the same level is in range, but a subscript may not be.
+  Value guess = emitAhead(builder, parent, *walked, nearAhead);
+  if (isSubscript)
+    guess = arith::MinUIOp::create(builder, guess,
+                                   builder.add(builder.lengthOf(pos), -1));
+  Value begin = builder.loadIndex(pos, guess);
+  llvm::SetVector<Value> arrays;
+  if (isSubscript)
+    arrays = arraysWalkedFrom(bound);
   for (Value crd : pos.getParentBlock()->getArguments())
     if (isOfKind(crd, rt::ArrayKind::Crd) &&
         rt::roleOf(crd)->level == rt::roleOf(pos)->level)
-      for (int64_t line : {0, 1})
-        prefetch(builder, crd,
-                 builder.add(begin, line * elementsPerLine(crd.getType())),
-                 intoL1);
+      arrays.insert(crd);
+  for (Value array : arrays)
+    for (int64_t line : {0, 1})
+      prefetch(builder, array,
+               builder.add(begin, line * elementsPerLine(array.getType())),
+               intoL1);
 }
 
 /// A single number is worth fetching early only in a loop that has nothing else
@@ -144,14 +173,14 @@ static bool isLoneGather(memref::LoadOp load) {
 namespace {
 struct Prefetch : impl::PrefetchBase<Prefetch> {
   void runOnOperation() override {
-    // A sweep would take its sample in each iteration.
-    if (!isa<rt::KernelOp>(getOperation()))
-      return;
+
     DenseMap<Value, Value> jumpsAbout;
-    getOperation().walk([&](Operation *op) {
+    getOperation()->walk([&](Operation *op) {
       auto gather = [&](auto load) {
-        prefetchGather(load, load->getOperand(0), load.getIndices().front(),
-                       jumpsAbout);
+        // A sweep might take its sample in each iteration.
+        if (op->getParentOfType<rt::KernelOp>())
+          prefetchGather(load, load->getOperand(0), load.getIndices().front(),
+                         jumpsAbout);
       };
       llvm::TypeSwitch<Operation *>(op)
           .Case<vector::LoadOp, vector::MaskedLoadOp>(gather)

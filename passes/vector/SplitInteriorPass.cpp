@@ -21,12 +21,23 @@ namespace halley {
 #define GEN_PASS_DEF_SPLITINTERIOR
 #include "passes/Passes.h.inc"
 
+/// Its upper bound, where no condition empties the loop.
+static Value usualEndOf(scf::ForOp loop) {
+  Value end = loop.getUpperBound();
+  while (auto guard = end.getDefiningOp<arith::SelectOp>()) {
+    if (guard.getFalseValue() != loop.getLowerBound())
+      break;
+    end = guard.getTrueValue();
+  }
+  return end;
+}
+
 /// The loop inside `loop` that `value` counts, if `loop` changes neither bound.
 static scf::ForOp innerLoopOf(Value value, scf::ForOp loop) {
   scf::ForOp inner = scf::getForInductionVarOwner(value);
   return inner && inner != loop &&
                  loop.isDefinedOutsideOfLoop(inner.getLowerBound()) &&
-                 loop.isDefinedOutsideOfLoop(inner.getUpperBound())
+                 loop.isDefinedOutsideOfLoop(usualEndOf(inner))
              ? inner
              : scf::ForOp();
 }
@@ -80,7 +91,7 @@ static Value emitOffset(IndexBuilder &builder, Value x, scf::ForOp loop,
   if (loop.isDefinedOutsideOfLoop(x))
     return x;
   if (scf::ForOp inner = innerLoopOf(x, loop))
-    return isGreatest ? builder.add(inner.getUpperBound(), -1)
+    return isGreatest ? builder.add(usualEndOf(inner), -1)
                       : inner.getLowerBound();
   Operation *op = x.getDefiningOp();
   Values operands;
@@ -132,7 +143,7 @@ struct SplitInterior : impl::SplitInteriorBase<SplitInterior> {
   void runOnOperation() override {
     // Outer loops come first, and their edges are not split again.
     SmallVector<scf::ForOp> loops;
-    getOperation().walk<WalkOrder::PreOrder>(
+    getOperation()->walk<WalkOrder::PreOrder>(
         [&](scf::ForOp loop) { loops.push_back(loop); });
     bool hasSplit = false;
     for (scf::ForOp loop : loops) {
@@ -141,16 +152,14 @@ struct SplitInterior : impl::SplitInteriorBase<SplitInterior> {
         addEdgeTests(loop.getInductionVar(), loop, tests);
       if (tests.empty())
         continue;
+      explain(loop.getLoc(), "{0}: the interior runs without edge tests",
+              labelOf(loop));
       split(loop, tests);
       hasSplit = true;
     }
-    if (!hasSplit)
-      return;
-    explain(getOperation().getLoc(),
-            "{0}: the interior runs without edge tests",
-            labelOf(getOperation()));
     // With no patterns, this only folds.
-    (void)applyPatternsGreedily(getOperation(), FrozenRewritePatternSet());
+    if (hasSplit)
+      (void)applyPatternsGreedily(getOperation(), FrozenRewritePatternSet());
   }
 };
 } // namespace

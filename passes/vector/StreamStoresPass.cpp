@@ -59,7 +59,7 @@ namespace {
 struct StreamStores : impl::StreamStoresBase<StreamStores> {
   void runOnOperation() override {
     SmallVector<vector::StoreOp> stores;
-    getOperation().walk([&](vector::StoreOp store) {
+    getOperation()->walk([&](vector::StoreOp store) {
       if (storesWholeLines(store) && isOnlyWritten(store.getBase()))
         stores.push_back(store);
     });

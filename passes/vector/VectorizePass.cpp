@@ -46,7 +46,7 @@ static void vectorize(scf::ForOp loop, const Lanes &lanes,
   int64_t registers = registersFor(loop, lanes);
   int64_t tile = registers * perRegister;
   explain(loop.getLoc(), "{0}: vectors of up to {1} run along {2}",
-          labelOf(loop->getParentOfType<FunctionOpInterface>()), tile,
+          labelOf(loop), tile,
           lanes.hasInnerLoop
               ? "a loop around others, whose sums stay in registers"
               : "an innermost loop");
@@ -76,7 +76,7 @@ namespace {
 struct Vectorize : impl::VectorizeBase<Vectorize> {
   void runOnOperation() override {
     SmallVector<std::pair<scf::ForOp, Lanes>> chosen;
-    getOperation().walk<WalkOrder::PreOrder>([&](scf::ForOp loop) {
+    getOperation()->walk<WalkOrder::PreOrder>([&](scf::ForOp loop) {
       std::optional<Lanes> lanes;
       if (rt::independentMark(&getContext()).isAttrPresent(loop))
         lanes = Lanes::analyze(loop);
@@ -85,9 +85,10 @@ struct Vectorize : impl::VectorizeBase<Vectorize> {
       chosen.emplace_back(loop, std::move(*lanes));
       return WalkResult::skip();
     });
-    int64_t vectorBytes = TargetDescription::of(getOperation()).vectorBytes;
+
     for (auto &[loop, lanes] : chosen)
-      vectorize(loop, lanes, vectorBytes / lanes.widestBytes);
+      vectorize(loop, lanes,
+                TargetDescription::of(loop).vectorBytes / lanes.widestBytes);
   }
 };
 } // namespace

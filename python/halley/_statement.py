@@ -1,19 +1,21 @@
 """One statement, whose declarations follow from its operands."""
 
 import functools
+import operator
 import re
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from halley._assignment import NAME, parse_assignment
 from halley._code import CACHED, Kernel, infer_target, kernel_of, needs_wide
 from halley._inputs import adopt
 from halley._native import Error, Value
 from halley._outputs import deliver, has_tensor, store
 from halley._types import DType, Type, decode, make_number, parse_format
 
-NAME = r"[A-Za-z_][A-Za-z_0-9]*"
-ASSIGNMENT = re.compile(rf"({NAME})\s*(?:\[([^=]*?)\])?\s*(?:<[^=]*>)?\s*[-+]?=([^;]*);?\s*")
+_LONG = np.dtype(np.int64)
 
 
 class Wishes(NamedTuple):
@@ -43,55 +45,80 @@ class Wishes(NamedTuple):
         return result._replace(format=name)
 
 
-def _target_type(text: str, types: dict[str, Type], wishes: Wishes) -> Type:
-    target, subscripts, value = _split(text)
-    if subscripts is None and value.strip() in types:
-        return types[value.strip()]
-    rank = 0 if subscripts is None else subscripts.count(",") + 1
-    parameters = [each.declare(name) for name, each in types.items()]
-    placeholder = Type(np.dtype(np.float64), rank, "Dense").declare(target)
-    layout = decode(infer_target(parameters, placeholder, text))
+class _Scope:
+    """What is declared before a statement: its operands, and a label for each sized index."""
+
+    def __init__(self, types: dict[str, Type], indices: Sequence[str]) -> None:
+        for name in [*types, *indices]:
+            if not isinstance(name, str) or not re.fullmatch(NAME, name):
+                raise TypeError(f"{name!r} cannot name an operand or an index")
+        self.indices = indices
+        self.parameters = [each.declare(name) for name, each in types.items()]
+        self.parameters += [f"long {index}__size" for index in indices]
+        self.labels = "".join(f"IndexLabel [{index}] = [{index}__size]; " for index in indices)
+
+    def declare(self, chosen: Type, text: str) -> str:
+        """Return the labels, and the declaration of a target that was not passed."""
+        target, subscripts, _ = parse_assignment(text)
+        bare = [each.strip("() ") for each in subscripts]
+        if not all(re.fullmatch(NAME, each) for each in bare):
+            raise Error(f"a slice or a scatter keeps the rest of '{target}', so pass {target}= too")
+        sizes = [each if each in self.indices else "?" for each in bare]
+        return self.labels + chosen.declare(target, sizes)
+
+
+def _target_type(text: str, types: dict[str, Type], wishes: Wishes, scope: _Scope) -> Type:
+    _, subscripts, value = parse_assignment(text)
+    if not subscripts and value in types:
+        return types[value]
+    if re.match(r"find\s*\(", value):
+        return Type(_LONG, 1, "Dense")
+    placeholder = scope.declare(Type(np.dtype(np.float64), len(subscripts), "Dense"), text)
+    layout = decode(infer_target(scope.parameters, placeholder, text))
     # SciPy's COO is sorted by its first dimension only.
     if layout.levels[:1] == ("CN",) and not wishes.is_tensor:
         return layout.type._replace(format="COO")
     return layout.type
 
 
-def _split(text: str) -> tuple[str, str | None, str]:
-    if not (match := ASSIGNMENT.fullmatch(text)):
-        raise Error(
-            f"expected one assignment, such as 'y[i] = A[i, j] * x[j]', not {text!r}; "
-            "for more, use halley.loads"
-        )
-    return match[1], match[2], match[3]
+def kernel_for(
+    text: str, types: dict[str, Type], wishes: Wishes, indices: Sequence[str] = ()
+) -> Kernel:
+    """Return a function that returns what `text` assigns.
 
-
-def kernel_for(text: str, types: dict[str, Type], wishes: Wishes) -> Kernel:
-    """Return a function of operands of these types, which returns what `text` assigns."""
-    for name in types:
-        if not re.fullmatch(NAME, name):
-            raise TypeError(f"{name!r} cannot name an operand")
-    parameters = [each.declare(name) for name, each in types.items()]
-    target = _split(text)[0]
+    It takes operands of these types, and then a size for each of `indices`.
+    """
+    scope = _Scope(types, indices)
+    target = parse_assignment(text).target
     if target not in types:
-        declaration = wishes.applied_to(_target_type(text, types, wishes)).declare(target)
-        return kernel_of(parameters, declaration + ";", text, f"return {target};")
-    result = "_".join([*types, "result"])
+        declaration = scope.declare(
+            wishes.applied_to(_target_type(text, types, wishes, scope)), text
+        )
+        return kernel_of(scope.parameters, declaration + ";", text, f"return {target};")
+    result = "_".join([*types, *indices, "result"])
     declaration = wishes.applied_to(types[target]).declare(result)
-    return kernel_of(parameters, "", text, f"{declaration}; {result} = {target}; return {result};")
+    epilogue = f"{declaration}; {result} = {target}; return {result};"
+    return kernel_of(scope.parameters, scope.labels, text, epilogue)
 
 
 @functools.lru_cache(CACHED)
 def _plan(
     text: str,
     names: tuple[str, ...],
+    indices: tuple[str, ...],
     codes: tuple[int, ...],
     format: str | None,
     is_tensor: bool,
     copy: bool,
 ) -> tuple[Kernel, bool]:
     types = {name: decode(code).type for name, code in zip(names, codes, strict=True)}
-    kernel = kernel_for(text, types, Wishes(format=format, is_tensor=is_tensor))
+    try:
+        kernel = kernel_for(text, types, Wishes(format=format, is_tensor=is_tensor), indices)
+    except Error as error:
+        if re.search("has no size|is not known yet", str(error)):
+            hint = 'from Python, pass the target, or give an index its size as in sizes={"i": 3}'
+            raise Error(f"{str(error).rstrip()}\nnote: {hint}") from None
+        raise
     return kernel, needs_wide(codes, copy=copy)
 
 
@@ -108,12 +135,20 @@ def _adopt_all(operands: list[Any], copy: bool) -> list[Value]:
     return [make_number(given, single) if type(given) is float else value for given, value in pairs]
 
 
+def _take_sizes(operands: dict[str, Any]) -> dict[str, Value]:
+    """Remove `sizes=`, unless it is an operand of that name."""
+    if "sizes" not in operands or not isinstance(operands["sizes"], Mapping | None):
+        return {}
+    sizes = operands.pop("sizes") or {}
+    return {index: make_number(operator.index(size), _LONG) for index, size in sizes.items()}
+
+
 class Statement:
     """A statement to call with its operands as keywords. See `halley.compile`."""
 
     def __init__(self, text: str) -> None:
         self.text = text.strip()
-        _split(self.text)
+        parse_assignment(self.text)
 
     def __call__(
         self,
@@ -125,24 +160,38 @@ class Statement:
         share: bool = False,
         **operands: Any,
     ) -> Any:
-        """Return what the statement assigns. The options are those of `halley.einsum`."""
+        """Return what the statement assigns.
+
+        `sizes={"k": 3}` sizes an index that no operand does. The other options are those of
+        `halley.einsum`.
+        """
+        sizes = _take_sizes(operands)
         given = list(operands.values())
         arguments = _adopt_all(given, copy)
-        kernel, is_wide = self._choose(operands, arguments, Wishes.format_for(format, out), copy)
-        result = deliver(kernel.run(arguments, is_wide)[0], given, arguments, share)
+        format = Wishes.format_for(format, out)
+        kernel, is_wide = self._choose(operands, sizes, arguments, format, copy)
+        made = kernel.run([*arguments, *sizes.values()], is_wide)[0]
+        result = deliver(made, given, arguments, share)
         return result if out is None else store(result, out)
 
     def explain(self, /, *, format: str | None = None, **operands: Any) -> str:
         """Return the loop order, temporaries and shared arrays chosen for these operands."""
+        sizes = _take_sizes(operands)
         arguments = _adopt_all(list(operands.values()), True)
-        kernel, is_wide = self._choose(operands, arguments, format, True)
+        kernel, is_wide = self._choose(operands, sizes, arguments, format, True)
         return kernel.explain(is_wide)
 
     def _choose(
-        self, operands: dict[str, Any], arguments: list[Value], format: str | None, copy: bool
+        self,
+        operands: dict[str, Any],
+        sizes: dict[str, Value],
+        arguments: list[Value],
+        format: str | None,
+        copy: bool,
     ) -> tuple[Kernel, bool]:
         codes = tuple([argument.code for argument in arguments])
-        return _plan(self.text, tuple(operands), codes, format, has_tensor(operands.values()), copy)
+        is_tensor = has_tensor(operands.values())
+        return _plan(self.text, tuple(operands), tuple(sizes), codes, format, is_tensor, copy)
 
     def __repr__(self) -> str:
         """Give the call that makes it."""

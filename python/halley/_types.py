@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,12 +24,12 @@ class Type(NamedTuple):
     rank: int
     format: str
 
-    def declare(self, name: str) -> str:
-        """Return the language's declaration of `name`, with open sizes."""
+    def declare(self, name: str, sizes: Sequence[str] = ()) -> str:
+        """Return the language's declaration of `name`, with open sizes by default."""
         element = ELEMENTS[self.dtype]
         if self.rank == 0:
             return f"{element} {name}"
-        return f"Tensor<{element}> {name}([{', '.join('?' * self.rank)}], {self.format})"
+        return f"Tensor<{element}> {name}([{', '.join(sizes or '?' * self.rank)}], {self.format})"
 
 
 class Layout(NamedTuple):

@@ -44,6 +44,7 @@ static std::optional<RunError> execute(Context &context,
   std::optional<Fault> fault =
       faultOf([&] { function(&context, arguments, results); });
   context.workspaces.clear();
+  context.lists.clear();
   std::optional<Fault> flushFault = faultOf([&] { context.flush(); });
   if (context.statistics)
     context.statistics->print(context.options.sourceText);

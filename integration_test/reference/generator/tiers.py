@@ -8,6 +8,7 @@ from . import (
     gathers,
     jumps,
     statements,
+    sweeps,
     targets,
     transfers,
     wide,
@@ -135,6 +136,7 @@ TIERS = {
         [jumps.for_found, jumps.for_found, jumps.for_range, jumps.endless_while, control.branch],
         has_extras=True,
     ),
+    "sweeps": Tier(
+        any_format, ONE_TYPE, ARITHMETIC, [sweeps.sweep, sweeps.sweep, sweeps.product_by_fibre]
+    ),
 }
-# What a run draws from when it names no tier.
-IN_TURN = [name for name in TIERS if name != "subscripts"]
