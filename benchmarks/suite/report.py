@@ -9,11 +9,12 @@ from suite.ratios import speedups
 from suite.results import Results, load
 from suite.rows import INDEXING
 
-_BEGIN, _END = "<!-- begin: {} by benchmarks/report -->", "<!-- end: {} -->"
+_BEGIN, _END = "<!-- begin: {} by benchmarks/{} -->", "<!-- end: {} -->"
 
 
-def _replace(text: str, part: str, content: str) -> str:
-    begin, end = _BEGIN.format(part), _END.format(part)
+def replace_part(text: str, part: str, content: str, command: str = "report") -> str:
+    """Put `content` between the markers of the `part` that `command` generates."""
+    begin, end = _BEGIN.format(part, command), _END.format(part)
     before, _, rest = text.partition(begin)
     _, found, after = rest.partition(end)
     if not found:
@@ -30,9 +31,9 @@ def _update(page: Path, results: Results) -> None:
     indexing, others = results.split(INDEXING)
     text, image = page.read_text(), page.with_suffix(".svg")
     if speedups(indexing, INDEXING):
-        text = _replace(text, "indexing, generated", tables.indexing_page(indexing))
+        text = replace_part(text, "indexing, generated", tables.indexing_page(indexing))
     if speedups(others, "kernels"):
-        text = _replace(text, "generated", tables.page(others, image.name))
+        text = replace_part(text, "generated", tables.page(others, image.name))
         image.write_text(chart.svg(others))
     page.write_text(text)
 

@@ -8,13 +8,13 @@ from suite.results import C_LOOP, HALLEY, TUNED, Results
 from suite.rows import INDEXING, NEIGHBOURS, Row
 
 
-def _table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
+def table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
     widths = [max(3, *map(len, column)) for column in zip(header, *body, strict=True)]
     lines = [header, ["-" * width for width in widths], *body]
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
 
 
-def _figure(value: float) -> str:
+def figure(value: float) -> str:
     """Round to three digits, with no exponent."""
     decimals = 2 - math.floor(math.log10(value)) if value else 0
     return f"{value:.{max(0, decimals)}f}"
@@ -25,7 +25,7 @@ def _against(sides: Sides, *, tuned: bool = False) -> list[str]:
     if not peer:
         return ["", ""]
     ms = sides[peer]
-    return [f"{_figure(ms)} ({peer.removesuffix(TUNED)})", f"{ms / sides[HALLEY]:.2f}"]
+    return [f"{figure(ms)} ({peer.removesuffix(TUNED)})", f"{ms / sides[HALLEY]:.2f}"]
 
 
 def _kernel(_: Row, sides: Sides) -> list[str]:
@@ -38,22 +38,22 @@ def _program(_: Row, sides: Sides) -> list[str]:
 
 def _indexing(_: Row, sides: Sides) -> list[str]:
     ms = sides.get(C_LOOP)
-    return _against(sides) + ([_figure(ms), f"{ms / sides[HALLEY]:.2f}"] if ms else ["", ""])
+    return _against(sides) + ([figure(ms), f"{ms / sides[HALLEY]:.2f}"] if ms else ["", ""])
 
 
 def _neighbour(row: Row, sides: Sides) -> list[str]:
     ratio, bound = sides[HALLEY] / sides["named"], NEIGHBOURS[row.kernel]
     verdict = "" if ratio <= bound else ", **missed**"
-    return [_figure(sides["named"]), f"{ratio:.2f}", f"{bound}{verdict}"]
+    return [figure(sides["named"]), f"{ratio:.2f}", f"{bound}{verdict}"]
 
 
 def _threads(_: Row, sides: Sides) -> list[str]:
-    return [_figure(sides["one-thread"]), f"{sides['one-thread'] / sides[HALLEY]:.2f}"]
+    return [figure(sides["one-thread"]), f"{sides['one-thread'] / sides[HALLEY]:.2f}"]
 
 
 def _memory(_: Row, sides: Sides) -> list[str]:
     ratio = sides[HALLEY] / sides["tensor"]
-    return [_figure(sides["idle"]), _figure(sides["tensor"]), f"{ratio:.2f}"]
+    return [figure(sides["idle"]), figure(sides["tensor"]), f"{ratio:.2f}"]
 
 
 _VERSUS = "Halley, ms|Best peer, ms|Speed-up"
@@ -76,11 +76,11 @@ _LAYOUTS: dict[str, tuple[str, str, Callable[[Row, Sides], list[str]]]] = {
 def _sections(results: Results) -> Iterator[str]:
     for section, (title, columns, cells) in _LAYOUTS.items():
         body = [
-            [row.kernel, row.input, _figure(sides[HALLEY]), *cells(row, sides)]
+            [row.kernel, row.input, figure(sides[HALLEY]), *cells(row, sides)]
             for row, sides in results.section(section).items()
         ]
         if body:
-            yield f"### {title}\n\n" + _table(["Row", "Input", *columns.split("|")], body)
+            yield f"### {title}\n\n" + table(["Row", "Input", *columns.split("|")], body)
 
 
 def _losses(results: Results) -> Iterator[str]:
@@ -93,7 +93,7 @@ def _losses(results: Results) -> Iterator[str]:
                 body.append([row.kernel, row.input, f"{stock[row]:.2f}", tuned])
     if body:
         header = ["Row", "Input", "Speed-up over stock", "Over tuned malloc"]
-        yield "### Where Halley loses\n\n" + _table(header, body)
+        yield "### Where Halley loses\n\n" + table(header, body)
 
 
 def _targets(results: Results, title: str = "Targets") -> Iterator[str]:
@@ -107,7 +107,7 @@ def _targets(results: Results, title: str = "Targets") -> Iterator[str]:
         for t in targets(results)
     ]
     if body:
-        yield f"### {title}\n\n" + _table(["Measure", "Ratio", "Target", "Verdict"], body)
+        yield f"### {title}\n\n" + table(["Measure", "Ratio", "Target", "Verdict"], body)
 
 
 def _facts(results: Results) -> str:
