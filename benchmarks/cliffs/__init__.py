@@ -1,0 +1,1 @@
+"""The code behind the command `hunt`; see docs/testing.md."""
