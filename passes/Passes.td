@@ -55,11 +55,28 @@ def DropEmpty : Halley_Pass<"ta-drop-empty"> {
 }
 
 def LimitToSupport : Halley_Pass<"ta-limit-to-support"> {
-  let summary = "Skips the zeros of an expression that is summed or stored sparse";
+  let summary = "Visits only the sparse operands' entries of what is reduced or stored sparse";
   let description = [{
-    An expression with entries everywhere has a *background*: its value where
-    all its sparse operands are missing. Where that is 0, they alone drive the
-    loops, and so do the solutions of `j == e`. A background that is known only at run time becomes a guard.
+    An expression with entries everywhere has a *background*: its value where all its
+    sparse operands are missing. Where that is 0, they alone drive the loops, and so do the
+    solutions of `j == e`. Any other background that has fewer indices is reduced apart, or
+    tested for 0.
+  }];
+}
+
+def SplitArgReductions : Halley_Pass<"ta-split-arg-reductions"> {
+  let summary = "Makes `ARGMAX` over a contracted index cost what the product does";
+  let description = [{
+    Where no one sparse operand limits the result, the extreme values are computed
+    first, and then the least coordinate that gives each.
+  }];
+}
+
+def FindNetworks : Halley_Pass<"ta-find-networks"> {
+  let summary = "Leaves the order of a product of many tensors to run time";
+  let description = [{
+    Applies to a sum of products, however it is spelled, whose best order depends on
+    sizes and entry counts. That becomes a `ta.network`.
   }];
 }
 
@@ -125,6 +142,14 @@ def HoistCopies : Halley_Pass<"ta-hoist-copies"> {
   let summary = "Moves conversions out of the loops that do not change their source";
   let description = [{
     Only those that planning made `hoistable` move. Equal copies become one.
+  }];
+}
+
+def Weigh : Halley_Pass<"ta-weigh"> {
+  let summary = "States each nest's cost in entries and sizes";
+  let description = [{
+    That goes to `--explain` and `--stats`. A nest that may visit far more points than its
+    tensors have entries gets a `ta.weigh`, which warns if it is about to.
   }];
 }
 

@@ -34,6 +34,10 @@ static void addPlanning(OpPassManager &module, const PipelineOptions &options) {
     pm.addPass(createFuse());
   }
   pm.addPass(createLimitToSupport());
+  if (options.optimize) {
+    pm.addPass(createSplitArgReductions());
+    pm.addPass(createFindNetworks());
+  }
   pm.addPass(createUpdateInPlace());
   if (options.optimize) {
     pm.addPass(createNumberPatterns());
@@ -48,6 +52,7 @@ static void addPlanning(OpPassManager &module, const PipelineOptions &options) {
     pm.addPass(createUseServices());
     pm.addPass(createHoistCopies());
   }
+  pm.addPass(createWeigh());
   pm.addPass(createWidenSums());
 }
 
@@ -73,7 +78,8 @@ static void addLoops(OpPassManager &module, const PipelineOptions &options) {
   OpPassManager &pm = module.nestAny();
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createLoopInvariantCodeMotionPass());
-  pm.addPass(createCSEPass());
+  // On the loads of a long program, this would take quadratic time.
+  module.addNestedPass<rt::KernelOp>(createCSEPass());
 }
 
 static void addVectors(OpPassManager &pm, const PipelineOptions &options) {

@@ -79,6 +79,14 @@ int halley_main(HalleyFunction *function, const char *sourceName,
 /// Charges time and allocated bytes to this statement until the next call.
 void halley_enter_statement(HalleyContext *, HalleySite);
 
+/// Adds a line to what the statistics say of this statement.
+void halley_note(HalleyContext *, HalleySite, const char *text);
+
+/// Warns, once for each site, if visiting so many points will take seconds, and
+/// they are vastly more than the entries.
+void halley_weigh(HalleyContext *, HalleySite, double points, double entries,
+                  const char *cause);
+
 /// Faults if the host has asked the program to stop. Called once per iteration
 /// of each source loop, so it must be cheap.
 void halley_poll(HalleyContext *, HalleySite);
@@ -172,6 +180,27 @@ void *halley_list(HalleyContext *, HalleySite, std::int64_t which,
 HalleyTensor *halley_contract(HalleyContext *, HalleySite, HalleyTensor *left,
                               HalleyTensor *right, HalleyType,
                               const std::int64_t *labels);
+
+/// A sum of products of any tensors, as ta.network describes it.
+struct HalleyNetwork {
+  std::int64_t operandCount;
+  HalleyTensor *const *operands;
+  std::int64_t indexCount;
+  const std::int64_t *sizes;
+  /// The index of each level of each operand, and then of the result.
+  const std::int64_t *indices;
+  std::int64_t resultRank;
+  const std::int64_t *written;
+  /// The operands', each followed by a space.
+  const char *names;
+};
+
+HalleyTensor *halley_network(HalleyContext *, HalleySite, const HalleyNetwork *,
+                             HalleyType);
+
+/// Whether halley_network would multiply in the written order.
+std::int64_t halley_keeps_order(HalleyContext *, HalleySite,
+                                const HalleyNetwork *);
 
 /// `arrays` are dense vectors of any element type: the values, then each
 /// level's pos and crd where it has them.

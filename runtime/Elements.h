@@ -85,6 +85,13 @@ using TypeInRow = std::tuple_element_t<Row, decltype(elementTable)>::Type;
 
 template <class T> using SumOf = TypeInRow<rowOf(traitsOf(elementOf<T>).sum())>;
 
+/// The type to compute a `T` in. Integers wrap, which C++ promises only of
+/// unsigned ones.
+template <class T>
+using Wrapping =
+    std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
+                       std::type_identity<T>>::type;
+
 /// Calls a lambda `[&]<class T>() {...}` with the C++ type of `element`.
 template <std::size_t Row = 0, class Visitor>
 decltype(auto) visitElement(Element element, Visitor &&visitor) {

@@ -183,6 +183,33 @@ def TA_BeginStatementOp : TA_Op<"begin_statement"> {
   let assemblyFormat = "attr-dict";
 }
 
+def TA_NoteOp : TA_Op<"note"> {
+  let summary = "Tells `--stats` which plan is running";
+  let description = [{
+    The text is shown once, beneath the current statement's line.
+
+    ```mlir
+    ta.note "y: loop order i, j"
+    ```
+  }];
+  let arguments = (ins StrAttr:$text);
+  let assemblyFormat = "$text attr-dict";
+}
+
+def TA_WeighOp : TA_Op<"weigh"> {
+  let summary = "Warns of a statement that is about to visit far too many points";
+  let description = [{
+    It does so once in a run, if they will take seconds and are vastly more than the
+    entries of the statement's tensors.
+
+    ```mlir
+    ta.weigh %scale, %seconds, "it takes size(i) * size(j) steps"
+    ```
+  }];
+  let arguments = (ins F64:$points, F64:$entries, StrAttr:$cause);
+  let assemblyFormat = "$points `,` $entries `,` $cause attr-dict";
+}
+
 def TA_PollOp : TA_Op<"poll"> {
   let summary = "Lets the host stop a loop";
   let description = [{

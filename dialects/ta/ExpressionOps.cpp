@@ -45,7 +45,7 @@ void ComputeOp::build(OpBuilder &builder, OperationState &state, Type result,
         fill ? fill : numberAttr(elementTypeOf(result), 0), OperatorAttr(),
         /*into=*/Value(), /*shares=*/Value(),
         /*sharedLevels=*/0, /*sharesLeaves=*/false, /*unlessZero=*/{},
-        DirectionAttr());
+        DirectionAttr(), /*grouped=*/false);
   addIndices(*state.regions.front(), sizes.size(), state.location);
 }
 

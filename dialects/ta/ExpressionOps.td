@@ -44,8 +44,8 @@ class TA_Statement<string mnemonic, dag own, string ownFormat>
   let hasRegionVerifier = 1;
 }
 
-def TA_ComputeOp : TA_Statement<"compute", (ins OptionalAttr<TA_Direction>:$direction),
-                                "`hint` $direction"> {
+def TA_ComputeOp : TA_Statement<"compute", (ins OptionalAttr<TA_Direction>:$direction, UnitAttr:$grouped),
+                                "`hint` $direction | `grouped` $grouped"> {
   let summary = "A statement: an expression at every point of its result, in no order";
   let description = [{
     The region's arguments are the indices, each below its size. `at` says
@@ -65,8 +65,8 @@ def TA_ComputeOp : TA_Statement<"compute", (ins OptionalAttr<TA_Direction>:$dire
 
     With `into`, the result starts as that dense tensor, and `combiner` combines
     the entries with its values, in the entries' type. A sparse tensor will do
-    if the result shares all its levels, and the entries lie within it. `hint`
-    is a mask's.
+    if the result shares all its levels, and the entries lie within it. `hint` is a mask's. Planning does not
+    regroup the product of a statement that is `grouped`.
 
     `shares` is what output-domain inference found: the first `sharedLevels`
     levels are that tensor's. With `sharesLeaves`, the result also has that

@@ -120,4 +120,44 @@ LogicalResult ContractOp::verify() {
   return success();
 }
 
+/// Gives how many of the indices are the result's.
+static FailureOr<int64_t> verifyNetwork(auto op) {
+  int64_t count = op.getFactors().size(), levels = 0;
+  for (Type type : op.getFactors().getTypes())
+    levels += cast<TensorType>(type).getRank();
+  if (count < 2 || count > NetworkOp::most ||
+      std::ssize(op.getLabels()) != count ||
+      !llvm::all_equal(
+          llvm::map_range(op.getFactors().getTypes(), elementTypeOf)))
+    return op.emitOpError(
+        "needs 2 to 64 factors of one element type, and their labels");
+  auto isIndex = [&](auto item) {
+    int64_t least = std::cmp_less(item.index(), levels) ? 0 : -1;
+    return least <= item.value() && item.value() < std::ssize(op.getSizes());
+  };
+  if (op.getSizes().size() > NetworkOp::most ||
+      std::ssize(op.getIndices()) <= levels ||
+      !llvm::all_of(llvm::enumerate(op.getIndices()), isIndex))
+    return op.emitOpError("needs one of at most 64 indices for each level");
+  auto isMade = [&](auto item) {
+    return std::cmp_less(item.value(), count + item.index() / 2);
+  };
+  if (!std::ranges::is_permutation(op.getWritten(),
+                                   llvm::to_vector(llvm::seq(2 * count - 2))) ||
+      !llvm::all_of(llvm::enumerate(op.getWritten()), isMade))
+    return op.emitOpError("must multiply each factor and earlier product once");
+  return std::ssize(op.getIndices()) - levels;
+}
+
+LogicalResult NetworkOp::verify() {
+  FailureOr<int64_t> rank = verifyNetwork(*this);
+  if (succeeded(rank) && rank != int64_t{getType().getRank()})
+    return emitOpError("needs an index for each level of its result");
+  return success(succeeded(rank));
+}
+
+LogicalResult KeepsOrderOp::verify() {
+  return success(succeeded(verifyNetwork(*this)));
+}
+
 } // namespace halley::ta

@@ -228,4 +228,50 @@ def TA_ContractOp : TA_Op<"contract"> {
   let hasVerifier = 1;
 }
 
+class TA_NetworkLike<string mnemonic> : TA_Op<mnemonic, [AttrSizedOperandSegments]> {
+  let arguments = (ins Variadic<TA_Tensor>:$factors, Variadic<Index>:$sizes, StrArrayAttr:$labels,
+                       DenseI64ArrayAttr:$indices, DenseI64ArrayAttr:$written);
+  let assemblyFormat = [{
+    $labels `(` $factors `)` `[` $sizes `]` $indices `written` $written attr-dict `:`
+    type($factors) `->` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def TA_NetworkOp : TA_NetworkLike<"network"> {
+  let summary = "A sum of products of several tensors, in an order chosen as it runs";
+  let description = [{
+    `indices` has a place in `sizes` for each level of each factor, and then of the
+    result, where -1 is a level of size 1. Each index that the result lacks is in two
+    or more factors. `written` is the order to prefer, two numbers for each product: the
+    factors are numbered first, and then those products.
+
+    The result is dense, or it has a level as COO does for each index that is sparse
+    in some factor, or else one of size 1, and then dense levels.
+
+    ```mlir
+    %N = ta.network ["A", "B", "B"](%A, %B, %B)[%m, %n, %n, %n] [0, 1, 1, 2, 2, 3, 0, 3]
+        written [0, 1, 3, 2] : !csr, !matrix, !matrix -> <f64, [CU, D]>
+    ```
+  }];
+  let results = (outs TA_NewTensor:$result);
+  let extraClassDeclaration = [{
+    /// Of factors, and of indices.
+    static constexpr int most = 64;
+  }];
+}
+
+def TA_KeepsOrderOp : TA_NetworkLike<"keeps_order"> {
+  let summary = "Whether a `ta.network` of these operands would keep the written order";
+  let description = [{
+    If so, generated loops can multiply them in that order.
+
+    ```mlir
+    %keeps = ta.keeps_order ["A", "A", "A"](%A, %A, %A)[%n, %n, %n, %n] [0, 1, 1, 2, 2, 3, 0, 3]
+        written [0, 1, 3, 2] : !csr, !csr, !csr -> i1
+    ```
+  }];
+  let results = (outs I1:$result);
+}
+
 #endif

@@ -71,7 +71,7 @@ static bool staysInStrip(OpOperand &use, it::ForOp outer) {
 /// The kernel that uses all of the result of `kernel`, and soon after it.
 static it::KernelOp findUser(it::KernelOp kernel) {
   for (Operation *op = kernel->getNextNode();
-       isa<it::KernelOp, ta::ConvertOp>(op) ||
+       isa<it::KernelOp, ta::ConvertOp, ta::NoteOp, ta::WeighOp>(op) ||
        (isPure(op) && !op->hasTrait<OpTrait::IsTerminator>());
        op = op->getNextNode())
     if (isa<it::KernelOp>(op) &&

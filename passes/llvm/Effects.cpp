@@ -103,6 +103,14 @@ void addEffectLowerings(Lowerings &lowerings) {
   lowerings.add<ta::BeginStatementOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_enter_statement", {}, {})};
   });
+  lowerings.add<ta::NoteOp>([](Emitter &e, auto op, auto) -> Results {
+    return {e.callWithContext("halley_note", {}, e.text(op.getText()))};
+  });
+  lowerings.add<ta::WeighOp>([](Emitter &e, auto op, auto in) -> Results {
+    return {e.callWithContext(
+        "halley_weigh", {},
+        {in.getPoints(), in.getEntries(), e.text(op.getCause())})};
+  });
   lowerings.add<ta::PollOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_poll", {}, {})};
   });

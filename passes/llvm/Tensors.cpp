@@ -160,11 +160,42 @@ static void addChanges(Lowerings &lowerings) {
   });
 }
 
+/// A HalleyNetwork, each of whose fields is a slot.
+template <typename Op>
+static Value emitNetwork(Emitter &e, Op op, typename Op::Adaptor in) {
+  static_assert(sizeof(HalleyNetwork) == 8 * sizeof(HalleySlot));
+  std::string names;
+  int64_t resultRank = std::ssize(op.getIndices());
+  for (auto [label, type] :
+       llvm::zip(op.getLabels(), op.getFactors().getTypes())) {
+    names += cast<StringAttr>(label).str() + " ";
+    resultRank -= cast<ta::TensorType>(type).getRank();
+  }
+  return e.slots({e.number(std::ssize(in.getFactors())),
+                  e.slots(in.getFactors()), e.number(std::ssize(in.getSizes())),
+                  e.slots(in.getSizes()), e.numbers(op.getIndices()),
+                  e.number(resultRank), e.numbers(op.getWritten()),
+                  e.text(names)});
+}
+
+static void addNetworks(Lowerings &lowerings) {
+  lowerings.add<ta::NetworkOp>([](Emitter &e, auto op, auto in) {
+    return makeTensor(e, "halley_network",
+                      {emitNetwork(e, op, in), e.typeCode(op.getType())});
+  });
+  lowerings.add<ta::KeepsOrderOp>([](Emitter &e, auto op, auto in) -> Results {
+    Value keeps = e.callWithContext("halley_keeps_order", e.getI64Type(),
+                                    emitNetwork(e, op, in));
+    return {LLVM::TruncOp::create(e, e.getI1Type(), keeps)};
+  });
+}
+
 void addTensorLowerings(Lowerings &lowerings) {
   addQueries(lowerings);
   addOwnership(lowerings);
   addConstructors(lowerings);
   addChanges(lowerings);
+  addNetworks(lowerings);
 }
 
 } // namespace halley

@@ -213,7 +213,7 @@ Plan Search::plan(Statement statement, bool maySpillRoot) {
       statement.valueOfAbsence() == ta::numberAttr(statement.root->type, 0);
   Contraction regrouped =
       Contraction::regrouped(statement.root, isAbsenceZero, pool);
-  if (optimizes && regrouped != written)
+  if (optimizes && !statement.isGrouped && regrouped != written)
     searchOrders({statement, regrouped, maySpillRoot}, best);
   return best;
 }

@@ -190,8 +190,9 @@ bool Spiller::isSpilled(Term term) {
     return isUnsolved(term, depths) && isChosen(term, true);
   if (term->is(Reduce))
     return isChosen(term, choices.spillsReductions && term->hasSparseAccess);
+  // In place, it would be tested at every point, and so limit nothing.
   if (Shape::isRare(term))
-    return isChosen(term, true);
+    return !term->free.empty() && term->free.size() <= ta::TensorType::maxRank;
   return isRepeatedWork(term) && isChosen(term, false);
 }
 

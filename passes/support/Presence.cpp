@@ -72,4 +72,30 @@ SmallVector<ta::LevelKind> exactKindsFor(Term term, ArrayRef<Index> levels) {
   return kinds;
 }
 
+Term storeTerm(OpBuilder &builder, Term term, StringAttr label,
+               const Statement &user, TermPool &pool) {
+  SmallVector<Index> levels(term->free.getArrayRef());
+  SmallVector<ta::LevelKind> kinds;
+  // An operand's own order and kinds may let the result share its arrays.
+  for (Term access : accessesIn(term))
+    if (access->format.getNumSparseLevels() == levels.size() &&
+        std::ranges::is_permutation(access->indices, levels)) {
+      levels.assign(access->indices);
+      kinds.assign(access->format.getLevels());
+    }
+  if (term->isEverywhere)
+    kinds.assign(levels.size(), ta::LevelKind::D);
+  if (kinds.empty())
+    kinds = exactKindsFor(term, levels);
+  Value stored =
+      emitStatement(builder, {.loc = user.loc,
+                              .label = label,
+                              .type = user.temporaryType(term->type, kinds),
+                              .fill = ta::numberAttr(term->type, 0),
+                              .loops = levels,
+                              .levels = levels,
+                              .root = term});
+  return pool.access(label, stored, levels);
+}
+
 } // namespace halley

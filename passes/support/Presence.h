@@ -1,7 +1,7 @@
 // What decides where a term has entries.
 #pragma once
 
-#include "passes/support/Term.h"
+#include "passes/support/Statement.h"
 
 namespace halley {
 
@@ -22,5 +22,10 @@ Term skeletonOf(Term term, TermPool &pool);
 /// compressed, but dense beneath the last index that decides.
 llvm::SmallVector<ta::LevelKind> exactKindsFor(Term term,
                                                llvm::ArrayRef<Index> levels);
+
+/// Emits a statement beside `user` that stores exactly the entries of `term`,
+/// and gives an access to its result.
+Term storeTerm(mlir::OpBuilder &builder, Term term, mlir::StringAttr label,
+               const Statement &user, TermPool &pool);
 
 } // namespace halley

@@ -125,10 +125,12 @@ Statement readStatement(ta::StatementOp op, TermPool &pool) {
                                   static_cast<unsigned>(op.getSharedLevels()),
                                   op.getSharesLeaves(), op.getUnlessZero()},
                       .isPlanned = isa<ta::NestOp>(op)};
-  if (auto nest = dyn_cast<ta::NestOp>(*op))
-    statement.isHoistable = nest.getHoistable();
-  else
-    statement.direction = cast<ta::ComputeOp>(*op).getDirection();
+  if (auto compute = dyn_cast<ta::ComputeOp>(*op)) {
+    statement.direction = compute.getDirection();
+    statement.isGrouped = compute.getGrouped();
+  } else {
+    statement.isHoistable = cast<ta::NestOp>(*op).getHoistable();
+  }
   if (ta::TensorType format = statement.format())
     for (int64_t number : format.byLevel(op.getAt()))
       statement.levels.push_back(statement.loops[number]);
@@ -231,10 +233,10 @@ Value TermEmitter::emit(Term term) {
   }
 }
 
-template <typename Op, typename Own>
+template <typename Op, typename... Own>
 static Operation *createStatement(OpBuilder &builder,
                                   const Statement &statement,
-                                  ArrayRef<int64_t> at, Own own) {
+                                  ArrayRef<int64_t> at, Own... own) {
   const Sharing &sharing = statement.sharing;
   MLIRContext *context = builder.getContext();
   return Op::create(
@@ -246,7 +248,7 @@ static Operation *createStatement(OpBuilder &builder,
                          : nullptr,
       statement.into, sharing.source, builder.getI64IntegerAttr(sharing.levels),
       sharing.sharesLeaves ? builder.getUnitAttr() : nullptr,
-      sharing.unlessZero, own);
+      sharing.unlessZero, own...);
 }
 
 Value emitStatement(OpBuilder &builder, const Statement &statement) {
@@ -255,17 +257,18 @@ Value emitStatement(OpBuilder &builder, const Statement &statement) {
     at.push_back(llvm::find(statement.loops, index) - statement.loops.begin());
   if (statement.format())
     at = byDimension<int64_t>(statement.format(), at);
-  Operation *op = statement.isPlanned
-                      ? createStatement<ta::NestOp>(builder, statement, at,
-                                                    statement.isHoistable
-                                                        ? builder.getUnitAttr()
-                                                        : nullptr)
-                      : createStatement<ta::ComputeOp>(
-                            builder, statement, at,
-                            statement.direction
-                                ? ta::DirectionAttr::get(builder.getContext(),
-                                                         *statement.direction)
-                                : nullptr);
+  Operation *op =
+      statement.isPlanned
+          ? createStatement<ta::NestOp>(
+                builder, statement, at,
+                statement.isHoistable ? builder.getUnitAttr() : nullptr)
+          : createStatement<ta::ComputeOp>(
+                builder, statement, at,
+                statement.direction
+                    ? ta::DirectionAttr::get(builder.getContext(),
+                                             *statement.direction)
+                    : nullptr,
+                statement.isGrouped ? builder.getUnitAttr() : nullptr);
   Block &body = op->getRegion(0).emplaceBlock();
   for (Index index : statement.loops)
     body.addArgument(index.getType(), statement.loc);

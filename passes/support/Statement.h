@@ -31,6 +31,7 @@ struct Statement {
   /// Whether it is a ta.nest.
   bool isPlanned = false;
   bool isHoistable = false;
+  bool isGrouped = false;
 
   /// Null if the result is a scalar.
   ta::TensorType format() const { return mlir::dyn_cast<ta::TensorType>(type); }

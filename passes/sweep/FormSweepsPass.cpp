@@ -30,8 +30,9 @@ static bool isHeavy(Operation *op) {
   return !isControl(op) && !isMemoryEffectFree(op) &&
          !isa<memref::MemRefDialect>(op->getDialect()) &&
          !isa<ta::CheckOp, ta::PollOp, ta::KeepOp, ta::RandomKeyOp,
-              ta::BeginStatementOp, rt::RetainOp, rt::ReleaseOp, rt::WritableOp,
-              rt::SetEntryOp, rt::SettleOp, rt::SeekOp, rt::ListOp>(op);
+              ta::BeginStatementOp, ta::NoteOp, ta::WeighOp, rt::RetainOp,
+              rt::ReleaseOp, rt::WritableOp, rt::SetEntryOp, rt::SettleOp,
+              rt::SeekOp, rt::ListOp>(op);
 }
 
 /// What a branch holds may be rare, and so does not count.

@@ -29,6 +29,8 @@ Pool &Context::pool() const { return *engine.pool; }
 
 Blas &Context::blas() const { return engine.blas; }
 
+Memo &Context::orders() const { return engine.orders; }
+
 Buffer Context::allocate(int64_t count, int64_t itemBytes) const {
   return pool().allocate(count, itemBytes, /*isZeroed=*/false);
 }

@@ -15,6 +15,7 @@ namespace halley::runtime {
 
 class Blas;
 struct DenseWorkspace;
+class Memo;
 class Pool;
 class Statistics;
 
@@ -39,6 +40,7 @@ public:
   Buffer allocateZeros(int64_t count, int64_t itemBytes) const;
   Pool &pool() const;
   Blas &blas() const;
+  Memo &orders() const;
 
   //===-- References ------------------------------------------------------===//
 
@@ -86,8 +88,12 @@ public:
   std::map<std::string, int64_t> writeCounts;
   /// The device and inode of each pipe that has been read.
   std::set<std::pair<uint64_t, uint64_t>> drainedPipes;
+  /// Of all the dense workspaces, which it must outlive.
+  std::atomic<int64_t> workspaceBytes = 0;
   /// By thread, from the first launch that assembles a result.
   std::vector<std::shared_ptr<DenseWorkspace>> workspaces;
+
+  std::set<HalleySite> warnedSites;
   /// See halley_list.
   std::vector<Buffer> lists;
   /// Null unless they are to be printed.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/blas/Blas.h"
+#include "runtime/context/Memo.h"
 #include "runtime/memory/Pool.h"
 #include "runtime/system/ThreadPool.h"
 
@@ -12,6 +13,8 @@ public:
   const std::shared_ptr<Pool> pool = std::make_shared<Pool>();
   ThreadPool threadPool;
   Blas blas;
+  /// The orders of contraction that have been found.
+  Memo orders;
 };
 
 } // namespace halley::runtime

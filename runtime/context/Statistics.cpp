@@ -3,6 +3,7 @@
 #include "runtime/context/Report.h"
 #include "runtime/system/Clock.h"
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
 
@@ -25,6 +26,13 @@ void Statistics::enter(int line) {
   ++current->runs;
 }
 
+void Statistics::note(std::string_view text) {
+  constexpr std::size_t mostNotes = 32;
+  if (current && current->notes.size() < mostNotes &&
+      std::ranges::count(current->notes, text) == 0)
+    current->notes.emplace_back(text);
+}
+
 void Statistics::print(std::string_view sourceText) {
   settle();
   std::fprintf(stderr, "%5s %10s %12s %16s  %s\n", "line", "runs", "time (ms)",
@@ -34,6 +42,8 @@ void Statistics::print(std::string_view sourceText) {
     text.erase(0, text.find_first_not_of(" \t"));
     std::fprintf(stderr, "%5d %10" PRId64 " %12.3f %16" PRId64 "  %s\n", line,
                  cost.runs, cost.seconds * 1e3, cost.bytes, text.c_str());
+    for (const std::string &note : cost.notes)
+      std::fprintf(stderr, "%50s%s\n", "", note.c_str());
   }
   std::fprintf(stderr, "peak bytes alive: %" PRId64 "\n", pool.peakBytes());
 }

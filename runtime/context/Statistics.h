@@ -3,7 +3,9 @@
 #include "runtime/memory/Pool.h"
 
 #include <map>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace halley::runtime {
 
@@ -15,6 +17,8 @@ public:
 
   /// Charges what follows to this line.
   void enter(int line);
+  /// Says how the current line ran.
+  void note(std::string_view text);
   /// A table, on standard error.
   void print(std::string_view sourceText);
 
@@ -23,6 +27,7 @@ private:
     int64_t runs = 0;
     double seconds = 0;
     int64_t bytes = 0;
+    std::vector<std::string> notes;
   };
 
   void settle();

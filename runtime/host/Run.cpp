@@ -119,6 +119,26 @@ void halley_enter_statement(HalleyContext *opaque, HalleySite site) {
 
 /// Goes by the time, as an iteration of a loop may take nanoseconds or minutes.
 /// The coarse clock is the one that is cheap to read.
+void halley_note(HalleyContext *opaque, HalleySite site, const char *text) {
+  if (Context &context = Context::enter(opaque, site); context.statistics)
+    context.statistics->note(text);
+}
+
+void halley_weigh(HalleyContext *opaque, HalleySite site, double points,
+                  double entries, const char *cause) {
+  constexpr double secondsOfPoints = 2e9, vastRatio = 1e3;
+  Context &context = Context::enter(opaque, site);
+  if (!(points > secondsOfPoints && points > vastRatio * entries) ||
+      !context.warnedSites.insert(site).second)
+    return;
+  std::array<char, 128> counts{};
+  std::snprintf(counts.data(), counts.size(),
+                "this will visit about %.1e points, for tensors with only %.0f "
+                "entries: ",
+                points, entries);
+  context.warn(counts.data() + std::string(cause));
+}
+
 void halley_poll(HalleyContext *opaque, HalleySite site) {
   constexpr double secondsBetweenPolls = 0.05;
   Context &context = *static_cast<Context *>(opaque);

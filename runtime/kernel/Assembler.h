@@ -25,7 +25,11 @@ public:
       : Runner(context, assembly.launch), type(assembly.blueprint.type),
         largest(type.element, assembly.largest),
         gathered(context, kept, type.element, assembly.fold,
-                 assembly.blueprint.sizes[type.dimensions[type.rank - 1]]) {}
+                 assembly.blueprint.sizes[type.dimensions[type.rank - 1]],
+                 assembly.launch.weights
+                     ? 2 * assembly.launch.weights->values.length *
+                           type.element.bytes
+                     : 0) {}
 
   static Assembler &of(HalleyPart *part) {
     return *static_cast<Assembler *>(part);

@@ -15,14 +15,20 @@ DenseWorkspace::DenseWorkspace(Context &context, int64_t size, int valueBytes,
                                Bits identity)
     : size(size), identity(identity),
       buffer(context.allocate(size, valueBytes)),
-      values{buffer.data(), valueBytes}, marks(context, size) {
+      values{buffer.data(), valueBytes}, marks(context, size),
+      allBytes(context.workspaceBytes) {
+  allBytes += size * valueBytes;
   fillWords(values, size, identity);
 }
 
+DenseWorkspace::~DenseWorkspace() { allBytes -= size * values.bytes; }
+
 Workspace::Workspace(Context &context, std::shared_ptr<DenseWorkspace> &kept,
-                     Element element, Fold fold, int64_t size)
+                     Element element, Fold fold, int64_t size,
+                     int64_t operandBytes)
     : context(context), element(element), total(totalElementOf(element, fold)),
-      fold(Folder::of(total, fold)), size(size), kept(kept),
+      fold(Folder::of(total, fold)), size(size), operandBytes(operandBytes),
+      kept(kept),
       addsUntilDense(mayReuse()             ? 0
                      : size <= maxDenseSize ? size / coordinatesPerAdd
                                             : tooMany) {}
@@ -53,6 +59,18 @@ bool Workspace::mayReuse() const {
          kept->identity == fold.identity;
 }
 
+/// On many threads, the dense forms together may take only about as much as an
+/// operand does. The other threads keep their lists.
+bool Workspace::mayBecomeDense() {
+  constexpr int64_t freeBytes = 64 << 20, freeThreads = 2;
+  int64_t bytes = size * total.bytes, taken = context.workspaceBytes;
+  if (mayReuse() ||
+      taken + bytes <= std::max({freeBytes, freeThreads * bytes, operandBytes}))
+    return true;
+  addsUntilDense = tooMany;
+  return false;
+}
+
 void Workspace::add(HalleyPart &part, int64_t coordinate,
                     const HalleySlot *value) {
   if (dense)
@@ -60,7 +78,7 @@ void Workspace::add(HalleyPart &part, int64_t coordinate,
   visitList([&]<class Value>(List<Value> &list) {
     list.records.push_back(
         {std::uint64_t(coordinate), Value(loadBits(value, total.bytes))});
-    if (--addsUntilDense < 0)
+    if (--addsUntilDense < 0 && mayBecomeDense())
       return becomeDense(part);
     // Memory then follows the entries, however many adds each one gets.
     if (list.records.size() == compactionLength) {

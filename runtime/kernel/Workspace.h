@@ -10,12 +10,15 @@ namespace halley::runtime {
 /// keeps it for its next launch.
 struct DenseWorkspace {
   DenseWorkspace(Context &context, int64_t size, int valueBytes, Bits identity);
+  DenseWorkspace(const DenseWorkspace &) = delete;
+  ~DenseWorkspace();
 
   int64_t size;
   Bits identity;
   Buffer buffer;
   Words values;
   Marks marks;
+  std::atomic<int64_t> &allBytes;
 };
 
 /// Gathers one fibre whose entries arrive in any order. It begins as a list,
@@ -26,7 +29,7 @@ struct DenseWorkspace {
 class Workspace {
 public:
   Workspace(Context &context, std::shared_ptr<DenseWorkspace> &kept,
-            Element element, Fold fold, int64_t size);
+            Element element, Fold fold, int64_t size, int64_t operandBytes);
   ~Workspace();
 
   /// Points `part` at the dense form when that comes into being.
@@ -51,6 +54,7 @@ private:
   auto visitTypes(auto visitor) const;
 
   bool mayReuse() const;
+  bool mayBecomeDense();
   void addDense(int64_t coordinate, Bits value);
   void becomeDense(HalleyPart &part);
   void compact(auto &list);
@@ -60,7 +64,7 @@ private:
   Context &context;
   const Element element, total;
   const Folder fold;
-  const int64_t size;
+  const int64_t size, operandBytes;
 
   List<HalleySlot> narrowList;
   List<Bits> wideList;

@@ -12,8 +12,7 @@ namespace {
 using Ranked = Record<std::uint64_t, int64_t>;
 
 template <class T> void addUp(const T *values, T *totals, Range fibre) {
-  // Integers wrap, which C++ promises only of unsigned ones.
-  std::conditional_t<std::is_integral_v<T>, std::uint64_t, SumOf<T>> total = 0;
+  Wrapping<SumOf<T>> total = 0;
   for (int64_t at = fibre.begin; at < fibre.end; ++at)
     totals[at] = T(total += values[at]);
 }

@@ -1,11 +1,12 @@
 // A contraction of dense tensors as a batch of matrix products.
+#include "runtime/operations/Contract.h"
+
 #include "runtime/operations/Multiply.h"
 #include "runtime/operations/Permute.h"
 
 #include <algorithm>
 
-using namespace halley::runtime;
-
+namespace halley::runtime {
 namespace {
 
 enum Role { Left, Right, Result };
@@ -44,55 +45,45 @@ std::optional<int64_t> strideOf(const Group &group, Role role) {
 
 class Contraction {
 public:
-  Contraction(Context &context, const Tensor &left, const Tensor &right,
-              Tensor &result, const int64_t *labels)
-      : context(context), tensors{&left, &right, &result}, result(result) {
-    for (Role role : roles) {
-      addIndices(role, labels);
-      labels += tensors[role]->rank();
-    }
+  Contraction(Context &context, Element element, const DenseArray &left,
+              const DenseArray &right, const Extents &result)
+      : context(context), element(element), buffers{left.values, right.values} {
+    addIndices(Left, left.extents);
+    addIndices(Right, right.extents);
+    addIndices(Result, result);
     for (Index &index : indices)
       groupOf(index).push_back(&index);
     orderLike(batch, Result);
     chooseOrders();
   }
 
-  void run() {
+  Buffer run() {
     Group resultOrder = indicesOfResult();
     for (Role operand : {Left, Right})
-      buffers[operand] = isMatrix(operand)
-                             ? tensors[operand]->valuesBuffer()
-                             : permuteValues(context, *tensors[operand],
-                                             layOutAsMatrix(operand));
-    bool isDirect = isMatrix(Result);
-    if (!isDirect)
+      if (!isMatrix(operand))
+        buffers[operand] = permuteValues(
+            context, buffers[operand], element.bytes, layOutAsMatrix(operand));
+    if (!isMatrix(Result))
       layOutAsMatrix(Result);
-    buffers[Result] = context.allocate(result.entryCount(), valueBytes());
+    buffers[Result] = context.allocate(counts[Result], element.bytes);
     multiply();
-    result.setValues(std::move(buffers[Result]));
-    if (isDirect)
-      return;
     std::vector<Axis> axes;
     for (const Index *index : resultOrder)
       axes.push_back({index->size, index->strides[Result]});
-    result.setValues(permuteValues(context, result, axes));
+    return permuteValues(context, buffers[Result], element.bytes, axes);
   }
 
 private:
-  int valueBytes() const { return result.type.element.bytes; }
-
   /// A dimension of size 1 has no bearing on where values lie.
-  void addIndices(Role role, const int64_t *labels) {
-    const Tensor &tensor = *tensors[role];
-    Coordinates strides = tensor.strides();
-    for (int dimension = 0; dimension < tensor.rank(); ++dimension) {
-      if (tensor.sizes[dimension] == 1)
+  void addIndices(Role role, const Extents &extents) {
+    int64_t stride = counts[role] = volumeOf(extents);
+    for (auto [label, size] : extents) {
+      if (size == 1)
         continue;
-      auto index = std::ranges::find(indices, labels[dimension], &Index::label);
+      auto index = std::ranges::find(indices, label, &Index::label);
       if (index == indices.end())
-        index =
-            indices.insert(index, {labels[dimension], tensor.sizes[dimension]});
-      index->strides[role] = strides[dimension];
+        index = indices.insert(index, {label, size});
+      index->strides[role] = stride /= size;
     }
   }
 
@@ -127,7 +118,7 @@ private:
       orderGroups(choice);
       int64_t moved = 0;
       for (Role role : roles)
-        moved += isMatrix(role) ? 0 : tensors[role]->entryCount();
+        moved += isMatrix(role) ? 0 : counts[role];
       return moved;
     };
     orderGroups(std::ranges::min({0, 1, 2, 3, 4, 5, 6, 7}, {}, valuesMoved));
@@ -137,7 +128,7 @@ private:
   /// its former axes in that order.
   std::vector<Axis> layOutAsMatrix(Role role) {
     std::vector<Axis> axes;
-    int64_t stride = tensors[role]->entryCount();
+    int64_t stride = counts[role];
     for (const Group &group : {batch, rowsOf(role), columnsOf(role)})
       for (Index *index : group) {
         stride /= index->size;
@@ -157,7 +148,7 @@ private:
   }
 
   Matrix firstMatrix(Role role) const {
-    return {{buffers[role].data(), valueBytes()},
+    return {{buffers[role].data(), element.bytes},
             sizeOf(rowsOf(role)),
             sizeOf(columnsOf(role)),
             *strideOf(rowsOf(role), role),
@@ -167,40 +158,53 @@ private:
   void multiply() {
     std::array first{firstMatrix(Left), firstMatrix(Right),
                      firstMatrix(Result)};
-    multiplyBatch(
-        context, result.type.element, sizeOf(batch), [&](int64_t number) {
-          std::array matrices = first;
-          for (auto at = batch.rbegin(); at != batch.rend();
-               number /= (*at++)->size)
-            for (Role role : roles)
-              matrices[role].values = matrices[role].values.from(
-                  number % (*at)->size * (*at)->strides[role]);
-          return Product{matrices[Left], matrices[Right], matrices[Result]};
-        });
+    multiplyBatch(context, element, sizeOf(batch), [&](int64_t number) {
+      std::array matrices = first;
+      for (auto at = batch.rbegin(); at != batch.rend();
+           number /= (*at++)->size)
+        for (Role role : roles)
+          matrices[role].values = matrices[role].values.from(
+              number % (*at)->size * (*at)->strides[role]);
+      return Product{matrices[Left], matrices[Right], matrices[Result]};
+    });
   }
 
   Context &context;
-  const std::array<const Tensor *, roles.size()> tensors;
-  Tensor &result;
+  Element element;
   std::array<Buffer, roles.size()> buffers;
+  std::array<int64_t, roles.size()> counts{};
   std::vector<Index> indices;
   Group batch, rows, columns, depth;
 };
 
-Coordinates resultSizes(const Tensor &left, const Tensor &right, int rank,
-                        const int64_t *labels) {
-  const int64_t *resultLabels = labels + left.rank() + right.rank();
-  Coordinates sizes{};
-  for (int dimension = 0; dimension < rank; ++dimension) {
-    int64_t at =
-        std::find(labels, resultLabels, resultLabels[dimension]) - labels;
-    sizes[dimension] =
-        at < left.rank() ? left.sizes[at] : right.sizes[at - left.rank()];
-  }
-  return sizes;
+} // namespace
+
+int64_t volumeOf(const Extents &extents) {
+  int64_t volume = 1;
+  for (const Extent &extent : extents)
+    volume = saturatingProduct(volume, extent.size);
+  return volume;
 }
 
-} // namespace
+Buffer contract(Context &context, Element element, const DenseArray &left,
+                const DenseArray &right, const Extents &result) {
+  if (volumeOf(left.extents) == 0 || volumeOf(right.extents) == 0 ||
+      volumeOf(result) == tooMany)
+    return context.allocateZeros(volumeOf(result), element.bytes);
+  return Contraction(context, element, left, right, result).run();
+}
+
+} // namespace halley::runtime
+
+using namespace halley::runtime;
+
+static Extents extentsOf(const Tensor &tensor, const int64_t *labels) {
+  Extents extents;
+  for (int level = 0; level < tensor.rank(); ++level)
+    extents.push_back(
+        {labels[tensor.type.dimensions[level]], tensor.levelSize(level)});
+  return extents;
+}
 
 HalleyTensor *halley_contract(HalleyContext *opaque, HalleySite site,
                               HalleyTensor *leftHandle,
@@ -209,10 +213,18 @@ HalleyTensor *halley_contract(HalleyContext *opaque, HalleySite site,
   Context &context = Context::enter(opaque, site);
   const Tensor &left = Tensor::of(leftHandle), &right = Tensor::of(rightHandle);
   TensorType type = TensorType::decode(code);
-  Coordinates sizes = resultSizes(left, right, type.rank, labels);
-  if (left.values.length == 0 || right.values.length == 0)
-    return halley_empty(opaque, site, code, sizes.data());
+  const int64_t *resultLabels = labels + left.rank() + right.rank();
+  Coordinates sizes{};
+  for (int dimension = 0; dimension < type.rank; ++dimension) {
+    int64_t at =
+        std::find(labels, resultLabels, resultLabels[dimension]) - labels;
+    sizes[dimension] =
+        at < left.rank() ? left.sizes[at] : right.sizes[at - left.rank()];
+  }
   TensorRef result = Tensor::make(type, sizes.data());
-  Contraction(context, left, right, *result, labels).run();
+  result->setValues(contract(
+      context, type.element, {left.valuesBuffer(), extentsOf(left, labels)},
+      {right.valuesBuffer(), extentsOf(right, labels + left.rank())},
+      extentsOf(*result, resultLabels)));
   return context.adopt(std::move(result));
 }

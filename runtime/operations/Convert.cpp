@@ -115,7 +115,8 @@ private:
       int dimension = source.type.dimensions[sourceLevels[level]];
       axes.push_back({source.sizes[dimension], strides[dimension]});
     }
-    return permuteValues(context, source, axes);
+    return permuteValues(context, source.valuesBuffer(),
+                         source.type.element.bytes, axes);
   }
 
   void placeEntries(Tensor &target) {

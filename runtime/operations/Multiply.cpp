@@ -2,6 +2,8 @@
 
 #include "runtime/support/Fold.h"
 
+#include <algorithm>
+
 namespace halley::runtime {
 namespace {
 
@@ -22,14 +24,26 @@ int64_t maxFloatDepth(const Product &product) {
 }
 
 template <class T> void multiplyPlainly(const Product &product) {
-  auto at = [](const Matrix &matrix, int64_t row, int64_t column) -> T & {
-    return matrix.values
-        .as<T>()[row * matrix.rowStride + column * matrix.columnStride];
+  auto at = [](const Matrix &matrix, int64_t row, int64_t column) -> auto & {
+    return matrix.values.as<Wrapping<T>>()[row * matrix.rowStride +
+                                           column * matrix.columnStride];
   };
   const auto &[a, b, c] = product;
-  for (int64_t row = 0; row < c.rows; ++row)
+  // Along whole rows where that loses no accuracy, so that the loop vectorises.
+  bool addsRows = std::is_same_v<T, SumOf<T>> && c.columns >= 8 &&
+                  b.columnStride == 1 && c.columnStride == 1;
+  for (int64_t row = 0; addsRows && row < c.rows; ++row) {
+    auto *sums = &at(c, row, 0);
+    std::fill_n(sums, c.columns, 0);
+    for (int64_t inner = 0; inner < a.columns; ++inner)
+      std::transform(sums, sums + c.columns, &at(b, inner, 0), sums,
+                     [scale = at(a, row, inner)](auto sum, auto term) {
+                       return sum + scale * term;
+                     });
+  }
+  for (int64_t row = 0; !addsRows && row < c.rows; ++row)
     for (int64_t column = 0; column < c.columns; ++column) {
-      SumOf<T> sum = 0;
+      Wrapping<SumOf<T>> sum = 0;
       for (int64_t inner = 0; inner < a.columns; ++inner)
         sum += at(a, row, inner) * at(b, inner, column);
       at(c, row, column) = sum;
@@ -70,9 +84,9 @@ public:
     // Below these, calling BLAS or loading it costs more than it saves.
     constexpr double leastEach = 128, leastInAll = 1 << 14;
     double each = volumeOf(shape);
-    usesBlas = each >= leastEach && each * double(count) >= leastInAll &&
-               Blas::canTake(shape.a) && Blas::canTake(shape.b) &&
-               Blas::canTake(shape.c);
+    usesBlas = traitsOf(element).blasPrefix && each >= leastEach &&
+               each * double(count) >= leastInAll && Blas::canTake(shape.a) &&
+               Blas::canTake(shape.b) && Blas::canTake(shape.c);
     workEach = usesBlas ? each / blasSpeedup : each;
     if (usesBlas)
       mostPieces =

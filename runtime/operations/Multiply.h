@@ -5,7 +5,7 @@
 
 namespace halley::runtime {
 
-/// c = a b, for matrices of reals that are not empty.
+/// c = a b, for matrices that are not empty.
 struct Product {
   Matrix a, b, c;
 };

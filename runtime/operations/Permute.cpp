@@ -48,7 +48,7 @@ void copyTiles(Context &context, Words from, Words to, int64_t count,
   constexpr int64_t side = 32;
   int64_t columnStep = loops[0].fromStride == 1 ? side * side : side;
   std::array<int64_t, 2> steps{columnStep, side};
-  Coordinates tileCounts;
+  std::vector<int64_t> tileCounts(loops.size());
   int64_t tiles = 1;
   for (std::size_t at = 0; at < loops.size(); ++at)
     tiles *= tileCounts[at] = divideUp(loops[at].size, at < 2 ? steps[at] : 1);
@@ -77,13 +77,15 @@ void copyTiles(Context &context, Words from, Words to, int64_t count,
 
 } // namespace
 
-Buffer permuteValues(Context &context, const Tensor &dense,
+Buffer permuteValues(Context &context, const Buffer &values, int bytes,
                      const std::vector<Axis> &axes) {
-  int64_t count = dense.values.length;
+  int64_t count = 1;
+  for (const Axis &axis : axes)
+    count = saturatingProduct(count, axis.size);
   std::vector<Loop> loops = count > 0 ? loopsOver(axes) : std::vector<Loop>();
   if (loops.size() < 2)
-    return dense.valuesBuffer();
-  Words from = dense.valueWords();
+    return values;
+  Words from{values.data(), bytes};
   Buffer permuted = context.allocate(count, from.bytes);
   copyTiles(context, from, {permuted.data(), from.bytes}, count,
             std::move(loops));

@@ -9,9 +9,9 @@ struct Axis {
   int64_t size, stride;
 };
 
-/// A dense tensor's values, stored in the order of `axes`, outermost first. If
-/// that is their order already, they are shared.
-Buffer permuteValues(Context &context, const Tensor &dense,
+/// Dense values of `bytes` each, stored in the order of `axes`, outermost
+/// first. If that is their order already, they are shared.
+Buffer permuteValues(Context &context, const Buffer &values, int bytes,
                      const std::vector<Axis> &axes);
 
 } // namespace halley::runtime

@@ -71,6 +71,8 @@ void optimize(Module &module, TargetMachine &machine, unsigned vectorBytes) {
       // A program's own code only calls kernels and sweeps, so it is compiled
       // quickly.
       EarlyCSEPass().run(function, analyses.functions);
+      // Each branch for a select would split, and so copy, a long block.
+      keepSelectsBranchless(function);
       function.addFnAttr(Attribute::OptimizeNone);
       function.addFnAttr(Attribute::NoInline);
       continue;

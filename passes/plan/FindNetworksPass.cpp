@@ -1,0 +1,290 @@
+// Leaves the order of a product of several tensors to run time, when their
+// sizes and entry counts are known. No order that is fixed here could suit both
+// a tall and a wide U below. A product of three sparse tensors still gets
+// generated loops, for when its written order turns out to be good.
+//
+//   Y[i, l] = U[i, r] * U[j, r] * U[j, l]
+//   =>  %Y = ta.network (%U, %U, %U)
+#include "passes/Passes.h"
+#include "passes/plan/Absence.h"
+#include "passes/plan/Network.h"
+#include "passes/support/Explain.h"
+#include "passes/support/Presence.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_FINDNETWORKS
+#include "passes/Passes.h.inc"
+
+using enum TermKind;
+using ta::LevelKind;
+
+/// Planning finds a good grouping of up to this many factors by itself.
+static constexpr size_t mostForPlanning = 5;
+
+static bool isPlainAccess(Term term) {
+  return term->is(Access) && term->free.size() == term->indices.size();
+}
+
+namespace {
+class NetworkFinder {
+public:
+  NetworkFinder(OpBuilder &builder, const Statement &statement, TermPool &pool)
+      : builder(builder), statement(statement), pool(pool) {}
+
+  /// Null if the statement has no network.
+  Value rewrite();
+
+private:
+  Term visit(Term term, TypedAttr absence);
+  Term visitOperands(Term term, TypedAttr absence);
+  Term visitFactors(Term term, ArrayRef<Term> factors);
+  void addMasks(Network &network, Term term);
+  Term store(Term term);
+  Term run(Network &network, Term term, bool isAbsenceZero);
+  Term emitNetwork(const Network &network, Term term, bool isAbsenceZero);
+  template <typename Op>
+  Op create(Type type, const Network &network, ArrayRef<Index> levels);
+  Value finish(Term root, bool isGrouped);
+
+  StringAttr nextLabel() {
+    return builder.getStringAttr(statement.label.getValue() + "#n" +
+                                 Twine(++count));
+  }
+
+  OpBuilder &builder;
+  const Statement &statement;
+  TermPool &pool;
+  /// The terms without whose entries the current one's are not used.
+  SmallVector<Term> limits;
+  unsigned count = 0;
+  /// A network whose result is the statement's.
+  Term whole = nullptr;
+};
+} // namespace
+
+/// A null index is a level of size 1.
+template <typename Op>
+Op NetworkFinder::create(Type type, const Network &network,
+                         ArrayRef<Index> levels) {
+  Indices all;
+  SmallVector<int64_t> numbers;
+  auto number = [&](ArrayRef<Index> indices) {
+    for (Index index : indices) {
+      if (index)
+        all.insert(index);
+      numbers.push_back(index ? llvm::find(all, index) - all.begin() : -1);
+    }
+  };
+  for (Term factor : network.factors)
+    number(factor->indices);
+  number(levels);
+  auto each = [&](auto get) {
+    return llvm::map_to_vector(network.factors, get);
+  };
+  return Op::create(builder, statement.loc, type,
+                    each([](Term factor) { return factor->value; }),
+                    llvm::map_to_vector(all, sizeOf),
+                    builder.getStrArrayAttr(each(
+                        [](Term factor) { return factor->label.getValue(); })),
+                    numbers, network.writtenOrder());
+}
+
+/// The indices of `term`, in the order of the result's levels as far as that
+/// goes.
+static SmallVector<Index> indicesInOrder(Term term,
+                                         const Statement &statement) {
+  Indices indices(llvm::from_range, statement.levels);
+  indices.insert_range(term->free);
+  return llvm::filter_to_vector(
+      indices, [&](Index index) { return term->free.contains(index); });
+}
+
+Term NetworkFinder::emitNetwork(const Network &network, Term term,
+                                bool isAbsenceZero) {
+  SmallVector<Index> levels = indicesInOrder(term, statement);
+  bool isWhole = term == statement.root && isAbsenceZero &&
+                 statement.isDense() && !statement.into &&
+                 network.scalars.empty() && levels == statement.levels;
+  Indices sparse;
+  for (Term factor : network.factors)
+    sparse.insert_range(decidingIndices(factor));
+  size_t sparseLevels =
+      std::stable_partition(
+          levels.begin(), levels.end(),
+          [&](Index index) { return !isWhole && sparse.contains(index); }) -
+      levels.begin();
+  // With no sparse index left, either all the entries are there or none is.
+  bool mayBeEmpty = sparseLevels == 0 && !sparse.empty() && !isAbsenceZero;
+  if (levels.empty() || mayBeEmpty)
+    levels.insert(levels.begin(), Index());
+  SmallVector<LevelKind> kinds(levels.size(), LevelKind::D);
+  std::fill_n(kinds.begin(), sparseLevels, LevelKind::S);
+  if (sparseLevels > 0 || mayBeEmpty)
+    kinds.front() = sparseLevels > 1 ? LevelKind::CN : LevelKind::CU;
+
+  StringAttr label = isWhole ? statement.label : nextLabel();
+  auto op = create<ta::NetworkOp>(
+      isWhole ? statement.format() : statement.temporaryType(term->type, kinds),
+      network, levels);
+  explain(statement.loc,
+          "{0}: {1:$[, ]} are multiplied two at a time, in the order that "
+          "costs least for their sizes and entries",
+          label,
+          llvm::iterator_range(
+              llvm::to_vector(op.getLabels().getAsValueRange<StringAttr>())));
+  if (!levels.front())
+    levels.front() = arith::ConstantIndexOp::create(builder, statement.loc, 0);
+  Term access = pool.access(label, op, levels);
+  return isWhole ? whole = access : access;
+}
+
+Term NetworkFinder::store(Term term) {
+  return isPlainAccess(term) || term->free.empty()
+             ? term
+             : storeTerm(builder, term, nextLabel(), statement, pool);
+}
+
+/// Gives what stands for `term`, whose network has been simplified.
+Term NetworkFinder::run(Network &network, Term term, bool isAbsenceZero) {
+  bool isOrdered = network.needsOrdering();
+  for (Term &factor : network.factors) {
+    std::function<Term(Term)> storeSteps = [&](Term inner) {
+      Term rebuilt = pool.withOperands(
+          inner, llvm::map_to_vector<2>(inner->operands, storeSteps));
+      return network.steps.contains(inner) ? store(rebuilt) : rebuilt;
+    };
+    factor = isOrdered ? store(storeSteps(factor)) : storeSteps(factor);
+  }
+  Term result =
+      isOrdered ? emitNetwork(network, term, isAbsenceZero) : network.grouped();
+  for (Term scalar : network.scalars)
+    result = pool.product(scalar, result);
+  for (Index index : network.mustNotBeEmpty)
+    if (!isAbsenceZero && knownSizeOf(index).value_or(0) == 0)
+      result = pool.filtered(
+          result, pool.nonzero(pool.scalar(sizeOf(index)), /*isRare=*/false));
+  return term->isEverywhere && !result->isEverywhere && result != whole
+             ? pool.full(result, pool.number(term->type, 0))
+             : result;
+}
+
+/// A sparse mask around a product spares it the entries that nothing will read.
+void NetworkFinder::addMasks(Network &network, Term term) {
+  for (Term limit : limits)
+    if (Term mask = limit->hasReduction ? nullptr : skeletonOf(limit, pool)) {
+      auto others = llvm::filter_to_vector(
+          mask->free, [&](Index index) { return !term->free.contains(index); });
+      if (mask->free.size() >= others.size() + 2)
+        network.addMask(others.empty()
+                            ? mask
+                            : pool.reduce(ta::Operator::Any, others, mask));
+    }
+}
+
+Term NetworkFinder::visitFactors(Term term, ArrayRef<Term> factors) {
+  DenseMap<Term, Term> changes;
+  for (Term factor : factors) {
+    size_t outer = limits.size();
+    llvm::copy_if(factors, std::back_inserter(limits),
+                  [&](Term other) { return other != factor; });
+    changes[factor] = visitOperands(factor, {});
+    limits.truncate(outer);
+  }
+  return pool.rewrite(
+      term, [&](Term inner) { return changes.lookup_or(inner, inner); });
+}
+
+Term NetworkFinder::visitOperands(Term term, TypedAttr absence) {
+  if (!term->hasReduction)
+    return term;
+  SmallVector<Term, 2> operands;
+  for (auto [which, operand] : llvm::enumerate(term->operands)) {
+    if (term->is(Meet))
+      limits.push_back(term->operands[1 - which]);
+    operands.push_back(visit(operand, absenceIn(term, which, absence)));
+    if (term->is(Meet))
+      limits.pop_back();
+  }
+  return pool.withOperands(term, operands);
+}
+
+Term NetworkFinder::visit(Term term, TypedAttr absence) {
+  Network written(term, pool);
+  if (written.summed.empty() || written.factors.size() < 3)
+    return visitOperands(term, absence);
+  Term visited = visitFactors(term, written.factors);
+  Network network(visited, pool);
+  addMasks(network, visited);
+  bool isAbsenceZero = absence == ta::numberAttr(term->type, 0);
+  if (!network.canRun() || (term->free.size() == ta::TensorType::maxRank &&
+                            !isAbsenceZero && term->hasSparseAccess))
+    return visited;
+  network.simplify();
+  if (!network.needsOrdering() &&
+      (written.factors.size() <= mostForPlanning || network.steps.empty()))
+    return visited;
+  return run(network, visited, isAbsenceZero);
+}
+
+Value NetworkFinder::finish(Term root, bool isGrouped) {
+  if (root == whole)
+    return whole->value;
+  Statement changed = statement;
+  changed.root = root;
+  changed.isGrouped = isGrouped;
+  return emitStatement(builder, changed);
+}
+
+Value NetworkFinder::rewrite() {
+  auto withNetworks = [&] {
+    return visit(statement.root, statement.valueOfAbsence());
+  };
+  Network network(statement.root, pool);
+  auto isSparse = [](Term factor) {
+    return isPlainAccess(factor) && !factor->isEverywhere;
+  };
+  bool isSparseTriple =
+      network.factors.size() == 3 && network.scalars.empty() &&
+      !network.summed.empty() && !statement.root->free.empty() &&
+      llvm::all_of(network.factors, isSparse) && network.canRun();
+  if (isSparseTriple)
+    network.simplify();
+  if (!isSparseTriple || !network.steps.empty() || !network.needsOrdering()) {
+    Term root = withNetworks();
+    return root == statement.root ? Value() : finish(root, /*isGrouped=*/false);
+  }
+
+  explain(statement.loc,
+          "{0}: multiplied by loops in the written order, unless another turns "
+          "out cheaper",
+          statement.label);
+  Value keepsOrder = create<ta::KeepsOrderOp>(
+      builder.getI1Type(), network, indicesInOrder(statement.root, statement));
+  auto branch = scf::IfOp::create(builder, statement.loc, statement.type,
+                                  keepsOrder, /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(branch.thenBlock());
+  scf::YieldOp::create(builder, statement.loc,
+                       finish(network.grouped(), /*isGrouped=*/true));
+  builder.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(builder, statement.loc,
+                       finish(withNetworks(), /*isGrouped=*/false));
+  return branch.getResult(0);
+}
+
+namespace {
+struct FindNetworks : impl::FindNetworksBase<FindNetworks> {
+  void runOnOperation() override {
+    rewriteStatements<ta::ComputeOp>(
+        getOperation(),
+        [](OpBuilder &builder, Statement &statement, TermPool &pool) {
+          return NetworkFinder(builder, statement, pool).rewrite();
+        });
+  }
+};
+} // namespace
+} // namespace halley

@@ -1,0 +1,48 @@
+// A sum of products, apart from how it was spelled.
+#pragma once
+
+#include "passes/support/Term.h"
+
+namespace halley {
+
+struct Network {
+  /// Looks through the products, sums and masks of `term`.
+  Network(Term term, TermPool &pool);
+
+  /// Multiplies by 1 wherever `mask` has an entry.
+  void addMask(Term mask);
+  /// Takes the steps that cost no more than reading an operand. Each factor
+  /// moves into one that has all its indices, and an index that only one factor
+  /// has is summed there.
+  void simplify();
+  /// Whether some sizes would make one order far cheaper than another.
+  bool needsOrdering() const;
+  /// Whether each factor could be stored on its own, and the runtime take them.
+  bool canRun() const;
+
+  /// As ta.network has it.
+  llvm::SmallVector<int64_t> writtenOrder() const;
+  /// The product in that order, with each sum as far in as it can be.
+  Term grouped() const;
+
+  /// Those with no index are apart.
+  llvm::SmallVector<Term> factors, scalars;
+  Indices summed;
+  /// The summed indices whose size, if 0, leaves no entry at all.
+  llvm::SmallVector<Index> mustNotBeEmpty;
+  /// The sums that `simplify` has made.
+  llvm::SmallPtrSet<Term, 8> steps;
+
+private:
+  std::optional<size_t> add(Term term, bool hasDefault);
+  bool absorbOne();
+  /// Sums `term` over the indices that none of `others` has.
+  Term sumPrivate(Term term, llvm::ArrayRef<Term> others) const;
+
+  TermPool *pool;
+  mlir::Type type;
+  /// For each written product, one factor from either side.
+  llvm::SmallVector<std::pair<size_t, size_t>> products;
+};
+
+} // namespace halley

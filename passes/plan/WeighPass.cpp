@@ -1,0 +1,113 @@
+// Tells the user what each nest costs. --explain and --stats get the formula. A
+// nest that walks whole ranges which no dense tensor pays for may take hours,
+// so it first weighs that formula, and warns if it is vast.
+//
+//   ta.nest "s" for (i, j) { exp(x[i] - y[j]) }
+//   =>  ta.weigh size(i) * size(j), nnz(x) + nnz(y);  ta.nest "s" ...
+#include "passes/Passes.h"
+#include "passes/plan/Steps.h"
+#include "passes/support/Explain.h"
+#include "passes/support/Presence.h"
+
+#include <set>
+
+using namespace mlir;
+
+namespace halley {
+#define GEN_PASS_DEF_WEIGH
+#include "passes/Passes.h.inc"
+
+/// Whether the steps could be vastly more than the entries of the nest's
+/// tensors.
+static bool mayBeVast(const Steps &steps, const Statement &nest) {
+  constexpr int64_t smallSize = 1000;
+  auto ranges = llvm::filter_to_vector(steps.ranges, [](Index index) {
+    return knownSizeOf(index).value_or(INT64_MAX) > smallSize;
+  });
+  auto paysForRanges = [&](ArrayRef<Index> dense) {
+    return llvm::all_of(
+        ranges, [&](Index index) { return llvm::is_contained(dense, index); });
+  };
+  bool isPaidFor =
+      ranges.empty() || (nest.isDense() && paysForRanges(nest.levels));
+  for (Term access : accessesIn(nest.root))
+    isPaidFor |= (access->isEverywhere && paysForRanges(access->indices)) ||
+                 (ranges.size() == 1 &&
+                  access->format.getLevels().front() == ta::LevelKind::D &&
+                  access->indices.front() == ranges.front());
+  Indices sparse = decidingIndices(nest.root);
+  return !isPaidFor ||
+         (!steps.walks.empty() && llvm::any_of(ranges, [&](Index index) {
+           return sparse.contains(index);
+         }));
+}
+
+static Value emitEntries(OpBuilder &builder, const Statement &nest) {
+  Steps result;
+  if (nest.isDense())
+    result.ranges = nest.levels;
+  Value total = result.emit(builder, nest.loc);
+  auto add = [&](Value tensor) {
+    Value count = ta::NnzOp::create(builder, nest.loc, tensor);
+    total = arith::AddFOp::create(
+        builder, nest.loc, total,
+        ta::emitCast(builder, nest.loc, count, total.getType()));
+  };
+  llvm::SetVector<Value> tensors;
+  walk(nest.root, [&](Term term) {
+    if (term->is(TermKind::Access) || term->is(TermKind::Gather))
+      tensors.insert(term->value);
+  });
+  llvm::for_each(tensors, add);
+  return total;
+}
+
+/// Gives the formula.
+static std::string weigh(OpBuilder &builder, const Statement &nest) {
+  llvm::SetVector<std::string, SmallVector<std::string>, std::set<std::string>>
+      terms;
+  for (const Steps &steps : stepsOf(nest)) {
+    if (!terms.insert(steps.describe()) || !mayBeVast(steps, nest))
+      continue;
+    Value points = steps.emit(builder, nest.loc);
+    auto names = llvm::map_to_vector(steps.ranges, nameOf);
+    ta::WeighOp::create(
+        builder, nest.loc, points, emitEntries(builder, nest),
+        llvm::formatv("it takes {0} steps, as no sparse operand limits {1}",
+                      terms.back(), llvm::join(names, " or "))
+            .str());
+  }
+  return llvm::join(terms, " + ");
+}
+
+namespace {
+struct Weigh : impl::WeighBase<Weigh> {
+  void runOnOperation() override {
+    bool keepsStatistics = !opsIn<ta::BeginStatementOp>(getOperation()).empty();
+    auto note = [&](Operation *op, StringRef label, const Twine &text) {
+      OpBuilder builder(op);
+      if (keepsStatistics)
+        ta::NoteOp::create(builder, op->getLoc(), (label + ": " + text).str());
+    };
+    getOperation().walk(
+        [&](ta::ConvertOp op) { note(op, op.getLabel(), "converted"); });
+    getOperation().walk([&](ta::ContractOp op) {
+      note(op, op.getLabel(), "a matrix product");
+    });
+    getOperation().walk([&](ta::NestOp op) {
+      TermPool pool;
+      OpBuilder builder(op);
+      Statement nest = readStatement(op, pool);
+      std::string formula = weigh(builder, nest);
+      if (formula.empty())
+        return;
+      StringRef label = op.getLabel().empty() ? "scalar" : op.getLabel();
+      explain(op.getLoc(), "{0}: costs {1}", label, formula);
+      note(op, label,
+           Twine(nest.foldsLoops() ? "pushed, " : "") + "in " + formula +
+               " steps");
+    });
+  }
+};
+} // namespace
+} // namespace halley

@@ -1,0 +1,240 @@
+#include "runtime/network/Factor.h"
+
+#include "runtime/assembly/Build.h"
+#include "runtime/assembly/Records.h"
+#include "runtime/context/Copy.h"
+#include "runtime/operations/Permute.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace halley::runtime {
+
+int sparseLevelCount(const TensorType &type) {
+  int count = type.rank;
+  while (count > 0 && isDense(type.kinds[count - 1]))
+    --count;
+  return count;
+}
+
+const Column *Factor::columnOf(int64_t index) const {
+  for (const Column &column : sparse)
+    if (column.extent.label == index)
+      return &column;
+  return nullptr;
+}
+
+Set Factor::sparseIndices() const {
+  Set indices = 0;
+  for (const Column &column : sparse)
+    indices |= Set{1} << column.extent.label;
+  return indices;
+}
+
+Set Factor::denseIndices() const {
+  Set indices = 0;
+  for (const Extent &extent : dense)
+    indices |= Set{1} << extent.label;
+  return indices;
+}
+
+//===-- Groups ------------------------------------------------------------===//
+
+/// Stably, so that sorting by each column from the last sorts by all.
+void Groups::sortBy(Context &context, const Column &column, int64_t entries) {
+  constexpr int64_t countersPerEntry = 4;
+  Buffer buffer = context.allocate(entries, sizeof(int64_t));
+  auto *next = buffer.as<int64_t>();
+  if (int64_t size = column.extent.size; size <= countersPerEntry * entries) {
+    Buffer counters = context.allocateZeros(size + 1, sizeof(int64_t));
+    auto *places = counters.as<int64_t>();
+    for (int64_t entry = 0; entry < entries; ++entry)
+      ++places[column.crd[entry] + 1];
+    std::partial_sum(places, places + size, places);
+    for (int64_t at = 0; at < entries; ++at)
+      next[places[column.crd[entryAt(at)]]++] = entryAt(at);
+  } else {
+    using Item = Record<std::uint64_t, int64_t>;
+    Buffer room = context.allocate(2 * entries, sizeof(Item));
+    std::span records(room.as<Item>(), entries);
+    for (int64_t at = 0; at < entries; ++at)
+      records[at] = {std::uint64_t(column.crd[entryAt(at)]), entryAt(at)};
+    sortRecords(records, room.as<Item>() + entries);
+    std::ranges::transform(records, next, &Item::value);
+  }
+  sorted = std::move(buffer);
+  order = next;
+}
+
+Groups::Groups(Context &context, const Factor &factor,
+               std::span<const Column *const> columns) {
+  // The entries are in the order of the last few columns already, if those are
+  // the factor's first.
+  std::size_t unsorted = 0;
+  auto leads = [&](std::span<const Column *const> rest) {
+    return std::ranges::equal(rest, std::span(factor.sparse).first(rest.size()),
+                              {}, {},
+                              [](const Column &column) { return &column; });
+  };
+  while (!leads(columns.subspan(unsorted)))
+    ++unsorted;
+  while (unsorted > 0)
+    sortBy(context, *columns[--unsorted], factor.count);
+
+  int64_t most = 1;
+  for (const Column *column : columns)
+    most = saturatingProduct(most, column->extent.size);
+  starts = context.allocate(std::min(most, factor.count) + 2, sizeof(int64_t));
+  auto *start = starts.as<int64_t>();
+  for (int64_t at = 0; at < factor.count; ++at) {
+    bool isNew = at == 0;
+    for (const Column *column : columns)
+      isNew |= column->crd[entryAt(at)] !=
+               column->crd[entryAt(std::max<int64_t>(at - 1, 0))];
+    start[count] = at;
+    count += isNew;
+  }
+  start[count] = factor.count;
+}
+
+//===-- To and from tensors -----------------------------------------------===//
+
+/// Repeats each coordinate of `level` for the positions beneath it in `last`.
+static Buffer expand(Context &context, const Tensor &tensor, int level,
+                     int last) {
+  Level own = tensor.level(level);
+  int64_t positions = tensor.positionCount(level),
+          count = tensor.positionCount(last);
+  Buffer buffer = context.allocate(count, indexBytes(tensor.type.wideIndices));
+  Indices crd = tensor.indexWords(buffer.data());
+  auto firstBeneath = [&](int64_t position) {
+    for (int below = level + 1; below <= last; ++below)
+      position = tensor.level(below).firstChild(position);
+    return position;
+  };
+  double work = 1 + double(count) / double(positions + 1);
+  context.forEachRange(positions, work, [&](Range range) {
+    for (int64_t at = range.begin, begin = firstBeneath(at); at < range.end;
+         ++at) {
+      int64_t end = firstBeneath(at + 1);
+      fillWords(crd.from(begin), end - begin,
+                isDense(own.kind) ? at % own.size : own.crd[at]);
+      begin = end;
+    }
+  });
+  return buffer;
+}
+
+Factor loadFactor(Context &context, const Tensor &tensor,
+                  const int64_t *indices) {
+  int sparseLevels = sparseLevelCount(tensor.type);
+  Factor factor{.count = tensor.parentCount(sparseLevels),
+                .values = tensor.valuesBuffer()};
+  for (int level = 0; level < tensor.rank(); ++level) {
+    Extent extent{indices[level], tensor.levelSize(level)};
+    if (level >= sparseLevels) {
+      factor.dense.push_back(extent);
+      continue;
+    }
+    bool hasOneEach = hasCrd(tensor.type.kinds[level]) &&
+                      tensor.crd[level].length == factor.count;
+    Buffer crd = hasOneEach ? tensor.crdBuffer(level)
+                            : expand(context, tensor, level, sparseLevels - 1);
+    factor.sparse.push_back({extent, crd, tensor.indexWords(crd.data())});
+  }
+  return factor;
+}
+
+/// The axes of a dense array with the `stored` extents, in another order.
+static std::vector<Axis> axesOf(const Extents &stored, const Extents &order) {
+  std::vector<Axis> axes;
+  for (auto [label, size] : order)
+    if (auto at = std::ranges::find(stored, label, &Extent::label);
+        at != stored.end())
+      axes.push_back({size, volumeOf({at + 1, stored.end()})});
+  return axes;
+}
+
+Buffer arrangeBlocks(Context &context, const Factor &factor, int bytes,
+                     const Extents &order) {
+  std::vector<Axis> axes = axesOf(factor.dense, order);
+  axes.insert(axes.begin(), {factor.count, volumeOf(factor.dense)});
+  return permuteValues(context, factor.values, bytes, axes);
+}
+
+static Buffer storeDensely(Context &context, const Factor &factor, int bytes,
+                           const Extents &levels) {
+  Extents stored;
+  for (const Column &column : factor.sparse)
+    stored.push_back(column.extent);
+  Buffer values = factor.values;
+  int64_t block = volumeOf(factor.dense);
+  if (factor.count != volumeOf(stored)) {
+    values = context.allocateZeros(saturatingProduct(volumeOf(stored), block),
+                                   bytes);
+    context.forEachRange(factor.count, double(block), [&](Range range) {
+      for (int64_t entry = range.begin; entry < range.end; ++entry) {
+        int64_t position = 0;
+        for (const Column &column : factor.sparse)
+          position = position * column.extent.size + column.crd[entry];
+        copyWords(Words{values.data(), bytes}.from(position * block),
+                  Words{factor.values.data(), bytes}.from(entry * block),
+                  block);
+      }
+    });
+  }
+  stored.insert(stored.end(), factor.dense.begin(), factor.dense.end());
+  return permuteValues(context, values, bytes, axesOf(stored, levels));
+}
+
+/// Items of `length` words each, in the order of the groups' places.
+static Buffer inOrderOf(Context &context, const Groups &groups,
+                        const Buffer &items, int bytes, int64_t length) {
+  if (groups.keepsOrder())
+    return items;
+  Buffer moved = context.allocate(groups.count * length, bytes);
+  context.forEachRange(groups.count, double(length), [&](Range range) {
+    for (int64_t at = range.begin; at < range.end; ++at)
+      copyWords(Words{moved.data(), bytes}.from(at * length),
+                Words{items.data(), bytes}.from(groups.entryAt(at) * length),
+                length);
+  });
+  return moved;
+}
+
+TensorRef storeFactor(Context &context, const Factor &factor,
+                      const TensorType &type, const Extents &levels) {
+  Coordinates sizes{};
+  for (int level = 0; level < type.rank; ++level)
+    sizes[type.dimensions[level]] = levels[level].size;
+  int64_t block = volumeOf(factor.dense);
+  if (factor.count == 0 || block == 0)
+    return buildFromFibres(context, {type, sizes.data()}, {});
+  TensorRef tensor = Tensor::make(type, sizes.data());
+  int bytes = type.element.bytes, crdBytes = indexBytes(type.wideIndices);
+  if (isDense(type)) {
+    tensor->setValues(storeDensely(context, factor, bytes, levels));
+    return tensor;
+  }
+
+  checkIndexWidth(type, factor.count, "an entry count");
+  Buffer pos = context.allocateZeros(2, crdBytes);
+  tensor->indexWords(pos.data()).set(1, factor.count);
+  tensor->setPos(0, pos);
+  std::vector<const Column *> columns;
+  for (const Extent &level : levels)
+    if (const Column *column = factor.columnOf(level.label))
+      columns.push_back(column);
+  Groups entries(context, factor, columns);
+  if (columns.empty())
+    tensor->setCrd(0, context.allocateZeros(1, crdBytes));
+  for (int level = 0; level < std::ssize(columns); ++level)
+    tensor->setCrd(level, inOrderOf(context, entries, columns[level]->buffer,
+                                    crdBytes, 1));
+  tensor->setValues(inOrderOf(context, entries,
+                              arrangeBlocks(context, factor, bytes, levels),
+                              bytes, block));
+  return tensor;
+}
+
+} // namespace halley::runtime

@@ -1,0 +1,71 @@
+// A network's operands and products, in one form for every format.
+#pragma once
+
+#include "runtime/network/Order.h"
+#include "runtime/operations/Contract.h"
+
+#include <span>
+
+namespace halley::runtime {
+
+/// How many levels there are down to the last that is not dense.
+int sparseLevelCount(const TensorType &type);
+
+/// The coordinate of one index, for each entry of a Factor.
+struct Column {
+  Extent extent;
+  Buffer buffer;
+  Indices crd;
+};
+
+/// A list of entries, each with a coordinate for every sparse index and a dense
+/// block over the others. They are sorted and distinct. A dense tensor has one.
+struct Factor {
+  std::vector<Column> sparse;
+  Extents dense;
+  int64_t count = 1;
+  Buffer values;
+
+  /// Null unless `index` is sparse.
+  const Column *columnOf(int64_t index) const;
+  Set sparseIndices() const;
+  Set denseIndices() const;
+};
+
+/// `indices` has one for each level.
+Factor loadFactor(Context &context, const Tensor &tensor,
+                  const int64_t *indices);
+
+/// The type is dense, or has a level like COO's for each of the sparse indices
+/// and then dense ones. A negative label is a dimension of size 1.
+TensorRef storeFactor(Context &context, const Factor &factor,
+                      const TensorType &type, const Extents &levels);
+
+/// The factor's values, with each block's indices in another order.
+Buffer arrangeBlocks(Context &context, const Factor &factor, int bytes,
+                     const Extents &order);
+
+/// Entries that agree on some columns, in ascending order of those.
+class Groups {
+public:
+  Groups(Context &context, const Factor &factor,
+         std::span<const Column *const> columns);
+
+  /// The places of a group's members.
+  Range operator[](int64_t group) const {
+    return {starts.as<int64_t>()[group], starts.as<int64_t>()[group + 1]};
+  }
+  int64_t entryAt(int64_t place) const { return order ? order[place] : place; }
+  int64_t firstOf(int64_t group) const { return entryAt((*this)[group].begin); }
+  bool keepsOrder() const { return !order; }
+
+  int64_t count = 0;
+
+private:
+  void sortBy(Context &context, const Column &column, int64_t entries);
+
+  Buffer starts, sorted;
+  const int64_t *order = nullptr;
+};
+
+} // namespace halley::runtime
