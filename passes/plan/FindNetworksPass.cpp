@@ -106,8 +106,12 @@ static SmallVector<Index> indicesInOrder(Term term,
 Term NetworkFinder::emitNetwork(const Network &network, Term term,
                                 bool isAbsenceZero) {
   SmallVector<Index> levels = indicesInOrder(term, statement);
-  bool isWhole = term == statement.root && isAbsenceZero &&
-                 statement.isDense() && !statement.into &&
+  // It may be dense if it is then no larger than the statement's result.
+  bool isDense = isAbsenceZero && statement.isDense() &&
+                 llvm::all_of(levels, [&](Index index) {
+                   return llvm::is_contained(statement.levels, index);
+                 });
+  bool isWhole = isDense && term == statement.root && !statement.into &&
                  network.scalars.empty() && levels == statement.levels;
   Indices sparse;
   for (Term factor : network.factors)
@@ -115,7 +119,7 @@ Term NetworkFinder::emitNetwork(const Network &network, Term term,
   size_t sparseLevels =
       std::stable_partition(
           levels.begin(), levels.end(),
-          [&](Index index) { return !isWhole && sparse.contains(index); }) -
+          [&](Index index) { return !isDense && sparse.contains(index); }) -
       levels.begin();
   // With no sparse index left, either all the entries are there or none is.
   bool mayBeEmpty = sparseLevels == 0 && !sparse.empty() && !isAbsenceZero;

@@ -35,9 +35,19 @@ static bool isHeavy(Operation *op) {
               rt::SeekOp, rt::ListOp>(op);
 }
 
+/// The time that LLVM takes to optimise a loop grows faster than its length.
+static bool isShort(Operation *loop) {
+  constexpr int64_t mostChanges = 64, mostOps = 3000;
+  SmallVector<Operation *> ops = opsIn<Operation *>(loop);
+  return std::ssize(ops) <= mostOps &&
+         llvm::count_if(ops, llvm::IsaPred<rt::SetEntryOp, rt::WritableOp>) <=
+             mostChanges;
+}
+
 /// What a branch holds may be rare, and so does not count.
 static bool isSweep(Operation *loop, SymbolTable &symbols) {
-  return !loop->walk<WalkOrder::PreOrder>([&](Operation *op) {
+  return isShort(loop) &&
+         !loop->walk<WalkOrder::PreOrder>([&](Operation *op) {
                 if (isa<scf::IfOp>(op))
                   return WalkResult::skip();
                 Operation *source = isa<ta::UnpackOp>(op)

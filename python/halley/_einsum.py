@@ -8,7 +8,7 @@ import numpy as np
 from halley._code import CACHED, Kernel, convert, needs_wide
 from halley._inputs import SPARSE, adopt, as_array
 from halley._native import Value
-from halley._outputs import deliver, has_tensor, store
+from halley._outputs import deliver, has_huge_dimension, has_tensor, store
 from halley._statement import Wishes, kernel_for
 from halley._subscripts import from_sublists, to_statement
 from halley._tensor import Tensor
@@ -48,6 +48,7 @@ def _plan(
     out_dtype: DType | None,
     format: str | None,
     is_tensor: bool,
+    is_hypersparse: bool,
     copy: bool,
 ) -> Plan:
     codes = [code for code, _, _ in operands]
@@ -67,7 +68,7 @@ def _plan(
         # why the operands are converted where copies are allowed.
         types, unit, scalars = given, make_number(1, element), {"unit": Type(element, 0, "Dense")}
     text = to_statement(subscripts, names, ones, list(scalars))
-    wishes = Wishes(format=format, dtype=element, is_tensor=is_tensor)
+    wishes = Wishes(format, element, is_tensor, is_hypersparse)
     kernel = kernel_for(text, scalars | dict(zip(names, types, strict=True)), wishes)
     casts = None if types == given else types
     return Plan(kernel, needs_wide(codes, copy=copy), casts, unit, dtype)
@@ -91,6 +92,7 @@ def einsum(
     format: str | None = None,
     copy: bool = True,
     share: bool = False,
+    optimize: Any = True,  # noqa: ARG001
 ) -> Any:
     """Return a sum of products, by the rules of `numpy.einsum`.
 
@@ -104,6 +106,7 @@ def einsum(
         format: The result's, such as "dense", "csr" or "{D, CU}, {1, 0}".
         copy: If False, raise ValueError where an operand would have to be copied.
         share: Let a SciPy result's index arrays be read-only views of an operand's.
+        optimize: Accepted as NumPy's is. The order of contraction is always chosen.
     """
     if not isinstance(subscripts, str):
         subscripts, listed = from_sublists((subscripts, *operands))
@@ -120,7 +123,13 @@ def einsum(
         format = Wishes.format_for(format, out)
     out_dtype = out.dtype if isinstance(out, np.ndarray) else None
     kernel, is_wide, casts, unit, dtype = _plan(
-        subscripts, tuple(described), out_dtype, format, has_tensor(operands), copy
+        subscripts,
+        tuple(described),
+        out_dtype,
+        format,
+        has_tensor(operands),
+        has_huge_dimension(arguments),
+        copy,
     )
 
     cast = arguments

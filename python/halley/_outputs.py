@@ -12,10 +12,20 @@ from halley._tensor import Tensor
 from halley._threads import thread_count
 from halley._types import decode
 
+_FEW_ROWS, _ROWS_PER_ITEM = 1 << 24, 16
+
 
 def has_tensor(operands: Iterable[object]) -> bool:
     """Return whether a call on these gives Tensors."""
     return Tensor in map(type, operands)
+
+
+def has_huge_dimension(arguments: Sequence[Value]) -> bool:
+    """Return whether a row for each coordinate of some operand's dimension would dwarf them all."""
+    longest = max([size for argument in arguments for size in argument.shape], default=0)
+    return longest > _FEW_ROWS and longest > _ROWS_PER_ITEM * sum(
+        array.size for each in arguments if each.shape for array in each.arrays(False)
+    )
 
 
 def deliver(

@@ -12,7 +12,7 @@ from halley._assignment import NAME, parse_assignment
 from halley._code import CACHED, Kernel, infer_target, kernel_of, needs_wide
 from halley._inputs import adopt
 from halley._native import Error, Value
-from halley._outputs import deliver, has_tensor, store
+from halley._outputs import deliver, has_huge_dimension, has_tensor, store
 from halley._types import DType, Type, decode, make_number, parse_format
 
 _LONG = np.dtype(np.int64)
@@ -24,6 +24,8 @@ class Wishes(NamedTuple):
     format: str | None = None
     dtype: DType | None = None
     is_tensor: bool = False
+    # An operand has a dimension that is far too long to store densely.
+    is_hypersparse: bool = False
 
     @staticmethod
     def format_for(format: str | None, out: object) -> str | None:
@@ -76,7 +78,11 @@ def _target_type(text: str, types: dict[str, Type], wishes: Wishes, scope: _Scop
     placeholder = scope.declare(Type(np.dtype(np.float64), len(subscripts), "Dense"), text)
     layout = decode(infer_target(scope.parameters, placeholder, text))
     # SciPy's COO is sorted by its first dimension only.
-    if layout.levels[:1] == ("CN",) and not wishes.is_tensor:
+    if (
+        layout.levels[:1] == ("CN",)
+        and not wishes.is_tensor
+        or (wishes.is_hypersparse and layout.type.format == "CSR")
+    ):
         return layout.type._replace(format="COO")
     return layout.type
 
@@ -109,11 +115,12 @@ def _plan(
     codes: tuple[int, ...],
     format: str | None,
     is_tensor: bool,
+    is_hypersparse: bool,
     copy: bool,
 ) -> tuple[Kernel, bool]:
     types = {name: decode(code).type for name, code in zip(names, codes, strict=True)}
     try:
-        kernel = kernel_for(text, types, Wishes(format=format, is_tensor=is_tensor), indices)
+        kernel = kernel_for(text, types, Wishes(format, None, is_tensor, is_hypersparse), indices)
     except Error as error:
         if re.search("has no size|is not known yet", str(error)):
             hint = 'from Python, pass the target, or give an index its size as in sizes={"i": 3}'
@@ -190,8 +197,8 @@ class Statement:
         copy: bool,
     ) -> tuple[Kernel, bool]:
         codes = tuple([argument.code for argument in arguments])
-        is_tensor = has_tensor(operands.values())
-        return _plan(self.text, tuple(operands), tuple(sizes), codes, format, is_tensor, copy)
+        kind = has_tensor(operands.values()), has_huge_dimension(arguments)
+        return _plan(self.text, tuple(operands), tuple(sizes), codes, format, *kind, copy)
 
     def __repr__(self) -> str:
         """Give the call that makes it."""

@@ -62,7 +62,8 @@ public:
   }
 
   void drain(const int64_t *prefix) {
-    closeFibre(prefix, gathered.drain(*writer));
+    auto close = [&](int64_t count) { closeFibre(prefix, count); };
+    close(gathered.drain(*writer, close));
   }
 
   void collect(const int64_t *coordinates, const HalleySlot *value) {
@@ -81,7 +82,8 @@ public:
     for (const EntryChunk &piece : pieces)
       gathered.addAll(piece.crd[0], piece.values, piece.count);
     FibreWriter output(context, type);
-    output.close(nullptr, gathered.drain(output));
+    auto close = [&](int64_t count) { output.close(nullptr, count); };
+    close(gathered.drain(output, close));
     return std::move(output).finish();
   }
 

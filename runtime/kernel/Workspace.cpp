@@ -62,7 +62,7 @@ bool Workspace::mayReuse() const {
 /// On many threads, the dense forms together may take only about as much as an
 /// operand does. The other threads keep their lists.
 bool Workspace::mayBecomeDense() {
-  constexpr int64_t freeBytes = 64 << 20, freeThreads = 2;
+  constexpr int64_t freeBytes = 32 << 20, freeThreads = 2;
   int64_t bytes = size * total.bytes, taken = context.workspaceBytes;
   if (mayReuse() ||
       taken + bytes <= std::max({freeBytes, freeThreads * bytes, operandBytes}))
@@ -126,9 +126,9 @@ void Workspace::compact(auto &list) {
   list.records.resize(foldRecords(records, fold, start).size());
 }
 
-int64_t Workspace::drain(FibreWriter &writer) {
+int64_t Workspace::drain(FibreWriter &writer, Closer close) {
   if (dense)
-    return drainDense(writer);
+    return drainDense(writer, close);
   return visitList([&](auto &list) { return drainList(list, writer); });
 }
 
@@ -148,25 +148,30 @@ int64_t Workspace::drainList(auto &list, FibreWriter &writer) {
   return count;
 }
 
-template <class Index, class Total, class Value>
-static int64_t moveMarked(Marks &marks, Total *dense, Total identity,
-                          Index *crd, Value *values) {
-  int64_t count = 0;
-  marks.drain([&](int64_t coordinate) {
-    crd[count] = coordinate;
-    values[count++] = std::exchange(dense[coordinate], identity);
-  });
-  return count;
-}
-
-int64_t Workspace::drainDense(FibreWriter &writer) {
-  writer.reserve(size);
-  Indices crd = writer.crdRoom();
-  return visitIndex(crd.bytes, [&]<class Index>() {
+/// Room for a whole range would cost each writer huge pages that it hardly
+/// uses.
+int64_t Workspace::drainDense(FibreWriter &writer, Closer close) {
+  int64_t room = std::min(size, 2 * entriesPerPart);
+  writer.reserve(room);
+  return visitIndex(writer.crdRoom().bytes, [&]<class Index>() {
     return visitTypes([&]<class Total, class Value>() {
-      return moveMarked(dense->marks, dense->values.as<Total>(),
-                        fromBits<Total>(fold.identity), crd.as<Index>(),
-                        writer.valueRoom().as<Value>());
+      auto *totals = dense->values.as<Total>();
+      auto identity = fromBits<Total>(fold.identity);
+      auto *crd = writer.crdRoom().as<Index>();
+      auto *values = writer.valueRoom().as<Value>();
+      int64_t count = 0;
+      dense->marks.drain(
+          [&](int64_t coordinate) __attribute__((always_inline)) {
+            if (count == room) [[unlikely]] {
+              close(std::exchange(count, 0));
+              writer.reserve(room);
+              crd = writer.crdRoom().as<Index>();
+              values = writer.valueRoom().as<Value>();
+            }
+            crd[count] = coordinate;
+            values[count++] = std::exchange(totals[coordinate], identity);
+          });
+      return count;
     });
   });
 }

@@ -39,8 +39,11 @@ public:
   /// For the dense form only. The values have the result's type.
   void addAll(Indices crd, Words values, int64_t count);
 
-  /// Moves the entries, in order, to the writer's room, and counts them.
-  int64_t drain(FibreWriter &writer);
+  /// Takes so many entries from the writer's room.
+  using Closer = FunctionRef<void(int64_t)>;
+  /// Moves the entries, in order, to the writer's room, and counts those that
+  /// are still there. A long fibre's first ones have gone to `close`.
+  int64_t drain(FibreWriter &writer, Closer close);
 
 private:
   template <class Value> struct List {
@@ -59,7 +62,7 @@ private:
   void becomeDense(HalleyPart &part);
   void compact(auto &list);
   int64_t drainList(auto &list, FibreWriter &writer);
-  int64_t drainDense(FibreWriter &writer);
+  int64_t drainDense(FibreWriter &writer, Closer close);
 
   Context &context;
   const Element element, total;

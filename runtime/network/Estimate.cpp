@@ -30,12 +30,14 @@ Estimator::Estimator(const HalleyNetwork &network)
     for (int level = 0; level < tensor.rank(); ++level, ++index) {
       operand.indices |= Set{1} << *index;
       operand.sparse |= Set{level < sparseLevels} << *index;
+      operand.trailing |= Set{level + 1 == sparseLevels} << *index;
       holders[*index] |= operand.operands;
     }
     int64_t count = logarithmOf(double(tensor.parentCount(sparseLevels)));
     operand.count = numberOf(count);
     facts.insert(facts.end(),
-                 {int64_t(operand.indices), int64_t(operand.sparse), count});
+                 {int64_t(operand.indices), int64_t(operand.sparse),
+                  int64_t(operand.trailing), count});
   }
   for (int64_t each : std::span(index, network.resultRank))
     result |= each < 0 ? 0 : Set{1} << each;
@@ -127,15 +129,19 @@ Estimate Estimator::multiply(const Estimate &a, const Estimate &b) const {
     if ((product.sparse & ~side.sparse) == 0)
       product.count = std::min(product.count, side.count);
 
-  constexpr double perStep = 500, perProduct = 20, perPair = 2, perFlop = 0.4,
-                   perJoinedEntry = 8;
+  constexpr double perStep = 500, perProduct = 20, perPair = 2, perFlop = 0.2,
+                   perJoinedEntry = 8, perSortedEntry = 12;
   product.cost = a.cost + b.cost + perStep + sizeOf(product);
   if (a.sparse && b.sparse)
     product.cost +=
         pairs * perFlop * block +
         perJoinedEntry * (a.count + b.count + pairs + product.count);
   else if (sparse & a.indices & b.indices)
-    product.cost += pairs * (perPair + perFlop * block);
+    product.cost += pairs * (perFlop * block +
+                             ((a.trailing | b.trailing) & product.sparse &&
+                                      sparse != product.sparse
+                                  ? perSortedEntry
+                                  : perPair));
   else
     product.cost +=
         pairs * block * flopCost + sizeOf(a) + sizeOf(b) +

@@ -12,6 +12,8 @@ struct Estimate {
   double count = 1;
   /// Of all the steps so far, in about nanoseconds.
   double cost = 0;
+  /// Of an operand, the index of its last sparse level.
+  Set trailing = 0;
 };
 
 class Estimator {

@@ -1,12 +1,11 @@
 #include "runtime/network/Factor.h"
 
 #include "runtime/assembly/Build.h"
-#include "runtime/assembly/Records.h"
 #include "runtime/context/Copy.h"
+#include "runtime/network/Groups.h"
 #include "runtime/operations/Permute.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace halley::runtime {
 
@@ -24,6 +23,21 @@ const Column *Factor::columnOf(int64_t index) const {
   return nullptr;
 }
 
+std::vector<const Column *> Factor::columnsIn(Set indices) const {
+  std::vector<const Column *> columns;
+  for (const Column &column : sparse)
+    if (indices >> column.extent.label & 1)
+      columns.push_back(&column);
+  return columns;
+}
+
+Indices Factor::addColumn(Context &context, const Column &like) {
+  Buffer crd = context.allocate(count, like.crd.bytes);
+  return sparse
+      .emplace_back(like.extent, crd, Indices{{crd.data(), like.crd.bytes}})
+      .crd;
+}
+
 Set Factor::sparseIndices() const {
   Set indices = 0;
   for (const Column &column : sparse)
@@ -38,65 +52,6 @@ Set Factor::denseIndices() const {
   return indices;
 }
 
-//===-- Groups ------------------------------------------------------------===//
-
-/// Stably, so that sorting by each column from the last sorts by all.
-void Groups::sortBy(Context &context, const Column &column, int64_t entries) {
-  constexpr int64_t countersPerEntry = 4;
-  Buffer buffer = context.allocate(entries, sizeof(int64_t));
-  auto *next = buffer.as<int64_t>();
-  if (int64_t size = column.extent.size; size <= countersPerEntry * entries) {
-    Buffer counters = context.allocateZeros(size + 1, sizeof(int64_t));
-    auto *places = counters.as<int64_t>();
-    for (int64_t entry = 0; entry < entries; ++entry)
-      ++places[column.crd[entry] + 1];
-    std::partial_sum(places, places + size, places);
-    for (int64_t at = 0; at < entries; ++at)
-      next[places[column.crd[entryAt(at)]]++] = entryAt(at);
-  } else {
-    using Item = Record<std::uint64_t, int64_t>;
-    Buffer room = context.allocate(2 * entries, sizeof(Item));
-    std::span records(room.as<Item>(), entries);
-    for (int64_t at = 0; at < entries; ++at)
-      records[at] = {std::uint64_t(column.crd[entryAt(at)]), entryAt(at)};
-    sortRecords(records, room.as<Item>() + entries);
-    std::ranges::transform(records, next, &Item::value);
-  }
-  sorted = std::move(buffer);
-  order = next;
-}
-
-Groups::Groups(Context &context, const Factor &factor,
-               std::span<const Column *const> columns) {
-  // The entries are in the order of the last few columns already, if those are
-  // the factor's first.
-  std::size_t unsorted = 0;
-  auto leads = [&](std::span<const Column *const> rest) {
-    return std::ranges::equal(rest, std::span(factor.sparse).first(rest.size()),
-                              {}, {},
-                              [](const Column &column) { return &column; });
-  };
-  while (!leads(columns.subspan(unsorted)))
-    ++unsorted;
-  while (unsorted > 0)
-    sortBy(context, *columns[--unsorted], factor.count);
-
-  int64_t most = 1;
-  for (const Column *column : columns)
-    most = saturatingProduct(most, column->extent.size);
-  starts = context.allocate(std::min(most, factor.count) + 2, sizeof(int64_t));
-  auto *start = starts.as<int64_t>();
-  for (int64_t at = 0; at < factor.count; ++at) {
-    bool isNew = at == 0;
-    for (const Column *column : columns)
-      isNew |= column->crd[entryAt(at)] !=
-               column->crd[entryAt(std::max<int64_t>(at - 1, 0))];
-    start[count] = at;
-    count += isNew;
-  }
-  start[count] = factor.count;
-}
-
 //===-- To and from tensors -----------------------------------------------===//
 
 /// Repeats each coordinate of `level` for the positions beneath it in `last`.
@@ -107,20 +62,34 @@ static Buffer expand(Context &context, const Tensor &tensor, int level,
           count = tensor.positionCount(last);
   Buffer buffer = context.allocate(count, indexBytes(tensor.type.wideIndices));
   Indices crd = tensor.indexWords(buffer.data());
+  std::vector<Level> below;
+  for (int at = level + 1; at <= last; ++at)
+    below.push_back(tensor.level(at));
   auto firstBeneath = [&](int64_t position) {
-    for (int below = level + 1; below <= last; ++below)
-      position = tensor.level(below).firstChild(position);
+    for (const Level &next : below)
+      position = next.firstChild(position);
     return position;
   };
   double work = 1 + double(count) / double(positions + 1);
-  context.forEachRange(positions, work, [&](Range range) {
-    for (int64_t at = range.begin, begin = firstBeneath(at); at < range.end;
-         ++at) {
-      int64_t end = firstBeneath(at + 1);
-      fillWords(crd.from(begin), end - begin,
-                isDense(own.kind) ? at % own.size : own.crd[at]);
-      begin = end;
-    }
+  visitIndex(crd.bytes, [&]<class Index>() {
+    context.forEachRange(positions, work, [&](Range range) {
+      // Writing a few too many spares most short runs a branch.
+      constexpr int64_t few = 12;
+      int64_t begin = firstBeneath(range.begin),
+              limit = firstBeneath(range.end);
+      for (int64_t at = range.begin; at < range.end; ++at) {
+        int64_t end = firstBeneath(at + 1);
+        Index *run = crd.as<Index>() + begin;
+        Index coordinate = !isDense(own.kind) ? own.crd[at]
+                           : at < own.size    ? at
+                                              : at % own.size;
+        if (end <= begin + few && begin + few <= limit)
+          std::fill_n(run, few, coordinate);
+        else
+          std::fill_n(run, end - begin, coordinate);
+        begin = end;
+      }
+    });
   });
   return buffer;
 }
@@ -162,8 +131,8 @@ Buffer arrangeBlocks(Context &context, const Factor &factor, int bytes,
   return permuteValues(context, factor.values, bytes, axes);
 }
 
-static Buffer storeDensely(Context &context, const Factor &factor, int bytes,
-                           const Extents &levels) {
+Buffer storeDensely(Context &context, const Factor &factor, int bytes,
+                    const Extents &levels) {
   Extents stored;
   for (const Column &column : factor.sparse)
     stored.push_back(column.extent);

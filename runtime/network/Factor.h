@@ -4,8 +4,6 @@
 #include "runtime/network/Order.h"
 #include "runtime/operations/Contract.h"
 
-#include <span>
-
 namespace halley::runtime {
 
 /// How many levels there are down to the last that is not dense.
@@ -28,6 +26,9 @@ struct Factor {
 
   /// Null unless `index` is sparse.
   const Column *columnOf(int64_t index) const;
+  std::vector<const Column *> columnsIn(Set indices) const;
+  /// Adds room for `count` coordinates of the index of `like`.
+  Indices addColumn(Context &context, const Column &like);
   Set sparseIndices() const;
   Set denseIndices() const;
 };
@@ -41,31 +42,12 @@ Factor loadFactor(Context &context, const Tensor &tensor,
 TensorRef storeFactor(Context &context, const Factor &factor,
                       const TensorType &type, const Extents &levels);
 
+/// All its values in the order of `levels`, with zeros where it has no entry.
+Buffer storeDensely(Context &context, const Factor &factor, int bytes,
+                    const Extents &levels);
+
 /// The factor's values, with each block's indices in another order.
 Buffer arrangeBlocks(Context &context, const Factor &factor, int bytes,
                      const Extents &order);
-
-/// Entries that agree on some columns, in ascending order of those.
-class Groups {
-public:
-  Groups(Context &context, const Factor &factor,
-         std::span<const Column *const> columns);
-
-  /// The places of a group's members.
-  Range operator[](int64_t group) const {
-    return {starts.as<int64_t>()[group], starts.as<int64_t>()[group + 1]};
-  }
-  int64_t entryAt(int64_t place) const { return order ? order[place] : place; }
-  int64_t firstOf(int64_t group) const { return entryAt((*this)[group].begin); }
-  bool keepsOrder() const { return !order; }
-
-  int64_t count = 0;
-
-private:
-  void sortBy(Context &context, const Column &column, int64_t entries);
-
-  Buffer starts, sorted;
-  const int64_t *order = nullptr;
-};
 
 } // namespace halley::runtime

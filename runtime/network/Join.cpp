@@ -2,15 +2,6 @@
 
 namespace halley::runtime {
 
-static std::vector<const Column *> columnsIn(const Factor &factor,
-                                             Set indices) {
-  std::vector<const Column *> columns;
-  for (const Column &column : factor.sparse)
-    if (indices >> column.extent.label & 1)
-      columns.push_back(&column);
-  return columns;
-}
-
 /// Whether an array by their coordinates costs no more than so many entries do.
 static bool fitTable(const std::vector<const Column *> &columns,
                      int64_t entries) {
@@ -18,13 +9,12 @@ static bool fitTable(const std::vector<const Column *> &columns,
 }
 
 Join::Join(Context &context, const Factor &a, const Factor &b, Set kept)
-    : rowColumns(columnsIn(a, kept)),
-      keyColumns(columnsIn(b, kept & ~a.sparseIndices())),
-      joinColumns(columnsIn(b, a.sparseIndices())),
-      rows(context, a, rowColumns), pairCount(double(a.count)),
+    : rowColumns(a.columnsIn(kept)),
+      keyColumns(b.columnsIn(kept & ~a.sparseIndices())),
+      joinColumns(b.columnsIn(a.sparseIndices())), rows(context, a, rowColumns),
       joined(context, b, joinColumns) {
-  if (!b.sparse.empty())
-    findPartners(context, a, b);
+
+  findPartners(context, a, b);
   if (!keyColumns.empty())
     numberKeys(context, b);
 }

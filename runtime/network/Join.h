@@ -1,7 +1,8 @@
-// Which entries of two factors meet, and at which entry of their product.
+// Which entries of two sparse factors meet, and at which entry of their
+// product.
 #pragma once
 
-#include "runtime/network/Factor.h"
+#include "runtime/network/Groups.h"
 
 #include <optional>
 
@@ -18,17 +19,12 @@ public:
   void forEachPair(int64_t row, auto visit) const {
     for (Range rest = rows[row]; !rest.empty(); ++rest.begin) {
       int64_t entry = rows.entryAt(rest.begin);
-      if (!partners) {
-        visit(entry, 0);
-        continue;
-      }
+
       for (Range met = partners.as<Range>()[entry]; !met.empty(); ++met.begin)
         visit(entry, joined.entryAt(met.begin));
     }
   }
 
-  /// Otherwise each entry of `a` meets the one of `b`.
-  bool hasPartners() const { return static_cast<bool>(partners); }
   int64_t keyOf(int64_t entry) const { return keys.data ? keys[entry] : 0; }
   int64_t coordinateOf(const Column &ofKeys, int64_t key) const {
     return numbered ? ofKeys.crd[numbered->firstOf(key)] : key;
@@ -45,8 +41,7 @@ private:
 
   /// The entries of `b`, by the indices that are sparse in both.
   const Groups joined;
-  /// For each entry of `a`, the places of those that it meets. Null if `b` is
-  /// dense.
+  /// For each entry of `a`, the places of those that it meets.
   Buffer partners;
   Indices keys;
   Buffer keyBuffer;
