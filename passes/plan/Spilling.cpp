@@ -18,6 +18,10 @@ static constexpr double maxPadding = 16;
 
 /// A format that stores exactly the entries of `source`.
 ta::TensorType Spiller::sparseFormatFor(Term source, ArrayRef<Index> levels) {
+  // A dense level would have the loops beneath it visit every point.
+  if (Shape::isRare(withoutFilters(source)))
+    return user->temporaryType(
+        source->type, SmallVector<LevelKind>(levels.size(), LevelKind::CU));
   // An operand's own kinds may let the temporary share its arrays.
   for (Term access : accessesIn(source))
     if (ArrayRef(access->indices) == levels &&

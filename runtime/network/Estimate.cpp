@@ -130,7 +130,7 @@ Estimate Estimator::multiply(const Estimate &a, const Estimate &b) const {
       product.count = std::min(product.count, side.count);
 
   constexpr double perStep = 500, perProduct = 20, perPair = 2, perFlop = 0.2,
-                   perJoinedEntry = 8, perSortedEntry = 12;
+                   perJoinedEntry = 8, perSortedEntry = 24;
   product.cost = a.cost + b.cost + perStep + sizeOf(product);
   if (a.sparse && b.sparse)
     product.cost +=
