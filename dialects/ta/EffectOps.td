@@ -203,7 +203,7 @@ def TA_WeighOp : TA_Op<"weigh"> {
     entries of the statement's tensors.
 
     ```mlir
-    ta.weigh %scale, %seconds, "it takes size(i) * size(j) steps"
+    ta.weigh %points, %entries, "it takes size(i) * size(j) steps"
     ```
   }];
   let arguments = (ins F64:$points, F64:$entries, StrAttr:$cause);

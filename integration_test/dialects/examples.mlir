@@ -54,6 +54,14 @@ func.func @tensors(%A: !csr, %B: !matrix, %pos: !ta.tensor<i32, [D]>, %m: index,
   %T = ta.convert "T" = "A" %A [1, 0] : <f64, [D, CU]> -> <f64, [D, CU]>
   %G = ta.contract "G" %B, %B [0, 1, 1, 2, 0, 2]
       : <f64, [D, D]>, <f64, [D, D]> -> <f64, [D, D]>
+  %N = ta.network ["A", "B", "B"](%A, %B, %B)[%m, %n, %n, %n] [0, 1, 1, 2, 2, 3, 0, 3]
+      written [0, 1, 3, 2] : !csr, !matrix, !matrix -> <f64, [CU, D]>
+  %keeps = ta.keeps_order ["A", "A", "A"](%A, %A, %A)[%n, %n, %n, %n] [0, 1, 1, 2, 2, 3, 0, 3]
+      written [0, 1, 3, 2] : !csr, !csr, !csr -> i1
+  ta.note "y: loop order i, j"
+  %points = arith.constant 1.0e12 : f64
+  %entries = arith.constant 1.0e6 : f64
+  ta.weigh %points, %entries, "it takes size(i) * size(j) steps"
   return
 }
 

@@ -27,10 +27,13 @@ func.func @zero_elsewhere(%s: !sparse, %n: index) -> f64 {
   return %count : f64
 }
 
-// SUM(s[i] < 2) counts the missing entries too.
+// SUM(s[i] < 2) visits the entries, and counts the other points.
 // CHECK-LABEL: @one_elsewhere
 // CHECK:      %[[TEST:.*]] = ta.meet lt
-// CHECK-NEXT: ta.yield %[[TEST]]
+// CHECK:      ta.meet first %[[TEST]]
+// CHECK:      ta.meet pair
+// CHECK:      ta.meet sub
+// CHECK:      ta.join add
 func.func @one_elsewhere(%s: !sparse, %n: index) -> f64 {
   %zero = arith.constant 0.0 : f64
   %two = arith.constant 2.0 : f64

@@ -227,9 +227,10 @@ Term NetworkFinder::visit(Term term, TypedAttr absence) {
   if (!network.canRun() || (term->free.size() == ta::TensorType::maxRank &&
                             !isAbsenceZero && term->hasSparseAccess))
     return visited;
+  bool suitsPlanning =
+      written.factors.size() <= mostForPlanning && !network.hasPrivateSum();
   network.simplify();
-  if (!network.needsOrdering() &&
-      (written.factors.size() <= mostForPlanning || network.steps.empty()))
+  if (!network.needsOrdering() && (suitsPlanning || network.steps.empty()))
     return visited;
   return run(network, visited, isAbsenceZero);
 }

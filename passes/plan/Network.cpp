@@ -67,6 +67,13 @@ Term Network::sumPrivate(Term term, ArrayRef<Term> others) const {
   return term->isEverywhere ? pool->full(sum, pool->number(type, 0)) : sum;
 }
 
+bool Network::hasPrivateSum() const {
+  return llvm::any_of(llvm::seq(factors.size()), [&](size_t place) {
+    return sumPrivate(factors[place], without(factors, place)) !=
+           factors[place];
+  });
+}
+
 /// Prefers the step that leaves the fewest indices, and then a sparse one.
 bool Network::absorbOne() {
   std::optional<std::tuple<size_t, bool, size_t, size_t>> best;

@@ -15,6 +15,8 @@ struct Network {
   /// moves into one that has all its indices, and an index that only one factor
   /// has is summed there.
   void simplify();
+  /// Whether some summed index is in one factor only.
+  bool hasPrivateSum() const;
   /// Whether some sizes would make one order far cheaper than another.
   bool needsOrdering() const;
   /// Whether each factor could be stored on its own, and the runtime take them.

@@ -39,11 +39,14 @@ public:
   Term limitReduction(Term reduce, TypedAttr absence);
 
 private:
-  std::optional<Background> usefulBackgroundOf(Term term);
+  std::optional<Background> usefulBackgroundOf(Term term,
+                                               bool isSummed = false);
   Term pointsOf(ArrayRef<Index> indices, Type type);
   Term countRest(Operator op, ArrayRef<Index> indices, Term body,
                  const Background &background);
+  Term finitePart(Term value, Term &support);
   Term splitSum(Term reduce, Term body, Background background);
+  Term countTruths(Term reduce, const Background &background);
   Term joined(Operator op, Term lhs, Term rhs) {
     return pool.make(
         {.kind = Join, .type = lhs->type, .op = op, .operands = {lhs, rhs}});
@@ -64,15 +67,27 @@ private:
 };
 } // namespace
 
-std::optional<Background> Limiter::usefulBackgroundOf(Term term) {
+/// Whether `value` is a product whose every factor lacks an index of `support`.
+/// It can then be summed a factor at a time.
+static bool separates(Term value, Term support) {
+  return value->is(Meet, Operator::Mul)
+             ? separates(value->lhs(), support) &&
+                   separates(value->rhs(), support)
+             : !llvm::set_is_subset(decidingIndices(support), value->free);
+}
+
+std::optional<Background> Limiter::usefulBackgroundOf(Term term,
+                                                      bool isSummed) {
   if (term->free.empty() || skeletonOf(term, pool))
     return std::nullopt;
   Background background = backgrounds.of(term);
   if (!background.value)
     background.value = pool.number(term->type, 0);
-  if (!background.support || background.value->free.size() >= term->free.size())
-    return std::nullopt;
-  return background;
+  bool isUseful =
+      background.support &&
+      (background.value->free.size() < term->free.size() ||
+       (isSummed && separates(background.value, background.support)));
+  return isUseful ? std::optional(background) : std::nullopt;
 }
 
 Term Limiter::withoutZeros(Term term) {
@@ -130,20 +145,28 @@ static bool isNeverNegative(Term term) {
           (power && std::fmod(power.getValueAsDouble(), 2) == 0));
 }
 
+/// An infinity could not be taken away again, so its points join the support.
+Term Limiter::finitePart(Term value, Term &support) {
+  if (isFinite(value))
+    return value;
+  if (value->is(Meet, Operator::Mul)) {
+    Term left = finitePart(value->lhs(), support);
+    return pool.withOperands(value, {left, finitePart(value->rhs(), support)});
+  }
+  Term zero = pool.number(value->type, 0);
+  Term difference = pool.meet(Operator::Sub, value, value, value->type);
+  support =
+      backgrounds.either(support, pool.nonzero(difference, /*isRare=*/true));
+  Term isSafe = pool.nonzero(
+      pool.meet(Operator::Eq, difference, zero, value->type), /*isRare=*/false);
+  return pool.full(pool.filtered(value, isSafe), zero);
+}
+
 /// Sums the background everywhere, and on the support what the body adds to it.
 Term Limiter::splitSum(Term reduce, Term body, Background background) {
-  auto &[value, support] = background;
   Type type = body->type;
-  Term zero = pool.number(type, 0);
-  // An infinity could not be taken away again, so its points join the support.
-  if (!isFinite(value)) {
-    Term difference = pool.meet(Operator::Sub, value, value, type);
-    support =
-        backgrounds.either(support, pool.nonzero(difference, /*isRare=*/true));
-    Term isSafe = pool.nonzero(pool.meet(Operator::Eq, difference, zero, type),
-                               /*isRare=*/false);
-    value = pool.full(pool.filtered(value, isSafe), zero);
-  }
+  Term zero = pool.number(type, 0), support = background.support;
+  Term value = finitePart(background.value, support);
   Term excess =
       pool.filtered(pool.meet(Operator::Sub, body, value, type), support);
   Term sum = joined(Operator::Add, pool.withOperands(reduce, excess),
@@ -151,6 +174,21 @@ Term Limiter::splitSum(Term reduce, Term body, Background background) {
   // Rounding must not give a distance's square root a negative number.
   return isNeverNegative(body) ? pool.meet(Operator::Max, sum, zero, type)
                                : sum;
+}
+
+/// The MAX or MIN of a comparison follows from how often it holds.
+Term Limiter::countTruths(Term reduce, const Background &background) {
+  Type counter = builder.getF64Type(), type = reduce->type;
+  Term body = pool.cast(reduce->operand(), counter);
+  Term truths =
+      splitSum(pool.reduce(Operator::Add, reduce->indices, body), body,
+               {pool.cast(background.value, counter), background.support});
+  Term points = pointsOf(reduce->indices, counter);
+  return pool.filtered(
+      reduce->op == Operator::Max
+          ? pool.meet(Operator::Gt, truths, pool.number(counter, 0), type)
+          : pool.meet(Operator::Eq, truths, points, type),
+      pool.nonzero(points, /*isRare=*/false));
 }
 
 Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
@@ -163,7 +201,9 @@ Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
   if (op == Operator::Add && body->defaultsToZero())
     body = body->lhs();
   std::optional<Background> background =
-      body->isEverywhere ? usefulBackgroundOf(body) : std::nullopt;
+      body->isEverywhere || backgrounds.of(body).value
+          ? usefulBackgroundOf(body, op == Operator::Add && body->isEverywhere)
+          : std::nullopt;
   bool ignoresZeros = pool.constant(absence)->isZero();
   if (!background || (ignoresZeros && background->value->isZero()))
     return ignoresZeros ? pool.withOperands(reduce, withoutZeros(body))
@@ -173,13 +213,18 @@ Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
   for (Index index : reduce->indices)
     (background->value->free.contains(index) ? varying : alike)
         .push_back(index);
-  if (alike.empty() && op != Operator::Add)
+  bool isComparison = body->is(Meet) && ta::traitsOf(body->op).givesTruth;
+  bool isExtreme = op == Operator::Max || op == Operator::Min;
+  bool splits = body->isEverywhere &&
+                (op == Operator::Add || (isExtreme && isComparison));
+  if (alike.empty() && !splits)
     return ignoresZeros ? pool.withOperands(reduce, withoutZeros(body))
                         : reduce;
   report(*background, alike.empty() ? "and the value elsewhere is summed apart"
                                     : "and the other points are counted");
   if (alike.empty())
-    return splitSum(reduce, body, *background);
+    return isExtreme ? countTruths(reduce, *background)
+                     : splitSum(reduce, body, *background);
   Term inner = countRest(op, alike, body, *background);
   return varying.empty() ? inner : pool.reduce(op, varying, inner);
 }

@@ -1,5 +1,6 @@
 #include "runtime/network/Blocks.h"
 
+#include <cstring>
 #include <utility>
 
 namespace halley::runtime {
@@ -18,19 +19,22 @@ template <int Width, int StepOfA, int StepOfB, class Sum, class T>
 sumRun(const BlockShape &shape, Terms<T> terms, int64_t length, T *c) {
   for (; length >= Width; length -= Width, c += Width) {
     using Tile = Sum __attribute__((ext_vector_type(Width)));
-    using Stored =
-        T __attribute__((ext_vector_type(Width), aligned(sizeof(T))));
+    using Stored = T __attribute__((ext_vector_type(Width)));
     Tile sums = 0;
     for (int64_t inner = 0; inner < shape.depth; ++inner)
       for (BlockPair pair : terms.pairs) {
         const T *a = terms.a + inner * shape.rows + pair.a;
         const T *b = terms.b + inner * shape.columns + pair.b;
-        Stored x = StepOfA ? *reinterpret_cast<const Stored *>(a) : Stored(*a);
-        Stored y = StepOfB ? *reinterpret_cast<const Stored *>(b) : Stored(*b);
+        Stored x = *a, y = *b;
+        if constexpr (StepOfA)
+          std::memcpy(&x, a, sizeof x);
+        if constexpr (StepOfB)
+          std::memcpy(&y, b, sizeof y);
         sums +=
             __builtin_convertvector(x, Tile) * __builtin_convertvector(y, Tile);
       }
-    *reinterpret_cast<Stored *>(c) = __builtin_convertvector(sums, Stored);
+    Stored rounded = __builtin_convertvector(sums, Stored);
+    std::memcpy(c, &rounded, sizeof rounded);
     terms.a += Width * StepOfA;
     terms.b += Width * StepOfB;
   }
