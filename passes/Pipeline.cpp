@@ -122,7 +122,7 @@ static void addStage(OpPassManager &pm, Stage stage,
 void addStages(OpPassManager &pm, Stage from, Stage to,
                const PipelineOptions &options) {
   for (int stage = llvm::to_underlying(from) + 1;
-       stage <= llvm::to_underlying(to); ++stage) {
+       std::cmp_less_equal(stage, llvm::to_underlying(to)); ++stage) {
     addStage(pm, static_cast<Stage>(stage), options);
     pm.addPass(createCheckStage({.stage = stageNames[stage].str()}));
   }

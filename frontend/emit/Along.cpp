@@ -41,7 +41,7 @@ Value FormulaEmitter::storeOperand(const Term &along,
   const Term &operand = *along.operands[0];
   // Of a sparse tensor, TOP can drop most of each fibre as soon as it is made.
   bool isDense = operand.isEverywhere &&
-                 !(along.along == ta::Along::Top && hasReduction(operand));
+                 (along.along != ta::Along::Top || !hasReduction(operand));
   SmallVector<ta::LevelKind> levels(levelsReadBy(operand, order));
   if (levels.empty() || operand.isEverywhere)
     levels.assign(order.size(), isDense ? ta::LevelKind::D : ta::LevelKind::CU);

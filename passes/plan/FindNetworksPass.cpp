@@ -117,10 +117,9 @@ Term NetworkFinder::emitNetwork(const Network &network, Term term,
   for (Term factor : network.factors)
     sparse.insert_range(decidingIndices(factor));
   size_t sparseLevels =
-      std::stable_partition(
-          levels.begin(), levels.end(),
-          [&](Index index) { return !isDense && sparse.contains(index); }) -
-      levels.begin();
+      levels.size() - std::ranges::stable_partition(levels, [&](Index index) {
+                        return !isDense && sparse.contains(index);
+                      }).size();
   // With no sparse index left, either all the entries are there or none is.
   bool mayBeEmpty = sparseLevels == 0 && !sparse.empty() && !isAbsenceZero;
   if (levels.empty() || mayBeEmpty)

@@ -39,8 +39,8 @@ public:
   Term limitReduction(Term reduce, TypedAttr absence);
 
 private:
-  std::optional<Background> usefulBackgroundOf(Term term,
-                                               bool isSummed = false);
+  std::optional<Background>
+  usefulBackgroundOf(Term term, std::optional<Operator> reducer = {});
   Term pointsOf(ArrayRef<Index> indices, Type type);
   Term countRest(Operator op, ArrayRef<Index> indices, Term body,
                  const Background &background);
@@ -76,17 +76,19 @@ static bool separates(Term value, Term support) {
              : !llvm::set_is_subset(decidingIndices(support), value->free);
 }
 
-std::optional<Background> Limiter::usefulBackgroundOf(Term term,
-                                                      bool isSummed) {
+std::optional<Background>
+Limiter::usefulBackgroundOf(Term term, std::optional<Operator> reducer) {
   if (term->free.empty() || skeletonOf(term, pool))
     return std::nullopt;
   Background background = backgrounds.of(term);
+  if (!background.value && reducer)
+    return std::nullopt;
   if (!background.value)
     background.value = pool.number(term->type, 0);
-  bool isUseful =
-      background.support &&
-      (background.value->free.size() < term->free.size() ||
-       (isSummed && separates(background.value, background.support)));
+  bool isUseful = background.support &&
+                  (background.value->free.size() < term->free.size() ||
+                   (reducer == Operator::Add && term->isEverywhere &&
+                    separates(background.value, background.support)));
   return isUseful ? std::optional(background) : std::nullopt;
 }
 
@@ -191,6 +193,13 @@ Term Limiter::countTruths(Term reduce, const Background &background) {
       pool.nonzero(points, /*isRare=*/false));
 }
 
+static bool isSumOrCount(Operator op, Term body) {
+  bool isComparison = body->is(Meet) && ta::traitsOf(body->op).givesTruth;
+  bool isExtreme = op == Operator::Max || op == Operator::Min;
+  return body->isEverywhere &&
+         (op == Operator::Add || (isExtreme && isComparison));
+}
+
 Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
   Operator op = reduce->op;
   if (!reduce->is(Reduce) || !ta::foldsFromIdentity(op) ||
@@ -200,10 +209,7 @@ Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
   Term body = reduce->operand();
   if (op == Operator::Add && body->defaultsToZero())
     body = body->lhs();
-  std::optional<Background> background =
-      body->isEverywhere || backgrounds.of(body).value
-          ? usefulBackgroundOf(body, op == Operator::Add && body->isEverywhere)
-          : std::nullopt;
+  std::optional<Background> background = usefulBackgroundOf(body, op);
   bool ignoresZeros = pool.constant(absence)->isZero();
   if (!background || (ignoresZeros && background->value->isZero()))
     return ignoresZeros ? pool.withOperands(reduce, withoutZeros(body))
@@ -213,18 +219,14 @@ Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
   for (Index index : reduce->indices)
     (background->value->free.contains(index) ? varying : alike)
         .push_back(index);
-  bool isComparison = body->is(Meet) && ta::traitsOf(body->op).givesTruth;
-  bool isExtreme = op == Operator::Max || op == Operator::Min;
-  bool splits = body->isEverywhere &&
-                (op == Operator::Add || (isExtreme && isComparison));
-  if (alike.empty() && !splits)
+  if (alike.empty() && !isSumOrCount(op, body))
     return ignoresZeros ? pool.withOperands(reduce, withoutZeros(body))
                         : reduce;
   report(*background, alike.empty() ? "and the value elsewhere is summed apart"
                                     : "and the other points are counted");
   if (alike.empty())
-    return isExtreme ? countTruths(reduce, *background)
-                     : splitSum(reduce, body, *background);
+    return op == Operator::Add ? splitSum(reduce, body, *background)
+                               : countTruths(reduce, *background);
   Term inner = countRest(op, alike, body, *background);
   return varying.empty() ? inner : pool.reduce(op, varying, inner);
 }

@@ -92,7 +92,7 @@ def einsum(
     format: str | None = None,
     copy: bool = True,
     share: bool = False,
-    optimize: Any = True,  # noqa: ARG001
+    optimize: Any = True,
 ) -> Any:
     """Return a sum of products, by the rules of `numpy.einsum`.
 

@@ -78,10 +78,8 @@ def _target_type(text: str, types: dict[str, Type], wishes: Wishes, scope: _Scop
     placeholder = scope.declare(Type(np.dtype(np.float64), len(subscripts), "Dense"), text)
     layout = decode(infer_target(scope.parameters, placeholder, text))
     # SciPy's COO is sorted by its first dimension only.
-    if (
-        layout.levels[:1] == ("CN",)
-        and not wishes.is_tensor
-        or (wishes.is_hypersparse and layout.type.format == "CSR")
+    if (layout.levels[:1] == ("CN",) and not wishes.is_tensor) or (
+        wishes.is_hypersparse and layout.type.format == "CSR"
     ):
         return layout.type._replace(format="COO")
     return layout.type

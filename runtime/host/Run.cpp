@@ -128,7 +128,7 @@ void halley_weigh(HalleyContext *opaque, HalleySite site, double points,
                   double entries, const char *cause) {
   constexpr double secondsOfPoints = 2e9, vastRatio = 1e3;
   Context &context = Context::enter(opaque, site);
-  if (!(points > secondsOfPoints && points > vastRatio * entries) ||
+  if (points <= std::max(secondsOfPoints, vastRatio * entries) ||
       !context.warnedSites.insert(site).second)
     return;
   std::array<char, 128> counts{};

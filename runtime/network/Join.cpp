@@ -21,6 +21,7 @@ Join::Join(Context &context, const Factor &a, const Factor &b, Set kept)
 
 void Join::findPartners(Context &context, const Factor &a, const Factor &b) {
   std::vector<Indices> sought;
+  sought.reserve(joinColumns.size());
   for (const Column *column : joinColumns)
     sought.push_back(a.columnOf(column->extent.label)->crd);
   auto compare = [&](int64_t group, int64_t entry) {

@@ -3,6 +3,7 @@
 #include "runtime/network/Step.h"
 
 #include <algorithm>
+#include <cmath>
 
 using namespace halley::runtime;
 
@@ -90,7 +91,7 @@ private:
         const T *values = tensor.valueWords().as<T>();
         int64_t nans = 0;
         for (int64_t at = range.begin; at < range.end; ++at)
-          nans |= values[at] != values[at];
+          nans |= std::isnan(values[at]);
         if (nans)
           found = true;
       });
