@@ -23,7 +23,7 @@ using enum TermKind;
 using ta::LevelKind;
 
 /// Planning finds a good grouping of up to this many factors by itself.
-static constexpr size_t mostForPlanning = 5;
+static constexpr size_t mostForPlanning = 5, mostWithPrivateSums = 3;
 
 static bool isPlainAccess(Term term) {
   return term->is(Access) && term->free.size() == term->indices.size();
@@ -49,6 +49,9 @@ private:
   template <typename Op>
   Op create(Type type, const Network &network, ArrayRef<Index> levels);
   Value finish(Term root, bool isGrouped);
+  Value choose(Value condition, function_ref<Value()> first,
+               function_ref<Value()> second);
+  Value emitRepeats(const Network &network);
 
   StringAttr nextLabel() {
     return builder.getStringAttr(statement.label.getValue() + "#n" +
@@ -227,7 +230,8 @@ Term NetworkFinder::visit(Term term, TypedAttr absence) {
                             !isAbsenceZero && term->hasSparseAccess))
     return visited;
   bool suitsPlanning =
-      written.factors.size() <= mostForPlanning && !network.hasPrivateSum();
+      written.factors.size() <=
+      (network.hasPrivateSum() ? mostWithPrivateSums : mostForPlanning);
   network.simplify();
   if (!network.needsOrdering() && (suitsPlanning || network.steps.empty()))
     return visited;
@@ -243,11 +247,67 @@ Value NetworkFinder::finish(Term root, bool isGrouped) {
   return emitStatement(builder, changed);
 }
 
+Value NetworkFinder::choose(Value condition, function_ref<Value()> first,
+                            function_ref<Value()> second) {
+  auto branch = scf::IfOp::create(builder, statement.loc, statement.type,
+                                  condition, /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(branch.thenBlock());
+  scf::YieldOp::create(builder, statement.loc, first());
+  builder.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(builder, statement.loc, second());
+  return branch.getResult(0);
+}
+
+/// Whether some list of subscripts is so long that it must name its coordinates
+/// many times each. Null if there is no list.
+Value NetworkFinder::emitRepeats(const Network &network) {
+  constexpr int64_t manyTimes = 8;
+  Location loc = statement.loc;
+  Value any;
+  for (Term factor : network.factors) {
+    if (!factor->is(Meet, ta::Operator::Pair) || !isLookup(factor->lhs()))
+      continue;
+    Term match = factor->lhs();
+    Value length = arith::ConstantIndexOp::create(builder, loc, 1);
+    for (Index index : match->operand()->free)
+      length = builder.createOrFold<arith::MulIOp>(loc, length, sizeOf(index));
+    Value repeats = builder.createOrFold<arith::CmpIOp>(
+        loc, arith::CmpIPredicate::sgt,
+        builder.createOrFold<arith::DivSIOp>(
+            loc, length,
+            arith::ConstantIndexOp::create(builder, loc, manyTimes)),
+        sizeOf(match->indices.front()));
+    any = any ? arith::OrIOp::create(builder, loc, any, repeats) : repeats;
+  }
+  return any;
+}
+
 Value NetworkFinder::rewrite() {
   auto withNetworks = [&] {
     return visit(statement.root, statement.valueOfAbsence());
   };
   Network network(statement.root, pool);
+  // Opened, a gather reads all of its tensor, but no part of it twice.
+  Network opened(statement.root, pool, /*opensGathers=*/true);
+  if (Value repeats = !network.summed.empty() && opened.canRun()
+                          ? emitRepeats(opened)
+                          : Value()) {
+    explain(statement.loc,
+            "{0}: if subscripts repeat many times, each part that they name is "
+            "read once",
+            statement.label);
+    opened.simplify();
+    bool isAbsenceZero =
+        statement.valueOfAbsence() == ta::numberAttr(statement.root->type, 0);
+    return choose(
+        repeats,
+        [&] {
+          return finish(run(opened, statement.root, isAbsenceZero),
+                        /*isGrouped=*/false);
+        },
+        [&] { return finish(withNetworks(), /*isGrouped=*/false); });
+  }
   auto isSparse = [](Term factor) {
     return isPlainAccess(factor) && !factor->isEverywhere;
   };
@@ -268,16 +328,9 @@ Value NetworkFinder::rewrite() {
           statement.label);
   Value keepsOrder = create<ta::KeepsOrderOp>(
       builder.getI1Type(), network, indicesInOrder(statement.root, statement));
-  auto branch = scf::IfOp::create(builder, statement.loc, statement.type,
-                                  keepsOrder, /*withElseRegion=*/true);
-  OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPointToEnd(branch.thenBlock());
-  scf::YieldOp::create(builder, statement.loc,
-                       finish(network.grouped(), /*isGrouped=*/true));
-  builder.setInsertionPointToEnd(branch.elseBlock());
-  scf::YieldOp::create(builder, statement.loc,
-                       finish(withNetworks(), /*isGrouped=*/false));
-  return branch.getResult(0);
+  return choose(
+      keepsOrder, [&] { return finish(network.grouped(), /*isGrouped=*/true); },
+      [&] { return finish(withNetworks(), /*isGrouped=*/false); });
 }
 
 namespace {

@@ -9,7 +9,29 @@ namespace halley {
 using enum TermKind;
 using ta::Operator;
 
-Network::Network(Term term, TermPool &pool) : pool(&pool), type(term->type) {
+bool isLookup(Term term) {
+  Term list = term->is(Match) ? withoutCast(term->operand()) : nullptr;
+  return list && list->is(Access) && list->isEverywhere && !list->free.empty();
+}
+
+/// `A[p[i], j]` takes any entry that matches. There is one at most, so that is
+/// also their sum.
+static bool isSparseGather(Term term) {
+  if (!term->is(Reduce, Operator::Any))
+    return false;
+  Indices unmatched(llvm::from_range, term->indices);
+  Term body = term->operand();
+  for (; body->is(Meet, Operator::First) && isLookup(body->rhs());
+       body = body->lhs())
+    if (llvm::none_of(term->indices, [&](Index own) {
+          return body->rhs()->operand()->free.contains(own);
+        }))
+      unmatched.remove(body->rhs()->indices.front());
+  return unmatched.empty() && body->isSparseAccess();
+}
+
+Network::Network(Term term, TermPool &pool, bool opensGathers)
+    : pool(&pool), type(term->type), opensGathers(opensGathers) {
   add(term, /*hasDefault=*/false);
 }
 
@@ -18,15 +40,17 @@ std::optional<size_t> Network::add(Term term, bool hasDefault) {
   if (term->defaultsToZero() && term->lhs()->is(Reduce, Operator::Add) &&
       term->lhs()->operand()->isEverywhere)
     return add(term->lhs(), /*hasDefault=*/true);
-  if (term->is(Reduce, Operator::Add) &&
+  if ((term->is(Reduce, Operator::Add) ||
+       (opensGathers && isSparseGather(term))) &&
       !summed.contains(term->indices.front())) {
     summed.insert_range(term->indices);
     if (!hasDefault)
       llvm::append_range(mustNotBeEmpty, term->indices);
     return add(term->operand(), false);
   }
-  bool isMasked =
-      term->is(Meet, Operator::First) && term->rhs()->isSparseAccess();
+  bool isMasked = term->is(Meet, Operator::First) &&
+                  (term->rhs()->isSparseAccess() ||
+                   (opensGathers && isLookup(term->rhs())));
   if (isMasked || term->is(Meet, Operator::Mul)) {
     std::optional<size_t> left = add(term->lhs(), false);
     std::optional<size_t> right = add(

@@ -5,9 +5,13 @@
 
 namespace halley {
 
+/// Whether `term` matches an index with a dense tensor of subscripts.
+bool isLookup(Term term);
+
 struct Network {
-  /// Looks through the products, sums and masks of `term`.
-  Network(Term term, TermPool &pool);
+  /// Looks through the products, sums and masks of `term`. An opened gather
+  /// `A[p[i], j]` is A times a matrix that selects rows.
+  Network(Term term, TermPool &pool, bool opensGathers = false);
 
   /// Multiplies by 1 wherever `mask` has an entry.
   void addMask(Term mask);
@@ -43,6 +47,7 @@ private:
 
   TermPool *pool;
   mlir::Type type;
+  bool opensGathers;
   /// For each written product, one factor from either side.
   llvm::SmallVector<std::pair<size_t, size_t>> products;
 };

@@ -11,7 +11,7 @@
 //   =>  SUM(exp(A[i, j] - m[j]) @(first) A[i, j])
 //         + (size(i) - COUNT(A[i, j])) * exp(0 - m[j])
 #include "passes/Passes.h"
-#include "passes/simplify/Background.h"
+#include "passes/simplify/RankedBackground.h"
 #include "passes/support/Explain.h"
 
 #include "llvm/ADT/SetOperations.h"
@@ -29,8 +29,8 @@ namespace {
 class Limiter {
 public:
   Limiter(OpBuilder &builder, const Statement &statement, TermPool &pool)
-      : builder(builder), loc(statement.loc), label(statement.label),
-        pool(pool), backgrounds(builder, loc, pool) {}
+      : builder(builder), statement(statement), loc(statement.loc),
+        label(statement.label), pool(pool), backgrounds(builder, loc, pool) {}
 
   /// `term` without most of its zeros, for a user that ignores them.
   Term withoutZeros(Term term);
@@ -47,6 +47,7 @@ private:
   Term finitePart(Term value, Term &support);
   Term splitSum(Term reduce, Term body, Background background);
   Term countTruths(Term reduce, const Background &background);
+  Term takeRestApart(Term reduce, Term body, const Background &background);
   Term joined(Operator op, Term lhs, Term rhs) {
     return pool.make(
         {.kind = Join, .type = lhs->type, .op = op, .operands = {lhs, rhs}});
@@ -60,6 +61,7 @@ private:
   }
 
   OpBuilder &builder;
+  const Statement &statement;
   Location loc;
   StringRef label;
   TermPool &pool;
@@ -193,11 +195,30 @@ Term Limiter::countTruths(Term reduce, const Background &background) {
       pool.nonzero(points, /*isRare=*/false));
 }
 
-static bool isSumOrCount(Operator op, Term body) {
-  bool isComparison = body->is(Meet) && ta::traitsOf(body->op).givesTruth;
+/// For a background that varies along every reduced index. Null if no rule
+/// applies.
+Term Limiter::takeRestApart(Term reduce, Term body,
+                            const Background &background) {
+  Operator op = reduce->op;
+  auto [value, support] = background;
   bool isExtreme = op == Operator::Max || op == Operator::Min;
-  return body->isEverywhere &&
-         (op == Operator::Add || (isExtreme && isComparison));
+  bool isComparison = body->is(Meet) && ta::traitsOf(body->op).givesTruth;
+  if (!body->isEverywhere || (op != Operator::Add && !isExtreme))
+    return nullptr;
+  if (!isExtreme || isComparison) {
+    report(background, "and the value elsewhere is summed apart");
+    return isExtreme ? countTruths(reduce, background)
+                     : splitSum(reduce, body, background);
+  }
+  Index index = reduce->indices.front();
+  if (value->free.size() != 1 || !value->isEverywhere ||
+      !support->free.contains(index) || support->free.size() < 2 ||
+      support->free.size() > ta::TensorType::maxRank)
+    return nullptr;
+  report(background, "and the values elsewhere are ranked");
+  return joined(
+      op, pool.withOperands(reduce, pool.filtered(body, support)),
+      bestOutsideSupport(builder, statement, pool, op, index, background));
 }
 
 Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
@@ -219,14 +240,13 @@ Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
   for (Index index : reduce->indices)
     (background->value->free.contains(index) ? varying : alike)
         .push_back(index);
-  if (alike.empty() && !isSumOrCount(op, body))
+  if (alike.empty()) {
+    if (Term apart = takeRestApart(reduce, body, *background))
+      return apart;
     return ignoresZeros ? pool.withOperands(reduce, withoutZeros(body))
                         : reduce;
-  report(*background, alike.empty() ? "and the value elsewhere is summed apart"
-                                    : "and the other points are counted");
-  if (alike.empty())
-    return op == Operator::Add ? splitSum(reduce, body, *background)
-                               : countTruths(reduce, *background);
+  }
+  report(*background, "and the other points are counted");
   Term inner = countRest(op, alike, body, *background);
   return varying.empty() ? inner : pool.reduce(op, varying, inner);
 }

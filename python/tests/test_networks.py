@@ -48,3 +48,29 @@ def test_result_of_a_huge_dimension_stores_no_rows():
     product = hl.einsum("ij,jk->ik", A, A)
     assert product.format == "coo"
     assert (*product.coords, product.data) == ([7], [4], [6])
+
+
+@pytest.mark.parametrize("length", [3, 500])
+def test_gather_with_few_or_repeating_subscripts(length):
+    random = np.random.default_rng(0)
+    dense = random.integers(-2, 3, (6, 9)).astype(float)
+    A, u = sp.csr_array(dense), random.integers(5, size=length).astype(float)
+    p, q = random.integers(6, size=length), random.integers(9, size=length)
+    picked = dense[np.ix_(p, q)]
+    assert_array_equal(hl.eval("y[j] = u[i] * A[p[i], j]", u=u, A=A, p=p), u @ dense[p])
+    assert_array_equal(hl.eval("y[i] = A[p[i], q[j]] * u[j]", u=u, A=A, p=p, q=q), picked @ u)
+    assert hl.eval("s = SUM(A[p[i], q[j]])", A=A, p=p, q=q) == picked.sum()
+
+
+@pytest.mark.parametrize("name", ["MAX", "MIN"])
+@pytest.mark.parametrize("dtype", ["f8", "i8"])
+def test_extreme_over_a_background(name, dtype):
+    random = np.random.default_rng(0)
+    shares = np.linspace(0, 1, 40)[:, None]
+    dense = (random.integers(1, 9, (40, 7)) * (random.random((40, 7)) < shares)).astype(dtype)
+    x = random.integers(-9, 9, 7).astype(dtype)
+    for special in [x[3], np.nan, np.inf] if dtype == "f8" else [x[3]]:
+        x[3] = special
+        for A in sp.csr_array(dense), sp.csc_array(dense):
+            result = hl.eval(f"y[i] = {name}(abs(A[i, j] - x[j]))", A=A, x=x)
+            assert_array_equal(result, getattr(abs(dense - x), name.lower())(axis=1))
