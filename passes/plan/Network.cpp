@@ -144,12 +144,19 @@ bool Network::needsOrdering() const {
   });
   llvm::sort(sizes);
   // One nest over a factor's entries and one more index is as good as any
-  // order. So is one over a batch of tiny products.
+  // order,
+  // unless the others could sum that index away into something smaller.
+  auto suitsOneNest = [&](size_t place) {
+    const Indices &own = factors[place]->free;
+    return own.size() + 1 >= all.size() &&
+           (indicesOf(without(factors, place)).size() == all.size() ||
+            llvm::all_of(summed, [&](Index index) {
+              return own.contains(index) || !all.contains(index);
+            }));
+  };
+  // So is one nest over a batch of tiny products.
   return factors.size() > 2 &&
-         llvm::none_of(factors,
-                       [&](Term factor) {
-                         return factor->free.size() + 1 >= all.size();
-                       }) &&
+         llvm::none_of(llvm::seq(factors.size()), suitsOneNest) &&
          llvm::product_of(ArrayRef(sizes).drop_back(), 1.0) > tinyVolume;
 }
 

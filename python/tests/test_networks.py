@@ -74,3 +74,9 @@ def test_extreme_over_a_background(name, dtype):
         for A in sp.csr_array(dense), sp.csc_array(dense):
             result = hl.eval(f"y[i] = {name}(abs(A[i, j] - x[j]))", A=A, x=x)
             assert_array_equal(result, getattr(abs(dense - x), name.lower())(axis=1))
+
+
+def test_index_is_summed_away_before_it_meets_the_large_operand():
+    """One nest would take 10^12 steps."""
+    T, P = np.ones((500_000, 2, 2)), np.ones((500_000, 2))
+    assert (hl.einsum("mni,ji,jn->m", T, P, P) == 2_000_000).all()
