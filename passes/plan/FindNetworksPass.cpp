@@ -22,8 +22,17 @@ namespace halley {
 using enum TermKind;
 using ta::LevelKind;
 
-/// Planning finds a good grouping of up to this many factors by itself.
-static constexpr size_t mostForPlanning = 5, mostWithPrivateSums = 3;
+/// Whether planning, which knows no sizes, can be trusted to group the product.
+/// Its loops may then beat the stored steps of `simplified`.
+static bool suitsPlanning(const Network &written, const Network &simplified) {
+  constexpr size_t mostIfPlain = 5, mostOtherwise = 3;
+  bool hasHighRank = llvm::any_of(
+      written.factors, [](Term factor) { return factor->free.size() > 2; });
+  if (hasHighRank && simplified.factors.size() > 1)
+    return false;
+  return written.factors.size() <=
+         (hasHighRank || written.hasPrivateSum() ? mostOtherwise : mostIfPlain);
+}
 
 static bool isPlainAccess(Term term) {
   return term->is(Access) && term->free.size() == term->indices.size();
@@ -229,11 +238,9 @@ Term NetworkFinder::visit(Term term, TypedAttr absence) {
   if (!network.canRun() || (term->free.size() == ta::TensorType::maxRank &&
                             !isAbsenceZero && term->hasSparseAccess))
     return visited;
-  bool suitsPlanning =
-      written.factors.size() <=
-      (network.hasPrivateSum() ? mostWithPrivateSums : mostForPlanning);
   network.simplify();
-  if (!network.needsOrdering() && (suitsPlanning || network.steps.empty()))
+  if (!network.needsOrdering() &&
+      (suitsPlanning(written, network) || network.steps.empty()))
     return visited;
   return run(network, visited, isAbsenceZero);
 }

@@ -80,3 +80,10 @@ def test_index_is_summed_away_before_it_meets_the_large_operand():
     """One nest would take 10^12 steps."""
     T, P = np.ones((500_000, 2, 2)), np.ones((500_000, 2))
     assert (hl.einsum("mni,ji,jn->m", T, P, P) == 2_000_000).all()
+
+
+def test_vector_is_contracted_before_an_outer_product():
+    """The product of T and C alone would need 4 TB."""
+    n = 500_000
+    result = hl.einsum("ji,lkj,mk->lm", sp.eye_array(n), np.ones((2, 2, n)), np.ones((n, 2)))
+    assert (result == 2 * n).all()
