@@ -72,6 +72,9 @@ private:
   TermPool &pool;
   /// The terms without whose entries the current one's are not used.
   SmallVector<Term> limits;
+  /// Masks reduced over indices that enclosing loops bind, so they must be
+  /// stored.
+  SmallPtrSet<Term, 4> projections;
   unsigned count = 0;
   /// A network whose result is the statement's.
   Term whole = nullptr;
@@ -170,7 +173,9 @@ Term NetworkFinder::run(Network &network, Term term, bool isAbsenceZero) {
     std::function<Term(Term)> storeSteps = [&](Term inner) {
       Term rebuilt = pool.withOperands(
           inner, llvm::map_to_vector<2>(inner->operands, storeSteps));
-      return network.steps.contains(inner) ? store(rebuilt) : rebuilt;
+      return network.steps.contains(inner) || projections.contains(inner)
+                 ? store(rebuilt)
+                 : rebuilt;
     };
     factor = isOrdered ? store(storeSteps(factor)) : storeSteps(factor);
   }
@@ -193,10 +198,11 @@ void NetworkFinder::addMasks(Network &network, Term term) {
     if (Term mask = limit->hasReduction ? nullptr : skeletonOf(limit, pool)) {
       auto others = llvm::filter_to_vector(
           mask->free, [&](Index index) { return !term->free.contains(index); });
-      if (mask->free.size() >= others.size() + 2)
-        network.addMask(others.empty()
-                            ? mask
-                            : pool.reduce(ta::Operator::Any, others, mask));
+      if (mask->free.size() < others.size() + 2)
+        continue;
+      if (!others.empty())
+        projections.insert(mask = pool.reduce(ta::Operator::Any, others, mask));
+      network.addMask(mask);
     }
 }
 
