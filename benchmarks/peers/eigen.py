@@ -76,6 +76,9 @@ class Eigen:
     def add_merge(self) -> Ways:
         return self._sparse("eigenAdd", self._a, self._copy(self._given.transposed))
 
+    def add_shifted(self) -> Ways:
+        return self._sparse("eigenAdd", self._a, self._copy(self._given.shifted))
+
     def transpose(self) -> Ways:
         return self._sparse("eigenTranspose", self._a)
 

@@ -94,6 +94,9 @@ class GraphBlasKernels:
     def add_merge(self) -> Ways:
         return self._plus(self.given.transposed)
 
+    def add_shifted(self) -> Ways:
+        return self._plus(self.given.shifted)
+
     def transpose(self) -> Ways:
         a = self._a
 

@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import scipy.io
 import scipy.sparse as sp
+from scipy.sparse.csgraph import reverse_cuthill_mckee
+from scipy.spatial import Delaunay
 
 from peers.operands import square_fits, write_binary
 
@@ -29,6 +31,25 @@ def _power_law(bits: int, degree: int, rng: np.random.Generator) -> sp.csr_array
     return sp.csr_array((np.ones(edges), (shuffle[row], shuffle[column])), shape=(nodes, nodes))
 
 
+def _mesh(nodes: int, dimensions: int, rng: np.random.Generator) -> sp.csr_array:
+    """Return the neighbours in a triangulation of random points, numbered as a solver would."""
+    cells = Delaunay(rng.random((nodes, dimensions))).simplices
+    cell = np.repeat(np.arange(len(cells)), dimensions + 1)
+    corners = sp.csr_array((np.ones(cells.size), (cell, cells.ravel())))
+    neighbours = sp.csr_array(corners.T @ corners)
+    order = reverse_cuthill_mckee(neighbours, symmetric_mode=True)
+    return neighbours[order][:, order]
+
+
+def _term_document(documents: int, rng: np.random.Generator) -> sp.csr_array:
+    """Return a row of words for each document, drawn by Zipf's law, and padded to a square."""
+    terms = 10 * documents
+    row = np.repeat(np.arange(documents), rng.lognormal(5.3, 0.7, documents).astype(int) + 1)
+    shares = 1 / np.arange(1, terms + 1)
+    column = rng.choice(rng.permutation(terms), row.size, p=shares / shares.sum())
+    return sp.csr_array((np.ones(row.size), (row, column)), shape=(terms, terms))
+
+
 def _scattered(rows: int, columns: int, mean: int, rng: np.random.Generator) -> sp.csr_array:
     row = np.repeat(np.arange(rows), rng.integers(1, 2 * mean, rows))
     values = rng.uniform(0.5, 1.5, row.size)
@@ -41,6 +62,11 @@ def _write_matrices(folder: Path, scale: float) -> None:
         "grid": _grid(max(4, round(64 * scale ** (1 / 3)))),
         "graph": _power_law(max(6, 19 + shift), 12, rng),
         "small_graph": _power_law(max(6, 15 + shift), 8, rng),
+        "elements": sp.csr_array(
+            sp.kron(_mesh(max(16, round(40_000 * scale)), 3, rng), np.ones((3, 3)))
+        ),
+        "planar": _mesh(max(16, round(600_000 * scale)), 2, rng),
+        "terms": _term_document(max(16, round(20_000 * scale)), rng),
     }
     for name, a in matrices.items():
         a.eliminate_zeros()
@@ -106,7 +132,7 @@ def main() -> None:
         _adopt(options.matrix, folder / options.name)
         return
     # Each maker writes this file last, so an interrupted one starts again.
-    for last, write in (("small_graph.bin", _write_matrices), ("tensor_fibers.bin", _write_tensor)):
+    for last, write in (("terms.bin", _write_matrices), ("tensor_fibers.bin", _write_tensor)):
         if not (folder / last).exists():
             print(f"making inputs in {folder}", file=sys.stderr)
             write(folder, options.scale)

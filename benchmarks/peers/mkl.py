@@ -13,6 +13,7 @@ from peers.operands import COLUMNS, DAMPING, Array, Operands, Ways, empty
 
 # From MKL's headers.
 _FROM_ZERO, _PLAIN, _TRANSPOSE, _BY_ROW = 0, 10, 11, 101
+_COUNT_STAGE, _VALUES_STAGE = 91, 92
 _INTEL_THREADS = 0
 _EXPECTED_CALLS = 1000
 
@@ -118,6 +119,9 @@ class Mkl:
     def add_merge(self) -> Ways:
         return self._plus(self._given.transposed)
 
+    def add_shifted(self) -> Ways:
+        return self._plus(self._given.shifted)
+
     def transpose(self) -> Ways:
         a = self._copy(self._given.a)
         return self._sparse(lambda: self._make("mkl_sparse_convert_csr", a, _TRANSPOSE))
@@ -131,3 +135,18 @@ class Mkl:
             return c
 
         return self._sparse(square)
+
+    def repeated_spmv(self) -> Ways:
+        return {name: run for name, run in self.spmv().items() if name.endswith("inspected")}
+
+    def repeated_spgemm(self) -> Ways:
+        """Only the second stage is timed. It neither allocates nor sorts."""
+        a = self._copy(self._given.a)
+        factors = (_PLAIN, _GENERAL, a, _PLAIN, _GENERAL, a)
+        c = self._make("mkl_sparse_sp2m", *factors, _COUNT_STAGE)
+
+        def fill() -> object:
+            self._mkl.check("mkl_sparse_sp2m", *factors, _VALUES_STAGE, c.address)
+            return Deferred(lambda: self._export(c).sorted_indices())
+
+        return {f"{self._name}-sp2m": fill}

@@ -102,6 +102,20 @@ class Operands:
         return self.a.T.tocsr()
 
     @cached_property
+    def shifted(self) -> sp.csr_array:
+        """`a`, moved down a row and left a column."""
+        down = sp.eye_array(self.n, k=-1, format="csr")
+        return sp.csr_array(down @ self.a @ down).sorted_indices()
+
+    @cached_property
+    def triplets(self) -> sp.coo_array:
+        """Places in the transpose of half of `a`, each named about twice."""
+        entries, e = self.a.tocoo(), np.arange(self.a.nnz)
+        pick = (e // 2 + e * 7 % 101) % (self.a.nnz // 2)
+        places = entries.col[pick], entries.row[pick]
+        return sp.coo_array((pattern(self.a.nnz, 5), places), shape=self.a.shape)
+
+    @cached_property
     def undirected(self) -> sp.csr_array:
         """A symmetric graph with positive weights."""
         return abs(self.a) + abs(self.transposed)

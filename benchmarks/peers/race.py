@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from suite.results import C_LOOP
+from suite.rows import REPEATED
 
 from peers.checksum import checksum
 from peers.eigen import Eigen
@@ -19,6 +20,7 @@ from peers.graphblas_kernels import GraphBlasKernels
 from peers.graphblas_programs import GraphBlasPrograms
 from peers.mkl import Mkl
 from peers.operands import Operands, Run, Ways
+from peers.saved_slots import SavedSlots
 from peers.scipy_kernels import SciPyKernels, SciPyNeighbours
 from peers.scipy_programs import NumPyContractions, SciPyPrograms
 
@@ -67,7 +69,7 @@ def _race(entrants: Sequence[_Entrant]) -> None:
 
 def _sides(library: str, operands: Operands, work: Path) -> Iterator[object]:
     if library == "scipy":
-        kinds = (SciPyKernels, SciPyNeighbours, SciPyPrograms, NumPyContractions)
+        kinds = (SciPyKernels, SavedSlots, SciPyNeighbours, SciPyPrograms, NumPyContractions)
         yield from (kind(operands) for kind in kinds)
     elif library == "graphblas":
         yield from (GraphBlasKernels(operands), GraphBlasPrograms(operands))
@@ -97,9 +99,10 @@ def main() -> None:
         sides = [side for lib in request["libraries"] for side in _sides(lib, operands, work)]
         for row in (row for row in request["rows"] if row[-1] == name):
             section, kernel, _ = row
+            method = f"{REPEATED}_{kernel}" if section == REPEATED else kernel
             entrants = {
                 way: _Entrant(run)
-                for way, run in _ways(sides, kernel).items()
+                for way, run in _ways(sides, method).items()
                 if " ".join([*row, way]) not in request["skip"]
             }
             for entrant in entrants.values():

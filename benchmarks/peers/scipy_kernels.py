@@ -68,6 +68,10 @@ class SciPyKernels:
         a, b = self.given.a, self.given.transposed
         return {"scipy": lambda: a + b}
 
+    def add_shifted(self) -> Ways:
+        a, b = self.given.a, self.given.shifted
+        return {"scipy": lambda: a + b}
+
     def transpose(self) -> Ways:
         a = self.given.a
         return {"scipy": lambda: a.tocsc().T}

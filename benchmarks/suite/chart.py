@@ -11,8 +11,8 @@ from suite.results import Results
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 720, 170, 50, 56, 32
 _ROW_HEIGHT, _BAR_HEIGHT = 26, 10
 _SERIES = (
-    ("against the best stock peer", "#1f6fb2", False),
-    ("against the best with tuned malloc", "#e69f00", True),
+    ("against the best, with tuned malloc", "#1f6fb2", True),
+    ("against the best stock peer", "#e69f00", False),
 )
 
 

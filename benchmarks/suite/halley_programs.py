@@ -24,6 +24,16 @@ _TWIN = """
   B[i, j] = A[i, j] @(second) full(B[i, j], 0);"""
 _TRANSPOSED = """
   Tensor<double> B([n, n], CSR); B[i, j] = A[j, i];"""
+_SHIFTED = """
+  Tensor<double> B([n, n], CSR); B[i, j] = A[i - 1, j + 1];"""
+_TRIPLETS = """
+  IndexLabel [m, p] = [?]; Tensor<double> E([n, n], COO); E[i, j] = A[i, j];
+  Tensor<double> a([m], Dense); Tensor<int> pos([p], Dense);
+  Tensor<int> rows([m], Dense); Tensor<int> columns([m], Dense); a, pos, rows, columns = unpack(E);
+  long half = div(nnz(A), 2); IndexLabel [t] = [nnz(A)]; Tensor<long> pick([t], Dense);
+  Tensor<int> row([t], Dense); Tensor<int> column([t], Dense); Tensor<double> x([t], Dense);
+  pick[e] = (div(e, 2) + e * 7 % 101) % half; x[e] = 0.5 + e * 5 % 101 / 101;
+  row[e] = columns[pick[e]]; column[e] = rows[pick[e]];"""
 _LOWER = """
   Tensor<long> L([n, n], CSR); L[i, j] = select(A[i, j] + A[j, i], j < i) @(pair) 1;
   long count = 0;"""
@@ -98,6 +108,8 @@ PROGRAMS = {
     "scale": Program(READ + VECTORS, "C[i, j] = d[i] * A[i, j] * x[j];"),
     "add_same": Program(READ + _TWIN, "C[i, j] = A[i, j] + B[i, j];"),
     "add_merge": Program(READ + _TRANSPOSED, "C[i, j] = A[i, j] + B[i, j];"),
+    "add_shifted": Program(READ + _SHIFTED, "C[i, j] = A[i, j] + B[i, j];"),
+    "assemble": Program(READ + _TRIPLETS, "C[i, j] = 0; C[row[e], column[e]] += x[e];"),
     "transpose": Program(READ, "C[i, j] = A[j, i];"),
     "spgemm": Program(READ, "C[i, j] = A[i, k] * A[k, j];"),
     "triangles": Program(

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from suite import BENCHMARKS, ROOT, BenchmarkError, halley_indexing, halley_programs
 from suite.process import measure
-from suite.results import HALLEY, Reading
-from suite.rows import Row, named_kernel
+from suite.results import FIRST_TIME, HALLEY, Reading
+from suite.rows import REPEATED, Row, named_kernel
 from suite.setting import Setting
 
 _PROGRAMS = halley_programs.PROGRAMS | halley_indexing.PROGRAMS
@@ -15,14 +15,15 @@ _REPEAT_SECONDS = 0.3
 
 
 @cache
-def _time(setting: Setting, kernel: str, name: str, threads: int) -> Reading:
+def _time(setting: Setting, kernel: str, name: str, threads: int, reuses: bool) -> Reading:
     # The file is kept, for --explain, --emit-asm or a profiler.
     program = setting.work / "programs" / f"{kernel}.ta"
     program.parent.mkdir(exist_ok=True)
     program.write_text(_PROGRAMS[kernel].source(_REPEAT_SECONDS))
     operand = f"--set=size={name}" if _PROGRAMS[kernel].parameters else setting.input_file(name)
     command = (setting.halley, program, operand, f"--threads={threads}")
-    return Reading(*map(float, measure(command, env=setting.environment).output.split()))
+    environment = setting.environment | {"HALLEY_REUSE": str(int(reuses))}
+    return Reading(*map(float, measure(command, env=environment).output.split()))
 
 
 def _whole_run(setting: Setting, command: Sequence[str | Path]) -> tuple[float, str]:
@@ -67,10 +68,14 @@ def memory(setting: Setting, row: Row, small_matrix: Path) -> dict[str, Reading]
 
 def times(setting: Setting, row: Row) -> dict[str, Reading]:
     """Time the row, and whatever else of Halley's it is compared with."""
-    readings = {HALLEY: _time(setting, row.kernel, row.input, setting.threads)}
+    # Only a whole program repeats its statements of its own accord.
+    reuses = row.section in (REPEATED, "programs")
+    readings = {HALLEY: _time(setting, row.kernel, row.input, setting.threads, reuses)}
+    if row.section == REPEATED:
+        readings[FIRST_TIME] = _time(setting, row.kernel, row.input, setting.threads, False)
     if row.section == "neighbours":
-        named = _time(setting, named_kernel(row).kernel, row.input, setting.threads)
+        named = _time(setting, named_kernel(row).kernel, row.input, setting.threads, reuses)
         readings["named"] = Reading(named.value)
     if row.section == "threads":
-        readings["one-thread"] = _time(setting, row.kernel, row.input, 1)
+        readings["one-thread"] = _time(setting, row.kernel, row.input, 1, reuses)
     return readings

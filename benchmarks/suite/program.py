@@ -10,7 +10,7 @@ _TEMPLATE = """\
 {functions}def main({parameters}) {{
 {set_up}
   var best = inf; var spent = 0; long rounds = 0;
-  while (rounds < 3 && spent < 2 || rounds < 100 && spent < {seconds}) {{
+  while (rounds < 6 && spent < 4 || rounds < 100 && spent < {seconds}) {{
     var started = getTime();
     {timed}
     var took = getTime() - started;

@@ -4,15 +4,16 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import geometric_mean
 
-from suite.results import C_LOOP, HALLEY, TUNED, Results
-from suite.rows import INDEXING, NEIGHBOURS, Row, standard_rows
+from suite.results import C_LOOP, FIRST_TIME, HALLEY, TUNED, Results
+from suite.rows import HEADLINE, INDEXING, NEIGHBOURS, REPEATED, WIDER, Row, standard_rows
 
 Sides = Mapping[str, float]
 
 
 def best_peer(sides: Sides, *, tuned: bool = False) -> str | None:
     """Name the fastest peer. With `tuned`, each peer has its better allocator."""
-    peers = [s for s in sides if s not in (HALLEY, C_LOOP) and (tuned or not s.endswith(TUNED))]
+    own = (HALLEY, FIRST_TIME, C_LOOP)
+    peers = [s for s in sides if s not in own and (tuned or not s.endswith(TUNED))]
     return min(peers, key=sides.__getitem__, default=None)
 
 
@@ -51,6 +52,31 @@ class Target:
         return word
 
 
+def _headline_targets(results: Results) -> Iterator[Target]:
+    def among(ratios: Mapping[Row, float], wanted: Callable[[Row], bool]) -> tuple[list[float], int]:
+        return [r for row, r in ratios.items() if wanted(row)], sum(map(wanted, standard_rows()))
+
+    def is_headline(row: Row) -> bool:
+        return row.section == "kernels" and row.kernel in HEADLINE
+
+    once, again = (speedups(results, section, tuned=True) for section in ("kernels", REPEATED))
+    six = among(once, is_headline)
+    yield Target("Six kernels on five matrices, geometric mean", *six, geometric_mean, 2)
+    wider = among(once, lambda row: is_headline(row) and row.input in WIDER)
+    yield Target(f"The same on {', '.join(WIDER)} alone", *wider, geometric_mean, 1.8)
+    yield Target("The worst of the six kernels' rows", *six, min, 0.95)
+
+    def assembles(row: Row) -> bool:
+        return row.section == REPEATED and row.kernel != "spmv"
+
+    spmv = among(again, lambda row: row.section == REPEATED and row.kernel == "spmv")
+    yield Target("Repeated spmv, against inspected MKL", *spmv, geometric_mean, 1.2)
+    gains = {row: s[FIRST_TIME] / s[HALLEY] for row, s in results.section(REPEATED).items()}
+    measure = "The other repeated rows, against the first time"
+    yield Target(measure, *among(gains, assembles), geometric_mean, 2.5)
+    yield Target("The worst of those, against a two-phase peer", *among(again, assembles), min, 1)
+
+
 def _every_target(results: Results) -> Iterator[Target]:
     def ahead(section: str, *, tuned: bool = False) -> tuple[list[float], int]:
         count = sum(row.section == section for row in standard_rows())
@@ -60,8 +86,9 @@ def _every_target(results: Results) -> Iterator[Target]:
         return [r for row, r in speedups(results, "compile").items() if row.kernel == kernel]
 
     stock, tuned = ahead("kernels"), ahead("kernels", tuned=True)
-    yield Target("Kernels, geometric mean, against the best stock peer", *stock, geometric_mean, 3)
-    yield Target("The same, against peers with tuned malloc", *tuned, geometric_mean, 1.7)
+    yield from _headline_targets(results)
+    yield Target("All kernels, geometric mean", *tuned, geometric_mean, 1.7)
+    yield Target("The same, against peers with stock malloc", *stock, geometric_mean, 3)
     yield Target("The worst kernel, against the best stock peer", *stock, min, 0.8)
     yield Target("The worst whole program, against its best peer", *ahead("programs"), min, 1)
     yield Target("The worst dense contraction, against NumPy", *ahead("dense"), min, 0.9)

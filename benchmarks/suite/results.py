@@ -13,6 +13,8 @@ HALLEY = "halley"
 TUNED = "+malloc"
 # A yardstick with a ratio of its own, and not a peer.
 C_LOOP = "c-loop"
+# Halley with HALLEY_REUSE=0.
+FIRST_TIME = "first-time"
 _HEADER = "section\tkernel\tinput\tside\tvalue\tchecksum"
 
 

@@ -4,22 +4,46 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 INDEXING = "indexing"
-SECTIONS = ("kernels", "neighbours", "programs", "dense", "threads", "memory", "compile", INDEXING)
+REPEATED = "repeated"
+SECTIONS = (
+    "kernels",
+    REPEATED,
+    "neighbours",
+    "programs",
+    "dense",
+    "threads",
+    "memory",
+    "compile",
+    INDEXING,
+)
 
 _BOTH = ("grid", "graph")
+# The kernels that run on these too give the headline figure.
+WIDER = ("elements", "planar", "terms")
+_FIVE = (*_BOTH, *WIDER)
+_SQUARABLE = ("grid", "small_graph", *WIDER)
+HEADLINE = ("spmv", "spmm", "sddmm", "add_merge", "transpose", "spgemm")
 _KERNELS = {
-    "spmv": _BOTH,
+    "spmv": _FIVE,
     "pagerank": _BOTH,
-    "spmm": _BOTH,
-    "sddmm": _BOTH,
+    "spmm": _FIVE,
+    "sddmm": _FIVE,
     "scale": _BOTH,
     "add_same": _BOTH,
-    "add_merge": _BOTH,
-    "transpose": _BOTH,
-    "spgemm": ("grid", "small_graph"),
+    "add_merge": _FIVE,
+    "add_shifted": _FIVE,
+    "transpose": _FIVE,
+    "spgemm": _SQUARABLE,
     "triangles": (*_BOTH, "small_graph"),
     "mttkrp": ("tensor",),
     "read": _BOTH,
+}
+_REPEATED = {
+    "spmv": _FIVE,
+    "add_shifted": _FIVE,
+    "transpose": _FIVE,
+    "spgemm": _SQUARABLE,
+    "assemble": _FIVE,
 }
 # Each name starts with that of its named kernel. The number is how many times slower it may be.
 NEIGHBOURS = {
@@ -61,9 +85,13 @@ _INDEXING: dict[str, str | tuple[int, int]] = {
 }
 _ON_MATRICES: dict[str, Mapping[str, Sequence[str]]] = {
     "kernels": _KERNELS,
+    REPEATED: _REPEATED,
     "neighbours": dict.fromkeys(NEIGHBOURS, _BOTH),
     "programs": _PROGRAMS,
-    "threads": {kernel: inputs[-1:] for kernel, inputs in _KERNELS.items()},
+    "threads": {
+        kernel: [name for name in inputs if name not in WIDER][-1:]
+        for kernel, inputs in _KERNELS.items()
+    },
     "memory": {"read": _BOTH},
 }
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 
 from suite.ratios import Sides, best_peer, speedups, targets
-from suite.results import C_LOOP, HALLEY, TUNED, Results
-from suite.rows import INDEXING, NEIGHBOURS, Row
+from suite.results import C_LOOP, FIRST_TIME, HALLEY, TUNED, Results
+from suite.rows import INDEXING, NEIGHBOURS, REPEATED, Row
 
 
 def table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
@@ -29,7 +29,12 @@ def _against(sides: Sides, *, tuned: bool = False) -> list[str]:
 
 
 def _kernel(_: Row, sides: Sides) -> list[str]:
-    return _against(sides) + _against(sides, tuned=True)
+    return _against(sides, tuned=True) + _against(sides)
+
+
+def _repeated(_: Row, sides: Sides) -> list[str]:
+    first = sides[FIRST_TIME]
+    return [figure(first), f"{first / sides[HALLEY]:.2f}", *_against(sides, tuned=True)]
 
 
 def _program(_: Row, sides: Sides) -> list[str]:
@@ -60,8 +65,13 @@ _VERSUS = "Halley, ms|Best peer, ms|Speed-up"
 _LAYOUTS: dict[str, tuple[str, str, Callable[[Row, Sides], list[str]]]] = {
     "kernels": (
         "Kernels",
-        "Halley, ms|Best stock peer, ms|Speed-up|Best with tuned malloc, ms|Speed-up",
+        "Halley, ms|Best peer, ms|Speed-up|Best with stock malloc, ms|Speed-up",
         _kernel,
+    ),
+    REPEATED: (
+        "Repeated on the same patterns",
+        "Halley, ms|The first time, ms|Speed-up|Two-phase peer, ms|Speed-up",
+        _repeated,
     ),
     "neighbours": ("Neighbours", "Halley, ms|Named kernel, ms|Time ratio|Limit", _neighbour),
     "programs": ("Whole programs", _VERSUS, _program),
@@ -85,15 +95,12 @@ def _sections(results: Results) -> Iterator[str]:
 
 def _losses(results: Results) -> Iterator[str]:
     body = []
-    for section in ("kernels", "programs", "dense", "compile"):
-        stock = speedups(results, section)
+    for section in ("kernels", REPEATED, "programs", "dense", "compile"):
         for row, ratio in speedups(results, section, tuned=True).items():
             if ratio < 1:
-                tuned = f"{ratio:.2f}" if section == "kernels" else ""
-                body.append([row.kernel, row.input, f"{stock[row]:.2f}", tuned])
+                body.append([*row, f"{ratio:.2f}"])
     if body:
-        header = ["Row", "Input", "Speed-up over stock", "Over tuned malloc"]
-        yield "### Where Halley loses\n\n" + table(header, body)
+        yield "### Where Halley loses\n\n" + table(["Section", "Row", "Input", "Speed-up"], body)
 
 
 def _targets(results: Results, title: str = "Targets") -> Iterator[str]:
