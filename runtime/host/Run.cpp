@@ -117,8 +117,6 @@ void halley_enter_statement(HalleyContext *opaque, HalleySite site) {
     statistics->enter(lineOf(site));
 }
 
-/// Goes by the time, as an iteration of a loop may take nanoseconds or minutes.
-/// The coarse clock is the one that is cheap to read.
 void halley_note(HalleyContext *opaque, HalleySite site, const char *text) {
   if (Context &context = Context::enter(opaque, site); context.statistics)
     context.statistics->note(text);
@@ -139,6 +137,8 @@ void halley_weigh(HalleyContext *opaque, HalleySite site, double points,
   context.warn(counts.data() + std::string(cause));
 }
 
+/// Goes by the time, as an iteration of a loop may take nanoseconds or minutes.
+/// The coarse clock is the one that is cheap to read.
 void halley_poll(HalleyContext *opaque, HalleySite site) {
   constexpr double secondsBetweenPolls = 0.05;
   Context &context = *static_cast<Context *>(opaque);
