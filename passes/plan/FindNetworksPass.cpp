@@ -38,6 +38,32 @@ static bool isPlainAccess(Term term) {
   return term->is(Access) && term->free.size() == term->indices.size();
 }
 
+/// A product of sparse tensors that is worth loops in its written order, if
+/// `root` has no other sparse operand. Loops need not hold their last step
+/// whole for a filter or a reduction around it, as a network must.
+static Term sparseProductIn(Term root, TermPool &pool) {
+  auto sparse = llvm::filter_to_vector(
+      accessesIn(root), [](Term access) { return access->isSparseAccess(); });
+  Term outermost = nullptr;
+  walk(root, [&](Term term) {
+    if (outermost || !term->hasReduction)
+      return;
+    if (Network network(term, pool);
+        !network.summed.empty() && network.factors.size() > 2)
+      outermost = term;
+  });
+  if (!outermost || outermost->free.empty())
+    return nullptr;
+  Network network(outermost, pool);
+  if ((outermost == root && network.factors.size() > 3) ||
+      !network.scalars.empty() || !network.canRun() ||
+      !std::ranges::is_permutation(network.factors, sparse) ||
+      !llvm::all_of(sparse, isPlainAccess))
+    return nullptr;
+  network.simplify();
+  return network.steps.empty() && network.needsOrdering() ? outermost : nullptr;
+}
+
 namespace {
 class NetworkFinder {
 public:
@@ -300,12 +326,12 @@ Value NetworkFinder::rewrite() {
   auto withNetworks = [&] {
     return visit(statement.root, statement.valueOfAbsence());
   };
-  Network network(statement.root, pool);
   // Opened, a gather reads all of its tensor, but no part of it twice.
   Network opened(statement.root, pool, /*opensGathers=*/true);
-  if (Value repeats = !network.summed.empty() && opened.canRun()
-                          ? emitRepeats(opened)
-                          : Value()) {
+  if (Value repeats =
+          !Network(statement.root, pool).summed.empty() && opened.canRun()
+              ? emitRepeats(opened)
+              : Value()) {
     explain(statement.loc,
             "{0}: if subscripts repeat many times, each part that they name is "
             "read once",
@@ -321,16 +347,8 @@ Value NetworkFinder::rewrite() {
         },
         [&] { return finish(withNetworks(), /*isGrouped=*/false); });
   }
-  auto isSparse = [](Term factor) {
-    return isPlainAccess(factor) && !factor->isEverywhere;
-  };
-  bool isSparseTriple =
-      network.factors.size() == 3 && network.scalars.empty() &&
-      !network.summed.empty() && !statement.root->free.empty() &&
-      llvm::all_of(network.factors, isSparse) && network.canRun();
-  if (isSparseTriple)
-    network.simplify();
-  if (!isSparseTriple || !network.steps.empty() || !network.needsOrdering()) {
+  Term product = sparseProductIn(statement.root, pool);
+  if (!product) {
     Term root = withNetworks();
     return root == statement.root ? Value() : finish(root, /*isGrouped=*/false);
   }
@@ -339,10 +357,15 @@ Value NetworkFinder::rewrite() {
           "{0}: multiplied by loops in the written order, unless another turns "
           "out cheaper",
           statement.label);
+  Network written(product, pool);
+  written.simplify();
   Value keepsOrder = create<ta::KeepsOrderOp>(
-      builder.getI1Type(), network, indicesInOrder(statement.root, statement));
+      builder.getI1Type(), written, indicesInOrder(product, statement));
+  Term grouped = pool.rewrite(statement.root, [&](Term term) {
+    return term == product ? written.grouped() : term;
+  });
   return choose(
-      keepsOrder, [&] { return finish(network.grouped(), /*isGrouped=*/true); },
+      keepsOrder, [&] { return finish(grouped, /*isGrouped=*/true); },
       [&] { return finish(withNetworks(), /*isGrouped=*/false); });
 }
 

@@ -132,7 +132,8 @@ Term Spiller::store(Term term, TypedAttr absence) {
        .loops = levels,
        .levels = levels,
        .root = source,
-       .direction = user->direction},
+       .direction = user->direction,
+       .isGrouped = user->isGrouped},
       term == user->root);
   Term stored = pool.make({.kind = Access,
                            .type = term->type,

@@ -37,6 +37,8 @@ public:
   /// Limits what `reduce` folds, if its user cannot tell no entry from
   /// `absence`.
   Term limitReduction(Term reduce, TypedAttr absence);
+  /// Sets the winner on the support against the winner elsewhere.
+  Term limitArgReduction(Term reduce);
 
 private:
   std::optional<Background>
@@ -195,6 +197,13 @@ Term Limiter::countTruths(Term reduce, const Background &background) {
       pool.nonzero(points, /*isRare=*/false));
 }
 
+static bool canRank(const Background &background, Index index) {
+  auto [value, support] = background;
+  return value->free.size() == 1 && value->isEverywhere &&
+         support->free.contains(index) && support->free.size() > 1 &&
+         support->free.size() <= ta::TensorType::maxRank;
+}
+
 /// For a background that varies along every reduced index. Null if no rule
 /// applies.
 Term Limiter::takeRestApart(Term reduce, Term body,
@@ -211,14 +220,47 @@ Term Limiter::takeRestApart(Term reduce, Term body,
                      : splitSum(reduce, body, background);
   }
   Index index = reduce->indices.front();
-  if (value->free.size() != 1 || !value->isEverywhere ||
-      !support->free.contains(index) || support->free.size() < 2 ||
-      support->free.size() > ta::TensorType::maxRank)
+  if (!canRank(background, index))
     return nullptr;
   report(background, "and the values elsewhere are ranked");
   return joined(
       op, pool.withOperands(reduce, pool.filtered(body, support)),
-      bestOutsideSupport(builder, statement, pool, op, index, background));
+      RankedBackground(builder, statement, pool, op, index, background)
+          .atBest(value));
+}
+
+Term Limiter::limitArgReduction(Term reduce) {
+  Term body = reduce->operand();
+  Operator extreme =
+      reduce->op == Operator::Argmax ? Operator::Max : Operator::Min;
+  std::optional<Background> background =
+      body->isEverywhere ? usefulBackgroundOf(body, extreme) : std::nullopt;
+  if (!background)
+    return reduce;
+  auto [value, support] = *background;
+  Index index = reduce->indices.front();
+  Term coordinate =
+      pool.make({.kind = Coordinate, .type = reduce->type, .indices = {index}});
+  // Where the values are all alike, the first is the best.
+  bool varies = value->free.contains(index);
+  Background order{varies ? value : coordinate, support};
+  if (!value->isEverywhere || !canRank(order, index))
+    return reduce;
+  report(*background, "and the values elsewhere are ranked");
+  RankedBackground ranked(builder, statement, pool,
+                          varies ? extreme : Operator::Min, index, order);
+  Term inside = pool.filtered(body, support);
+  Term placeOutside = ranked.atBest(coordinate);
+  Term bestInside =
+      storeTerm(builder, pool.reduce(extreme, index, inside),
+                builder.getStringAttr(label + "#best"), statement, pool);
+  Term bestOutside =
+      varies ? ranked.atBest(value) : pool.filtered(value, placeOutside);
+  Term best = joined(extreme, bestInside, bestOutside);
+  return joined(Operator::Min,
+                pool.filtered(pool.withOperands(reduce, inside),
+                              pool.attains(bestInside, best)),
+                pool.filtered(placeOutside, pool.attains(bestOutside, best)));
 }
 
 Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
@@ -269,6 +311,8 @@ static Value limitStatement(OpBuilder &builder, Statement &statement,
       return pool.withOperands(
           term, limiter.withoutZeros(limiter.limitReduction(
                     term->operand(), ta::numberAttr(term->type, 0))));
+    if (term->is(Reduce) && ta::traitsOf(term->op).givesCoordinate)
+      return limiter.limitArgReduction(term);
     if (term->is(Full))
       return pool.withOperands(
           term, {limiter.limitReduction(term->lhs(), term->rhs()->constant),

@@ -6,66 +6,78 @@ namespace halley {
 
 using ta::Operator;
 
-Term bestOutsideSupport(OpBuilder &builder, const Statement &user,
-                        TermPool &pool, Operator op, Index index,
-                        const Background &background) {
+Term RankedBackground::store(Term term) {
+  return storeTerm(builder, term, label, user, pool);
+}
+
+Term RankedBackground::ascendingRanks(Term term, ArrayRef<Index> levels,
+                                      ta::LevelKind kind) {
+  ta::TensorType format = user.temporaryType(
+      term->type, SmallVector<ta::LevelKind>(levels.size(), kind));
+  Value stored = emitStatement(builder, {.loc = user.loc,
+                                         .label = label,
+                                         .type = format,
+                                         .fill = ta::numberAttr(term->type, 0),
+                                         .loops = SmallVector<Index>(levels),
+                                         .levels = SmallVector<Index>(levels),
+                                         .root = term});
+  return pool.access(
+      label,
+      ta::AlongOp::create(builder, user.loc,
+                          ta::AlongOp::typeFor(ta::Along::Rank, format),
+                          ta::Along::Rank, stored, Value()),
+      levels);
+}
+
+RankedBackground::RankedBackground(OpBuilder &builder, const Statement &user,
+                                   TermPool &pool, Operator extreme,
+                                   Index index, const Background &background)
+    : builder(builder), user(user), pool(pool), index(index),
+      label(builder.getStringAttr(user.label.getValue() + "#rank")) {
   auto [value, support] = background;
   Type whole = builder.getI64Type(), type = value->type;
-  StringAttr label = builder.getStringAttr(user.label.getValue() + "#rank");
-  auto ascendingRanks = [&](Term term, ArrayRef<Index> levels,
-                            ta::LevelKind kind) {
-    ta::TensorType format = user.temporaryType(
-        term->type, SmallVector<ta::LevelKind>(levels.size(), kind));
-    Value stored =
-        emitStatement(builder, {.loc = user.loc,
-                                .label = label,
-                                .type = format,
-                                .fill = ta::numberAttr(term->type, 0),
-                                .loops = SmallVector<Index>(levels),
-                                .levels = SmallVector<Index>(levels),
-                                .root = term});
-    return pool.access(
-        label,
-        ta::AlongOp::create(builder, user.loc,
-                            ta::AlongOp::typeFor(ta::Along::Rank, format),
-                            ta::Along::Rank, stored, Value()),
-        levels);
+  auto count = [&](Operator comparison, Term a, Term b) {
+    Term sum =
+        pool.reduce(Operator::Add, index, pool.meet(comparison, a, b, whole));
+    return pool.full(sum, pool.number(whole, 0));
   };
 
-  // The best must be the largest, as a NaN is. -1 - x reverses integers without
-  // wrapping.
-  Term key = op == Operator::Max
+  // -1 - x reverses integers without wrapping.
+  Term key = extreme == Operator::Min
                  ? value
                  : pool.meet(Operator::Sub,
                              pool.number(type, isa<FloatType>(type) ? 0 : -1),
                              value, type);
-  Term size =
-      pool.scalar(ta::emitCast(builder, user.loc, sizeOf(index), whole));
-  Term rank = storeTerm(
-      builder,
-      pool.meet(Operator::Sub,
-                pool.meet(Operator::Sub, size, pool.number(whole, 1), whole),
-                ascendingRanks(key, index, ta::LevelKind::D), whole),
-      label, user, pool);
+  rank = ascendingRanks(key, index, ta::LevelKind::D);
+  // The NaNs are ranked last, so turn them round to the front.
+  if (isa<FloatType>(type)) {
+    Term nans = pool.scalar(
+        emitStatement(builder, {.loc = user.loc,
+                                .label = label,
+                                .type = whole,
+                                .fill = ta::numberAttr(whole, 0),
+                                .root = count(Operator::Ne, key, key)}));
+    Term size =
+        pool.scalar(ta::emitCast(builder, user.loc, sizeOf(index), whole));
+    rank = pool.meet(Operator::Rem, pool.meet(Operator::Add, rank, nans, whole),
+                     size, whole);
+  }
+  rank = store(rank);
 
   SmallVector<Index> levels(support->free.getArrayRef());
   llvm::erase(levels, index);
   levels.push_back(index);
   Term inRow =
       ascendingRanks(pool.filtered(rank, support), levels, ta::LevelKind::CU);
-  Term leading = pool.reduce(Operator::Add, index,
-                             pool.meet(Operator::Eq, inRow, rank, whole));
-  Term lacking = storeTerm(builder, pool.full(leading, pool.number(whole, 0)),
-                           label, user, pool);
+  lacking = store(count(Operator::Eq, inRow, rank));
+}
 
+Term RankedBackground::atBest(Term term) {
   // Sorting needs a second index of this size, and the statement of the ranks
   // has one.
   Index place = rank->value.getDefiningOp()->getRegion(0).getArgument(0);
-  Term sorted =
-      storeTerm(builder,
-                pool.reduce(Operator::Any, index,
-                            pool.filtered(value, pool.match(place, rank))),
-                label, user, pool);
+  Term sorted = store(pool.reduce(
+      Operator::Any, index, pool.filtered(term, pool.match(place, rank))));
   return pool.reduce(Operator::Any, place,
                      pool.filtered(sorted, pool.match(place, lacking)));
 }

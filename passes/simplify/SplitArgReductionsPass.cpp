@@ -45,7 +45,6 @@ static bool isRepeatable(Term term) {
 static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
                   TermPool &pool) {
   Term body = reduce->operand();
-  Type type = body->type;
   StringAttr label =
       builder.getStringAttr(statement.label.getValue() + "#best");
   explain(statement.loc,
@@ -57,14 +56,10 @@ static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
                         label, statement, pool);
   if (!isRepeatable(body))
     return pool.filtered(reduce, best);
-  // A NaN wins, and then it is the extreme too.
-  Term wins = pool.meet(Operator::Or, pool.meet(Operator::Eq, body, best, type),
-                        pool.meet(Operator::Ne, body, body, type), type);
   Term coordinate = pool.make(
       {.kind = Coordinate, .type = reduce->type, .indices = reduce->indices});
-  return pool.reduce(
-      Operator::Min, reduce->indices,
-      pool.filtered(coordinate, pool.nonzero(wins, /*isRare=*/false)));
+  return pool.reduce(Operator::Min, reduce->indices,
+                     pool.filtered(coordinate, pool.attains(body, best)));
 }
 
 static Value splitArgReductions(OpBuilder &builder, Statement &statement,

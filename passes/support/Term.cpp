@@ -182,6 +182,15 @@ Term TermPool::nonzero(Term term, bool isRare) {
                .operands = {term}});
 }
 
+Term TermPool::attains(Term term, Term extreme) {
+  // A NaN wins, and then it is the extreme too.
+  Type type = term->type;
+  return nonzero(meet(ta::Operator::Or,
+                      meet(ta::Operator::Eq, term, extreme, type),
+                      meet(ta::Operator::Ne, term, term, type), type),
+                 /*isRare=*/false);
+}
+
 Term TermPool::reduce(ta::Operator op, ArrayRef<Index> indices, Term body) {
   Type type = ta::traitsOf(op).givesCoordinate
                   ? IntegerType::get(body->type.getContext(), 64)

@@ -113,6 +113,8 @@ public:
   Term full(Term term, Term otherwise);
   Term match(Index index, Term term);
   Term nonzero(Term term, bool isRare);
+  /// Has an entry where `term` is the `extreme` of some values that include it.
+  Term attains(Term term, Term extreme);
   Term reduce(ta::Operator op, llvm::ArrayRef<Index> indices, Term body);
   Term withOperands(Term term, llvm::ArrayRef<Term> operands);
 

@@ -1,6 +1,7 @@
 """Products of many operands, whose order is chosen from their sizes and entries."""
 
 import string
+from itertools import pairwise
 
 import halley as hl
 import numpy as np
@@ -62,7 +63,7 @@ def test_gather_with_few_or_repeating_subscripts(length):
     assert hl.eval("s = SUM(A[p[i], q[j]])", A=A, p=p, q=q) == picked.sum()
 
 
-@pytest.mark.parametrize("name", ["MAX", "MIN"])
+@pytest.mark.parametrize("name", ["MAX", "MIN", "ARGMAX", "ARGMIN"])
 @pytest.mark.parametrize("dtype", ["f8", "i8"])
 def test_extreme_over_a_background(name, dtype):
     random = np.random.default_rng(0)
@@ -74,6 +75,24 @@ def test_extreme_over_a_background(name, dtype):
         for A in sp.csr_array(dense), sp.csc_array(dense):
             result = hl.eval(f"y[i] = {name}(abs(A[i, j] - x[j]))", A=A, x=x)
             assert_array_equal(result, getattr(abs(dense - x), name.lower())(axis=1))
+            result = hl.eval(f"y[j] = {name}(abs(A[i, j] - x[j]))", A=A, x=x)
+            assert_array_equal(result, getattr(abs(dense - x), name.lower())(axis=0))
+
+
+def test_coordinate_of_an_extreme_over_a_background_follows_the_entries():
+    """Every point would be 10^12 steps."""
+    n = 1_000_000
+    A, x = 3 * sp.eye_array(n, format="csr"), np.linspace(0, 1, n)
+    assert_array_equal(hl.eval("y[i] = ARGMAX(A[i, j] - x[j])", A=A, x=x), np.arange(n))
+    assert_array_equal(hl.eval("y[j] = ARGMIN(A[i, j] - x[j])", A=A, x=x), np.arange(n) == 0)
+
+
+@pytest.mark.parametrize("factors", [3, 4])
+def test_reduction_around_a_chain_of_sparse_products(factors):
+    A = sp.random_array((300, 300), density=0.02, format="csr", rng=0).ceil()
+    chain = " * ".join(f"A[{a}, {b}]" for a, b in pairwise("iklm"[:factors] + "j"))
+    expected = np.linalg.matrix_power(A.toarray(), factors)
+    assert_array_equal(hl.eval(f"y[i] = MAX({chain})", A=A).clip(0), expected.max(axis=1))
 
 
 def test_index_is_summed_away_before_it_meets_the_large_operand():
