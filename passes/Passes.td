@@ -223,6 +223,14 @@ def Tabulate : Halley_Pass<"it-tabulate"> {
   }];
 }
 
+def MarkReuse : Halley_Pass<"it-mark-reuse"> {
+  let summary = "Lets an assembled result share index arrays that turn out to fit it";
+  let description = [{
+    Sets `reuse` on each kernel that assembles a sparse result: `history` if it
+    may run again, and otherwise `operands`.
+  }];
+}
+
 def PlaceOwnership : Halley_Pass<"place-ownership"> {
   let summary = "Retains and releases whole tensors";
   let description = [{

@@ -67,6 +67,7 @@ static void addTrees(OpPassManager &pm, const PipelineOptions &options) {
     pm.addPass(createFeed());
     pm.addPass(createFlatten());
     pm.addPass(createTabulate());
+    pm.addPass(createMarkReuse());
   }
 }
 

@@ -20,6 +20,32 @@ constexpr int slotCount(int bytes) { return (bytes + 7) / 8; }
 constexpr int slotCount(const TensorType &type) {
   return type.rank == 0 ? slotCount(type.element.bytes) : 1;
 }
+
+/// How a kernel finds the values of a result whose pattern is known. A *tape*
+/// has a row for each of the kernel's writes, with the positions and
+/// coordinates that its value is computed from.
+enum class Refill : std::int64_t {
+  /// By assembling the result again.
+  None,
+  /// In the dense workspace, with no marks.
+  Workspace,
+  /// From a tape with one row for each entry, in order.
+  Appended,
+  /// From a tape that is sorted by entry. A row has 1, 2 or 4 numbers.
+  Sorted
+};
+
+/// What a call of a kernel is to do.
+enum class Phase : std::int64_t {
+  /// What its statement says.
+  Usual,
+  /// The same for Refill::Workspace, with halley_workspace_refill.
+  Refill,
+  /// Calls halley_record in place of each write.
+  Record,
+  /// Stores to `values` what the tape's rows from `begin` to `end` give.
+  Replay
+};
 } // namespace halley::runtime
 
 extern "C" {
@@ -252,6 +278,8 @@ struct HalleyPart {
   void *workspace;
   std::uint64_t *touched;
   std::uint8_t *marks;
+  halley::runtime::Phase phase;
+  const std::int32_t *tape;
 };
 
 using HalleyKernel = void(HalleyPart *, const HalleySlot *arguments);
@@ -278,6 +306,25 @@ struct HalleyLaunch {
   const char *slotKinds;
 };
 
+/// What may spare a kernel that assembles its result some of the work.
+struct HalleyReuse {
+  /// The sparse operands, and then a null.
+  HalleyTensor *const *patterns;
+  /// Whether the result has the entries of those, if they all have the same.
+  /// Replay then works with each row full of the entry's own position.
+  std::int64_t isEntrywise;
+  /// Whether to remember the result's pattern. It and the tape follow from the
+  /// operands' index arrays, and from what is next.
+  std::int64_t repeats;
+  /// The tensors whose values matter, and then a null.
+  HalleyTensor *const *values;
+  const HalleySlot *numbers;
+  std::int64_t numberCount;
+  halley::runtime::Refill refill;
+  /// The length of a tape's row.
+  std::int64_t columns;
+};
+
 /// For parts that store to places of their own.
 void halley_launch(HalleyContext *, HalleySite, const HalleyLaunch *);
 
@@ -302,14 +349,17 @@ HalleyTensor *halley_assemble(HalleyContext *, HalleySite, const HalleyLaunch *,
                               HalleyType, const std::int64_t *sizes,
                               const HalleySlot *fill, std::int64_t isOrdered,
                               std::int64_t fold, HalleyTensor *pattern,
-                              std::int64_t sharedLevels, std::int64_t largest);
+                              std::int64_t sharedLevels, std::int64_t largest,
+                              const HalleyReuse *);
 
 /// A stand-in with no entries, for a launch's `feeds`. That launch runs this
 /// one, which is ordered, and whose outer loop is over the first level. Its
-/// arguments must last until then.
+/// arguments must last until then. If it repeats and has proved small, the
+/// whole tensor is given instead.
 HalleyTensor *halley_defer(HalleyContext *, HalleySite, const HalleyLaunch *,
                            HalleyType, const std::int64_t *sizes,
-                           const HalleySlot *fill, std::int64_t fold);
+                           const HalleySlot *fill, std::int64_t fold,
+                           const HalleyReuse *);
 
 /// Points part->crd and part->values at room for `count` + 1 entries.
 void halley_reserve(HalleyPart *, std::int64_t count);
@@ -325,6 +375,13 @@ void halley_workspace_add(HalleyPart *, std::int64_t coordinate,
 
 /// Empties the workspace, in order, into the fibre beneath `prefix`.
 void halley_workspace_drain(HalleyPart *, const std::int64_t *prefix);
+
+/// Likewise, where the fibre's coordinates are known.
+void halley_workspace_refill(HalleyPart *, const std::int64_t *prefix);
+
+/// Adds a row to the tape, for a write to these coordinates.
+void halley_record(HalleyPart *, const std::int64_t *coordinates,
+                   const std::int64_t *row);
 
 /// One entry, by level, in any order.
 void halley_collect(HalleyPart *, const std::int64_t *coordinates,

@@ -18,6 +18,9 @@ namespace halley::runtime {
 /// may run functions on one engine at once, and so may a forked child.
 class Engine;
 std::shared_ptr<Engine> makeEngine();
+/// An engine knows a kernel by its address, so it must forget before code that
+/// it has run is unloaded.
+void forgetPatterns(Engine &engine);
 
 /// A run that is given more uses this many.
 inline constexpr int maxThreads = 4096;

@@ -14,7 +14,7 @@ def IT_Dialect : Dialect {
     A kernel nests one `it.for` per index. *Cursors* walk down the levels of
     its operands, and a loop's *domain* is a formula over the levels that drive
     it. Numbers are `arith`; an entry is a number and an `i1`. Nothing here
-    says how a level is stored, and only `it.part`, `it.span`, `tabulated` and `deferred` are particular to CPUs.
+    says how a level is stored, and only `it.part`, `it.span`, `tabulated`, `deferred` and `reuse` are particular to CPUs.
   }];
   let dependentDialects = ["::halley::ta::TADialect"];
   let useDefaultTypePrinterParser = 1;
@@ -82,6 +82,10 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
     one does not run where it stands: its only user is a kernel that runs it on
     a few coordinates of the first level at a time.
 
+    With `reuse operands`, a result that turns out to have an operand's entries
+    shares its index arrays. With `reuse history`, it may also share those of an
+    earlier run.
+
     ```mlir
     %y = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
       %all = it.range
@@ -100,7 +104,7 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
                        DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
                        UnitAttr:$prefills, Variadic<TA_Tensor>:$overwritable,
                        Optional<TA_Tensor>:$destination,
-      Optional<I64>:$largest, UnitAttr:$deferred);
+      Optional<I64>:$largest, UnitAttr:$deferred, OptionalAttr<IT_Reuse>:$reuse);
   let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
@@ -109,7 +113,7 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
       | `shares` `(` $shares `:` type($shares) `)` | `prefills` $prefills
       | `overwritable` `(` $overwritable `:` type($overwritable) `)`
       | `destination` `(` $destination `:` type($destination) `)`
-      | `largest` $largest | `deferred` $deferred)
+      | `largest` $largest | `deferred` $deferred | `reuse` $reuse)
     attr-dict `->` type($result) $bodyRegion
   }];
   let extraClassDeclaration = [{

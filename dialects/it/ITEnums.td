@@ -8,3 +8,6 @@ def IT_WriteKind : Halley_Enum<"it", "WriteKind", "how an entry reaches the resu
 
 def IT_Combination : Halley_Enum<"it", "Combination", "how the results of parts become one",
     ["disjoint", "fold", "accumulate", "concatenate", "sort"]>;
+
+def IT_Reuse : Halley_Enum<"it", "Reuse", "whose index arrays a result may turn out to share",
+    ["operands", "history"]>;

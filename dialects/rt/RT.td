@@ -304,10 +304,16 @@ def RT_AssembleOp : RT_LaunchingOp<"assemble",
     (ins Variadic<Index>:$sizes, TA_Number:$fill, UnitAttr:$ordered,
          TA_Operator:$combiner, Optional<TA_Tensor>:$shares,
          DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
-         Optional<I64>:$largest, UnitAttr:$deferred), [{
+         Optional<I64>:$largest, UnitAttr:$deferred,
+         Variadic<TA_Tensor>:$patterns, Variadic<TA_Tensor>:$values, Variadic<AnyType>:$numbers,
+         UnitAttr:$repeats, UnitAttr:$entrywise,
+         DefaultValuedAttr<RT_Refill, "Refill::None">:$refill,
+         DefaultValuedAttr<I64Attr, "0">:$columns), [{
     `sizes` `[` $sizes `]` `fill` `(` $fill `:` type($fill) `)` (`ordered` $ordered^)?
     `combiner` $combiner (`shares` `(` $shares^ `:` type($shares) `)`)? (`largest` $largest^)?
-       (`deferred` $deferred^)? attr-dict `:` type($result)}],
+       (`deferred` $deferred^)? (`patterns` `(` $patterns^ `:` type($patterns) `)`)?
+    (`values` `(` $values^ `:` type($values) `)`)? (`numbers` `(` $numbers^ `:` type($numbers) `)`)?
+    (`repeats` $repeats^)? (`entrywise` $entrywise^)? (`refill` $refill^)? attr-dict `:` type($result)}],
     [TA_PerDimension<"a size", "getSizes()">, TA_ElementOf<"result", "fill">]> {
   let summary = "Runs a kernel, and builds a tensor from its parts' entries";
   let description = [{
@@ -315,6 +321,10 @@ def RT_AssembleOp : RT_LaunchingOp<"assemble",
     storage order. Otherwise the entries are sorted, and `combiner` folds those
     that meet. The first `sharedLevels` levels are those of `shares`.
     `largest` and `deferred` are as for `it.kernel`.
+
+    The result shares the index arrays of one of `patterns` if it turns out to
+    have the same. What follows that is as in `HalleyReuse`: if it `repeats`, its
+    pattern is remembered while `patterns`, `values` and `numbers` stay the same.
 
     ```mlir
     %S = rt.assemble @kernel(%n : index) in_parts_of %m sizes[%m, %n]
@@ -433,17 +443,64 @@ def RT_WorkspaceAddOp : RT_PartOp<"workspace_add"> {
   let assemblyFormat = "$value `at` $coordinate attr-dict `:` type($value)";
 }
 
+def RT_InPhaseOp : RT_PartOp<"in_phase"> {
+  let summary = "Whether this call of the kernel is to do one of its other jobs";
+  let description = [{
+    They compute only the values of a result whose pattern is known. A *tape*
+    has a row of `columns` numbers for each write: the positions and
+    coordinates that its value comes from.
+
+    | Phase | The kernel |
+    | --- | --- |
+    | `refill` | folds into a dense workspace, with no marks. |
+    | `record` | has `rt.record` in place of each write. |
+    | `replay` | gives a value for each row of `rt.tape` between its first two arguments. |
+
+    ```mlir
+    %replays = rt.in_phase replay
+    ```
+  }];
+  let arguments = (ins RT_Phase:$phase);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$phase attr-dict";
+}
+
+def RT_RecordOp : RT_Op<"record", [RT_InKernel, AttrSizedOperandSegments]> {
+  let summary = "Adds a row to the tape";
+  let description = [{
+    The coordinates are those of the write, by level.
+
+    ```mlir
+    rt.record[%n] at[%i, %j]
+    ```
+  }];
+  let arguments = (ins Variadic<Index>:$row, Variadic<Index>:$coordinates);
+  let assemblyFormat = "`[` $row `]` `at` `[` $coordinates `]` attr-dict";
+}
+
+def RT_TapeOp : RT_PartOp<"tape"> {
+  let summary = "The rows to replay, one after another, and room for their values";
+  let description = [{
+    ```mlir
+    %tape:2 = rt.tape : memref<?xi32>, memref<?xf64>
+    ```
+  }];
+  let results = (outs MemRefRankOf<[I32], [1]>:$rows, RT_Values:$values);
+  let assemblyFormat = "attr-dict `:` type(results)";
+}
+
 def RT_DrainOp : RT_PartOp<"drain"> {
   let summary = "Empties the workspace into the fibre beneath `prefix`";
   let description = [{
-    The entries come out in the order of their coordinates.
+    The entries come out in the order of their coordinates, which are `known`
+    in the phase `refill`.
 
     ```mlir
     rt.drain beneath[%i]
     ```
   }];
-  let arguments = (ins Variadic<Index>:$prefix);
-  let assemblyFormat = "`beneath` `[` $prefix `]` attr-dict";
+  let arguments = (ins Variadic<Index>:$prefix, UnitAttr:$known);
+  let assemblyFormat = "`beneath` `[` $prefix `]` (`known` $known^)? attr-dict";
 }
 
 def RT_CollectOp : RT_PartOp<"collect"> {

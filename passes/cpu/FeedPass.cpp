@@ -82,10 +82,10 @@ static it::KernelOp findUser(it::KernelOp kernel) {
   return {};
 }
 
-/// Gives the kernel that is fed, if any.
-static it::KernelOp defer(it::KernelOp kernel) {
+static void defer(it::KernelOp kernel) {
   it::KernelOp user = canFeed(kernel) ? findUser(kernel) : it::KernelOp();
-  it::ForOp outer = user ? dividedLoopOf(user) : it::ForOp();
+  it::ForOp outer =
+      user && !user.getDeferred() ? dividedLoopOf(user) : it::ForOp();
   // Another tensor with this pattern would be read at a strip's positions.
   auto loadsAnother = [&](it::LoadOp load) {
     return it::tensorOf(load.getCursor()) == kernel &&
@@ -94,7 +94,7 @@ static it::KernelOp defer(it::KernelOp kernel) {
   if (!outer || llvm::any_of(opsIn<it::LoadOp>(user), loadsAnother) ||
       !llvm::all_of(kernel->getUses(),
                     [&](OpOperand &use) { return staysInStrip(use, outer); }))
-    return {};
+    return;
   kernel.setDeferred(true);
   // The user's parts now do this kernel's work, which is the larger.
   it::PartOp own = kernel.getPart(), users = user.getPart();
@@ -106,17 +106,17 @@ static it::KernelOp defer(it::KernelOp kernel) {
   explain(kernel.getLoc(),
           "{0}: never held whole, but made for {1} a few fibres at a time",
           kernel.getResultName(), user.getResultName());
-  return user;
 }
 
 namespace {
 struct Feed : impl::FeedBase<Feed> {
   void runOnOperation() override {
-    SmallPtrSet<Operation *, 4> fed;
-    for (it::KernelOp kernel : opsIn<it::KernelOp>(getOperation())) {
+    // Only every other product of a chain can be deferred. The last is likely
+    // the largest.
+    SmallVector<it::KernelOp> kernels = opsIn<it::KernelOp>(getOperation());
+    for (it::KernelOp kernel : llvm::reverse(kernels)) {
       keepOnlyLargest(kernel);
-      if (!fed.contains(kernel))
-        fed.insert(defer(kernel));
+      defer(kernel);
     }
   }
 };

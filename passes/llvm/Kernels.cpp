@@ -28,6 +28,35 @@ static Value emitWork(Emitter &e, Op op, typename Op::Adaptor in) {
   return work;
 }
 
+/// Null if there are no tensors, and otherwise they end with a null.
+static Value emitList(Emitter &e, SmallVector<Value> tensors) {
+  if (!tensors.empty())
+    tensors.push_back(e.orNull({}));
+  return e.slots(tensors);
+}
+
+/// A HalleyReuse, each of whose fields is a slot.
+static Value emitReuse(Emitter &e, rt::AssembleOp op,
+                       rt::AssembleOp::Adaptor in) {
+  static_assert(sizeof(HalleyReuse) == 8 * sizeof(HalleySlot));
+  static_assert(int(rt::Refill::Sorted) == int(runtime::Refill::Sorted));
+  if (!op.getRepeats() && op.getPatterns().empty())
+    return e.orNull({});
+  // The runtime compares whole slots.
+  auto numbers = llvm::map_to_vector(in.getNumbers(), [&](Value number) {
+    Type bits = e.getIntegerType(number.getType().getIntOrFloatBitWidth());
+    number = e.createOrFold<LLVM::BitcastOp>(bits, number);
+    return bits.isInteger(64)
+               ? number
+               : LLVM::ZExtOp::create(e, e.getI64Type(), number).getResult();
+  });
+  return e.slots({emitList(e, in.getPatterns()), e.number(op.getEntrywise()),
+                  e.number(op.getRepeats()), emitList(e, in.getValues()),
+                  e.slots(numbers), e.number(std::ssize(numbers)),
+                  e.number(llvm::to_underlying(op.getRefill())),
+                  e.number(static_cast<int64_t>(op.getColumns()))});
+}
+
 /// A HalleyLaunch, each of whose fields is a slot. An array argument takes two
 /// slots: its address and its length.
 template <typename Op>
@@ -47,15 +76,12 @@ static Value emitLaunch(Emitter &e, Op op, typename Op::Adaptor in) {
     arguments.append(
         {array.alignedPtr(e, e.getLoc()), array.size(e, e.getLoc(), 0)});
   }
-  SmallVector<Value> feeds(in.getFeeds());
-  if (!feeds.empty())
-    feeds.push_back(e.orNull({}));
   Value extent = in.getExtent();
   return e.slots({LLVM::AddressOfOp::create(e, e.pointerType(), op.getKernel()),
                   e.slots(arguments), extent ? extent : e.number(0),
                   e.orNull(in.getWeights()), emitWork(e, op, in),
-                  e.number(extent ? 1 : 0), e.slots(feeds),
-                  feeds.empty() ? e.orNull({}) : e.text(slotKinds)});
+                  e.number(extent ? 1 : 0), emitList(e, in.getFeeds()),
+                  in.getFeeds().empty() ? e.orNull({}) : e.text(slotKinds)});
 }
 
 static void addLaunches(Lowerings &lowerings) {
@@ -76,18 +102,19 @@ static void addLaunches(Lowerings &lowerings) {
   });
   lowerings.add<rt::AssembleOp>([](Emitter &e, auto op, auto in) -> Results {
     if (op.getDeferred())
-      return {
-          e.callWithContext("halley_defer", e.pointerType(),
-                            {emitLaunch(e, op, in), e.typeCode(op.getType()),
-                             e.slots(in.getSizes()), e.slots(in.getFill()),
-                             e.foldCode(op.getCombiner())})};
+      return {e.callWithContext(
+          "halley_defer", e.pointerType(),
+          {emitLaunch(e, op, in), e.typeCode(op.getType()),
+           e.slots(in.getSizes()), e.slots(in.getFill()),
+           e.foldCode(op.getCombiner()), emitReuse(e, op, in)})};
     return {e.callWithContext(
         "halley_assemble", e.pointerType(),
         {emitLaunch(e, op, in), e.typeCode(op.getType()),
          e.slots(in.getSizes()), e.slots(in.getFill()),
          e.number(op.getOrdered()), e.foldCode(op.getCombiner()),
          e.orNull(in.getShares()), e.number(op.getSharedLevels()),
-         in.getLargest() ? in.getLargest() : e.number(INT64_MAX)})};
+         in.getLargest() ? in.getLargest() : e.number(INT64_MAX),
+         emitReuse(e, op, in)})};
   });
 }
 
@@ -117,8 +144,28 @@ static Results lowerTable(Emitter &e, rt::TableOp op, rt::TableOp::Adaptor in) {
   return {e.isNotNull(table), e.view(type, table)};
 }
 
+static void addPhases(Lowerings &lowerings) {
+  static_assert(int(rt::Phase::Replay) == int(runtime::Phase::Replay));
+  lowerings.add<rt::InPhaseOp>([](Emitter &e, auto op, auto) -> Results {
+    return {LLVM::ICmpOp::create(
+        e, LLVM::ICmpPredicate::eq,
+        e.load(e.owner(), offsetof(HalleyPart, phase), e.getI64Type()),
+        e.number(llvm::to_underlying(op.getPhase())))};
+  });
+  lowerings.add<rt::RecordOp>([](Emitter &e, auto, auto in) -> Results {
+    return {e.call(
+        "halley_record", {},
+        {e.owner(), e.slots(in.getCoordinates()), e.slots(in.getRow())})};
+  });
+  lowerings.add<rt::TapeOp>([](Emitter &e, auto op, auto) -> Results {
+    return {viewInPart(e, op.getRows(), offsetof(HalleyPart, tape)),
+            viewInPart(e, op.getValues(), offsetof(HalleyPart, values))};
+  });
+}
+
 void addKernelLowerings(Lowerings &lowerings) {
   addLaunches(lowerings);
+  addPhases(lowerings);
   lowerings.add<rt::WorkspaceOp>(lowerWorkspace);
   lowerings.add<rt::TableOp>(lowerTable);
   lowerings.add<rt::AccumulatorsOp>([](Emitter &e, auto op, auto) -> Results {
@@ -137,9 +184,10 @@ void addKernelLowerings(Lowerings &lowerings) {
     return {e.call("halley_workspace_add", {},
                    {e.owner(), in.getCoordinate(), e.slots(in.getValue())})};
   });
-  lowerings.add<rt::DrainOp>([](Emitter &e, auto, auto in) -> Results {
-    return {e.call("halley_workspace_drain", {},
-                   {e.owner(), e.slots(in.getPrefix())})};
+  lowerings.add<rt::DrainOp>([](Emitter &e, auto op, auto in) -> Results {
+    return {e.call(op.getKnown() ? "halley_workspace_refill"
+                                 : "halley_workspace_drain",
+                   {}, {e.owner(), e.slots(in.getPrefix())})};
   });
   lowerings.add<rt::CollectOp>([](Emitter &e, auto, auto in) -> Results {
     return {e.call(

@@ -8,6 +8,7 @@
 //       rt.launch @line3.y(rt.array %A pos, rt.array %A values)
 #include "passes/Passes.h"
 #include "passes/loops/KernelEmitter.h"
+#include "passes/loops/Phases.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Stages.h"
 #include "passes/support/Statement.h"
@@ -80,10 +81,13 @@ Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
       kernel.getResultName(), ArrayAttr(), ArrayAttr());
   Block *entry = function.addEntryBlock();
   Frame frame(kernel, function);
-  rt::ReturnOp::create(
-      frame, KernelEmitter(frame, kernel,
-                           {entry->getArgument(0), entry->getArgument(1)})
-                 .emit());
+  Span rows{entry->getArgument(0), entry->getArgument(1)};
+  Value scalar;
+  if (kernel.getFormat())
+    emitPhases(frame, kernel, rows, ReusePlan(kernel));
+  else
+    scalar = KernelEmitter(frame, kernel, rows).emit();
+  rt::ReturnOp::create(frame, scalar);
   StringRef name = keepUnlessKnown(function).getName();
   if (it::PartOp part = kernel.getPart())
     return Op::create(builder, loc, results, name, frame.captured(),
@@ -126,10 +130,13 @@ Value KernelLowering::lower(it::KernelOp kernel) {
   OpBuilder builder(kernel);
   Value fill =
       arith::ConstantOp::create(builder, kernel.getLoc(), kernel.getFill());
-  return launch<rt::AssembleOp>(kernel, kernel.getType(), kernel.getSizes(),
-                                fill, isOrdered, kernel.getCombinerOrAny(),
-                                kernel.getShares(), kernel.getSharedLevels(),
-                                kernel.getLargest(), kernel.getDeferred());
+  ReusePlan plan(kernel);
+  return launch<rt::AssembleOp>(
+      kernel, kernel.getType(), kernel.getSizes(), fill, isOrdered,
+      kernel.getCombinerOrAny(), kernel.getShares(), kernel.getSharedLevels(),
+      kernel.getLargest(), kernel.getDeferred(), plan.patterns.getArrayRef(),
+      plan.values.getArrayRef(), plan.numbers.getArrayRef(), plan.repeats,
+      plan.isEntrywise, plan.refill, plan.rowLength);
 }
 
 namespace {

@@ -9,10 +9,12 @@ using namespace mlir;
 
 namespace halley {
 
-KernelEmitter::KernelEmitter(Frame &frame, it::KernelOp kernel, Span part)
-    : frame(frame), kernel(kernel), part(part), tables(frame) {
+KernelEmitter::KernelEmitter(Frame &frame, it::KernelOp kernel, Span part,
+                             rt::Phase phase, const ReusePlan *plan)
+    : frame(frame), kernel(kernel), part(part), phase(phase), plan(plan),
+      tables(frame) {
   if (it::WriteOp write = kernel.getWrite())
-    writer.emplace(frame, write);
+    writer.emplace(frame, write, phase);
 }
 
 Value KernelEmitter::emit() {
@@ -78,12 +80,27 @@ void KernelEmitter::emitOp(Operation &op) {
             it::WhenOp>([](auto) {})
       .Case([&](it::ForOp loop) { emitLoop(loop); })
       .Case([&](it::WriteOp write) {
+        if (phase == rt::Phase::Record)
+          return writer->record(rowOfTape());
         writer->emit(write.getNear() ? &cursors[write.getNear()] : nullptr);
       })
       .Case([&](it::DrainOp drain) {
-        rt::DrainOp::create(frame, frame.lookUp(drain.getCoordinates()));
+        if (phase != rt::Phase::Record)
+          rt::DrainOp::create(frame, frame.lookUp(drain.getCoordinates()),
+                              phase == rt::Phase::Refill);
       })
       .Default([&](Operation *) { frame.cloneOp(op); });
+}
+
+Values KernelEmitter::rowOfTape() {
+  Values row = llvm::map_to_vector(plan->columns, [&](Value column) {
+    if (!isa<it::CursorType>(column.getType()))
+      return frame.lookUp(column);
+    const Cursor &cursor = cursors[column];
+    return frame.select(cursor.present, cursor.position, frame.index(-1));
+  });
+  row.resize(plan->rowLength, frame.index(0));
+  return row;
 }
 
 /// Adds the cursors that are sure to be present where `condition` holds.

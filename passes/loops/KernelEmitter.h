@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/loops/Writer.h"
+#include "passes/support/ReusePlan.h"
 
 namespace halley {
 
@@ -9,7 +10,9 @@ namespace halley {
 /// for each form of its loop, with what that form knows folded in.
 class KernelEmitter {
 public:
-  KernelEmitter(Frame &frame, it::KernelOp kernel, Span part);
+  KernelEmitter(Frame &frame, it::KernelOp kernel, Span part,
+                rt::Phase phase = rt::Phase::Usual,
+                const ReusePlan *plan = nullptr);
 
   /// Gives the result of a scalar kernel, and otherwise null.
   mlir::Value emit();
@@ -18,6 +21,7 @@ private:
   void emitBlock(mlir::Block &block);
   void emitOp(mlir::Operation &op);
   void emitLoop(it::ForOp loop);
+  Values rowOfTape();
   Traversal traversalOf(it::ForOp loop, std::optional<Span> span);
   Values appendInStrips(it::ForOp loop, mlir::Value maxIterations,
                         mlir::ValueRange initial, Traversal::Body body);
@@ -31,6 +35,8 @@ private:
   Frame &frame;
   it::KernelOp kernel;
   Span part;
+  rt::Phase phase;
+  const ReusePlan *plan;
   std::optional<Writer> writer;
   llvm::DenseMap<mlir::Value, Cursor> cursors;
   Tables tables;

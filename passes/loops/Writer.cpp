@@ -11,9 +11,9 @@ using it::WriteKind;
 /// A word of a workspace's bits covers 2^6 coordinates, and a mark 2^12.
 static constexpr int64_t wordShift = 6, markShift = 12;
 
-Writer::Writer(Frame &frame, it::WriteOp write)
+Writer::Writer(Frame &frame, it::WriteOp write, rt::Phase phase)
     : frame(frame), write(write),
-      kernel(write->getParentOfType<it::KernelOp>()) {
+      kernel(write->getParentOfType<it::KernelOp>()), phase(phase) {
   if (kernel.combines(it::Combination::Accumulate))
     values = rt::AccumulatorsOp::create(
         frame, Frame::arrayOf(kernel.getFill().getType()));
@@ -27,6 +27,8 @@ Type Writer::workspaceType() {
 
 Values Writer::runLoop(Traversal &traversal, ValueRange initial,
                        Traversal::Body body) {
+  if (phase == rt::Phase::Record)
+    return traversal.run(initial, body);
   if (write.getKind() == WriteKind::Workspace) {
     auto dense = rt::WorkspaceOp::create(
         frame, frame.getI1Type(), Frame::arrayOf(workspaceType()),
@@ -36,8 +38,8 @@ Values Writer::runLoop(Traversal &traversal, ValueRange initial,
       return traversal.run(initial, body);
     };
     return frame.branch(
-        dense.getExists(), [&] { return runWith(dense); },
-        [&] { return runWith({}); });
+        phase == rt::Phase::Refill ? frame.truth(true) : dense.getExists(),
+        [&] { return runWith(dense); }, [&] { return runWith({}); });
   }
   if (write.getKind() != WriteKind::Append)
     return traversal.run(initial, body);
@@ -102,6 +104,8 @@ void Writer::addToWorkspace(Value value) {
   Value old = frame.load(workspace.getValues(), coordinate);
   frame.store(combine(old, value, /*mayFuse=*/false), workspace.getValues(),
               coordinate);
+  if (phase == rt::Phase::Refill)
+    return;
   auto shifted = [&](int64_t by) -> Value {
     return arith::ShRUIOp::create(frame, coordinate, frame.index(by));
   };
@@ -114,10 +118,20 @@ void Writer::addToWorkspace(Value value) {
   frame.store(frame.index(1), workspace.getMarks(), shifted(markShift));
 }
 
+Value Writer::isPresent() {
+  return write.getPresent() ? frame.lookUp(write.getPresent())
+                            : frame.truth(true);
+}
+
+void Writer::record(ValueRange row) {
+  frame.branch(isPresent(), [&] {
+    rt::RecordOp::create(frame, row, frame.lookUp(write.getCoordinates()));
+    return Values();
+  });
+}
+
 void Writer::emit(const Cursor *near) {
-  Value value = frame.lookUp(write.getValue());
-  Value present =
-      write.getPresent() ? frame.lookUp(write.getPresent()) : frame.truth(true);
+  Value value = frame.lookUp(write.getValue()), present = isPresent();
   if (write.getKind() == WriteKind::Append)
     return append(value, present);
   frame.branch(present, [&] {

@@ -7,17 +7,19 @@ namespace halley {
 
 class Writer {
 public:
-  Writer(Frame &frame, it::WriteOp write);
+  Writer(Frame &frame, it::WriteOp write, rt::Phase phase);
 
   /// Runs the loop that holds the write, with what the write needs around it.
   Values runLoop(Traversal &traversal, mlir::ValueRange initial,
                  Traversal::Body body);
 
   void emit(const Cursor *near);
+  void record(mlir::ValueRange row);
 
 private:
   void append(mlir::Value value, mlir::Value present);
   void addToWorkspace(mlir::Value value);
+  mlir::Value isPresent();
   mlir::Type workspaceType();
   mlir::Value position(const Cursor *near);
   mlir::Value combine(mlir::Value old, mlir::Value value, bool mayFuse);
@@ -25,6 +27,7 @@ private:
   Frame &frame;
   it::WriteOp write;
   it::KernelOp kernel;
+  rt::Phase phase;
   mlir::Value values;
   /// While appending: the room, and how much of it is used.
   rt::ReserveOp room;

@@ -12,6 +12,7 @@
 #include "passes/support/Presence.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
 
@@ -298,6 +299,19 @@ Value NetworkFinder::choose(Value condition, function_ref<Value()> first,
   return branch.getResult(0);
 }
 
+/// Whether one walk of a factor reads all the others, as in `C[p[e], q[e]] +=
+/// x[e]`.
+static bool isPlainScatter(const Network &opened) {
+  return llvm::all_of(opened.factors,
+                      [&](Term factor) {
+                        return factor->hasMatch ||
+                               llvm::set_is_subset(factor->free, opened.summed);
+                      }) &&
+         llvm::any_of(opened.factors, [&](Term factor) {
+           return llvm::set_is_subset(opened.summed, factor->free);
+         });
+}
+
 /// Whether some list of subscripts is so long that it must name its coordinates
 /// many times each. Null if there is no list.
 Value NetworkFinder::emitRepeats(const Network &network) {
@@ -328,10 +342,10 @@ Value NetworkFinder::rewrite() {
   };
   // Opened, a gather reads all of its tensor, but no part of it twice.
   Network opened(statement.root, pool, /*opensGathers=*/true);
-  if (Value repeats =
-          !Network(statement.root, pool).summed.empty() && opened.canRun()
-              ? emitRepeats(opened)
-              : Value()) {
+  if (Value repeats = !Network(statement.root, pool).summed.empty() &&
+                              opened.canRun() && !isPlainScatter(opened)
+                          ? emitRepeats(opened)
+                          : Value()) {
     explain(statement.loc,
             "{0}: if subscripts repeat many times, each part that they name is "
             "read once",

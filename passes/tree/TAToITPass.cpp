@@ -52,7 +52,7 @@ static Value emitKernel(OpBuilder builder, const Statement &statement,
       statement.fill, ta::OperatorAttr(), statement.into,
       sharing.levels > 0 ? sharing.source : Value(), sharing.levels,
       /*prefills=*/false, overwritableIn(statement), /*destination=*/Value(),
-      /*largest=*/Value());
+      /*largest=*/Value(), /*deferred=*/false, it::ReuseAttr());
   kernel.setCombiner(statement.combiner);
   builder.createBlock(&kernel.getBodyRegion());
   emitNest(builder, statement, pool);

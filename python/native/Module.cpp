@@ -28,6 +28,11 @@ struct Entry {
   bool wideIndices;
   std::vector<HalleyType> resultTypes;
 
+  ~Entry() {
+    if (code.memory.use_count() == 1)
+      forgetPatterns(*engine);
+  }
+
   /// The arguments have the function's types, but for their index width.
   nb::list call(const nb::list &arguments, int threads) const {
     std::vector<Value> widened;

@@ -15,6 +15,8 @@ struct Blueprint {
   /// unless there are no entries.
   const Tensor *pattern = nullptr;
   int sharedLevels = 0;
+
+  int64_t lastSize() const { return sizes[type.dimensions[type.rank - 1]]; }
 };
 
 /// With no fibres, that is the empty tensor.

@@ -21,6 +21,14 @@ EntryChunk::EntryChunk(Context &context, const TensorType &type,
         Indices{values.from(length).data, crdBytes}.from(level * length);
 }
 
+std::vector<EntryChunk>
+concatenate(std::vector<std::vector<EntryChunk>> lists) {
+  std::vector<EntryChunk> chunks = std::move(lists.front());
+  for (std::vector<EntryChunk> &list : std::span(lists).subspan(1))
+    std::ranges::move(list, std::back_inserter(chunks));
+  return chunks;
+}
+
 namespace {
 
 /// In innermost iterations.
@@ -51,9 +59,10 @@ void copySlice(const EntryChunk &chunk, Range slice, FibreWriter &writer) {
 template <class Key, class Value> class Sorter {
 public:
   Sorter(Context &context, const TensorType &type, const KeyLayout &layout,
-         std::vector<EntryChunk> chunks, Fold fold)
+         std::vector<EntryChunk> chunks, std::optional<Fold> fold)
       : context(context), type(type), layout(layout), chunks(std::move(chunks)),
-        fold(Folder::of(type.element, fold)) {
+        fold(Folder::of(type.element, fold.value_or(Fold::Any))),
+        isFolded(fold.has_value()) {
     chunkEnds.reserve(this->chunks.size());
     for (const EntryChunk &chunk : this->chunks)
       chunkEnds.push_back(count += chunk.count);
@@ -206,9 +215,8 @@ private:
                          ? allocateRecords(records.size())
                          : Buffer();
     sortRecords(records, scratch.as<Item>());
-    write(foldRecords(records, fold,
-                      [&](Bits value) { return fold.alone(value); }),
-          writer);
+    auto start = [&](Bits value) { return fold.alone(value); };
+    write(isFolded ? foldRecords(records, fold, start) : records, writer);
   }
 
   void write(Records records, FibreWriter &writer) const {
@@ -240,14 +248,15 @@ private:
   const KeyLayout layout;
   std::vector<EntryChunk> chunks;
   const Folder fold;
+  const bool isFolded;
   std::vector<int64_t> chunkEnds;
   int64_t count = 0;
 };
 
 } // namespace
 
-TensorRef buildFromEntries(Context &context, const Blueprint &blueprint,
-                           std::vector<EntryChunk> chunks, Fold fold) {
+Fibres sortEntries(Context &context, const Blueprint &blueprint,
+                   std::vector<EntryChunk> chunks, std::optional<Fold> fold) {
   const TensorType &type = blueprint.type;
   KeyLayout layout{};
   int keyBits = 0;
@@ -258,10 +267,8 @@ TensorRef buildFromEntries(Context &context, const Blueprint &blueprint,
         significantBits<std::uint64_t>(std::max<int64_t>(size, 1) - 1);
   }
   auto sortAs = [&]<class Key, class Value>(Record<Key, Value>) {
-    using Sort = Sorter<Key, Value>;
-    return buildFromFibres(
-        context, blueprint,
-        Sort(context, type, layout, std::move(chunks), fold).sort());
+    return Sorter<Key, Value>(context, type, layout, std::move(chunks), fold)
+        .sort();
   };
   // Beside a longer key, a narrow value would save little or no room.
   if (keyBits > 128)
@@ -271,6 +278,13 @@ TensorRef buildFromEntries(Context &context, const Blueprint &blueprint,
   if (slotCount(type.element.bytes) > 1)
     return sortAs(Record<std::uint64_t, Bits>());
   return sortAs(Record<std::uint64_t, HalleySlot>());
+}
+
+TensorRef buildFromEntries(Context &context, const Blueprint &blueprint,
+                           std::vector<EntryChunk> chunks, Fold fold) {
+  return buildFromFibres(
+      context, blueprint,
+      sortEntries(context, blueprint, std::move(chunks), fold));
 }
 
 } // namespace halley::runtime

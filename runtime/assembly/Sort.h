@@ -26,9 +26,28 @@ struct EntryChunk {
   Buffer storage;
 };
 
-/// Sorts stably, chunk after chunk, and folds entries that coincide. Their
-/// coordinates must be in range. Entries that are in order already are only
-/// copied.
+/// The last of `chunks`, or a new one if that has no room for `count` more.
+/// Chunks grow geometrically, and a full one is never copied.
+inline EntryChunk &chunkWithRoom(Context &context, const TensorType &type,
+                                 std::vector<EntryChunk> &chunks,
+                                 int64_t count) {
+  constexpr int64_t firstChunk = 32, largestChunk = 1 << 20;
+  if (!chunks.empty() && chunks.back().count + count <= chunks.back().capacity)
+    return chunks.back();
+  int64_t usual = chunks.empty()
+                      ? firstChunk
+                      : std::min(2 * chunks.back().capacity, largestChunk);
+  return chunks.emplace_back(context, type, std::max(usual, count));
+}
+
+std::vector<EntryChunk> concatenate(std::vector<std::vector<EntryChunk>> lists);
+
+/// Sorts stably, chunk after chunk. Entries that coincide are folded, or
+/// without a `fold` stay side by side in one fibre. Their coordinates must be
+/// in range. Entries that are in order already are only copied.
+Fibres sortEntries(Context &context, const Blueprint &blueprint,
+                   std::vector<EntryChunk> chunks, std::optional<Fold> fold);
+
 TensorRef buildFromEntries(Context &context, const Blueprint &blueprint,
                            std::vector<EntryChunk> chunks, Fold fold);
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <system_error>
 
 namespace halley::runtime {
@@ -39,6 +40,19 @@ Buffer Context::allocateZeros(int64_t count, int64_t itemBytes) const {
   return pool().allocate(count, itemBytes, /*isZeroed=*/true);
 }
 
+bool Context::reuses() {
+  if (!isReuseOn) {
+    const char *setting = std::getenv("HALLEY_REUSE");
+    isReuseOn = !setting || std::string_view(setting) != "0";
+  }
+  return *isReuseOn;
+}
+
+void Context::note(std::string_view text) const {
+  if (statistics)
+    statistics->note(text);
+}
+
 //===-- References --------------------------------------------------------===//
 
 HalleyTensor *Context::adopt(TensorRef tensor) {
@@ -59,8 +73,9 @@ TensorRef Context::reclaim(HalleyTensor *tensor) {
 
 /// An argument may have one reference too, but that one is the host's.
 bool Context::mayOverwrite(const Tensor &tensor) const {
-  return !tensor.isShared() && tensor.valuesBuffer().isWritable() &&
-         std::ranges::count(references, &tensor, &TensorRef::get) != 0;
+  return !tensor.isShared() &&
+         std::ranges::count(references, &tensor, &TensorRef::get) != 0 &&
+         tensor.valuesBuffer().isWritable();
 }
 
 //===-- Threads -----------------------------------------------------------===//

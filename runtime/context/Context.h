@@ -41,6 +41,10 @@ public:
   Pool &pool() const;
   Blas &blas() const;
   Memo &orders() const;
+  /// Whether results' patterns may be remembered.
+  bool reuses();
+  /// Adds a line to what the statistics say of the current statement.
+  void note(std::string_view text) const;
 
   //===-- References ------------------------------------------------------===//
 
@@ -96,12 +100,15 @@ public:
   std::set<HalleySite> warnedSites;
   /// See halley_list.
   std::vector<Buffer> lists;
+  /// Lasts as long as the run, as the key of what depends on no other buffer.
+  Buffer lifetime;
   /// Null unless they are to be printed.
   const std::unique_ptr<Statistics> statistics;
 
 private:
   Engine &engine;
   std::vector<TensorRef> references;
+  std::optional<bool> isReuseOn;
 };
 
 } // namespace halley::runtime

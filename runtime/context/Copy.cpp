@@ -52,6 +52,29 @@ Buffer copyOf(Context &context, Words from, int64_t count) {
   return copy;
 }
 
+Buffer gatherWords(Context &context, Words from, const std::int32_t *positions,
+                   int64_t count) {
+  constexpr int64_t stripLength = 1024;
+  Buffer gathered = context.allocate(count, from.bytes);
+  Words to{gathered.data(), from.bytes};
+  visitWord(from.bytes, [&]<class Word>() {
+    context.forEachRange(count, 1, [&](Range range) {
+      std::array<Word, stripLength> strip;
+      for (; !range.empty();
+           range.begin = std::min(range.begin + stripLength, range.end)) {
+        int64_t length = std::min(stripLength, range.size());
+        std::transform(
+            positions + range.begin, positions + range.begin + length,
+            strip.begin(),
+            [words = from.as<Word>()](std::int32_t at) { return words[at]; });
+        copyWords(to.from(range.begin), {strip.data(), from.bytes}, length,
+                  count * from.bytes >= streamedBytes);
+      }
+    });
+  });
+  return gathered;
+}
+
 Buffer filledBuffer(Context &context, int64_t count, int itemBytes, Bits word) {
   Buffer buffer = context.allocate(count, itemBytes);
   Words to{buffer.data(), itemBytes};

@@ -14,6 +14,8 @@ void fillWords(Words to, int64_t count, Bits word);
 
 /// These use the context's threads, so a part may not call them.
 Buffer copyOf(Context &context, Words from, int64_t count);
+Buffer gatherWords(Context &context, Words from, const std::int32_t *positions,
+                   int64_t count);
 Buffer filledBuffer(Context &context, int64_t count, int itemBytes, Bits word);
 
 /// Counts the first `count` items of a reserved buffer as memory in use, or

@@ -10,6 +10,9 @@ namespace halley::runtime {
 /// All that outlives a run.
 class Engine {
 public:
+  /// The cache's buffers keep the pool alive, and so the cache too.
+  ~Engine() { pool->cache.clear(); }
+
   const std::shared_ptr<Pool> pool = std::make_shared<Pool>();
   ThreadPool threadPool;
   Blas blas;

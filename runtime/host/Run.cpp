@@ -45,6 +45,7 @@ static std::optional<RunError> execute(Context &context,
       faultOf([&] { function(&context, arguments, results); });
   context.workspaces.clear();
   context.lists.clear();
+  context.lifetime = {};
   std::optional<Fault> flushFault = faultOf([&] { context.flush(); });
   if (context.statistics)
     context.statistics->print(context.options.sourceText);
@@ -69,6 +70,8 @@ static bool reportLeaks(Context &context) {
 namespace halley::runtime {
 
 std::shared_ptr<Engine> makeEngine() { return std::make_shared<Engine>(); }
+
+void forgetPatterns(Engine &engine) { engine.pool->cache.clear(); }
 
 std::optional<RunError> run(const std::shared_ptr<Engine> &engine,
                             HalleyFunction *function, const RunOptions &options,
@@ -118,8 +121,7 @@ void halley_enter_statement(HalleyContext *opaque, HalleySite site) {
 }
 
 void halley_note(HalleyContext *opaque, HalleySite site, const char *text) {
-  if (Context &context = Context::enter(opaque, site); context.statistics)
-    context.statistics->note(text);
+  Context::enter(opaque, site).note(text);
 }
 
 void halley_weigh(HalleyContext *opaque, HalleySite site, double points,

@@ -54,7 +54,9 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_close_fibre),
       SYMBOL(halley_workspace_add),
       SYMBOL(halley_workspace_drain),
+      SYMBOL(halley_workspace_refill),
       SYMBOL(halley_collect),
+      SYMBOL(halley_record),
       SYMBOL(halley_scratch_table),
   };
 #undef SYMBOL

@@ -9,14 +9,6 @@
 
 namespace halley::runtime {
 
-struct Assembly {
-  const HalleyLaunch &launch;
-  Blueprint blueprint;
-  Fold fold;
-  /// An ordered fibre need keep only so many entries.
-  int64_t largest = INT64_MAX;
-};
-
 class Assembler : public Runner {
 public:
   /// `kept` holds the dense workspace between launches.
@@ -24,12 +16,7 @@ public:
             const Assembly &assembly)
       : Runner(context, assembly.launch), type(assembly.blueprint.type),
         largest(type.element, assembly.largest),
-        gathered(context, kept, type.element, assembly.fold,
-                 assembly.blueprint.sizes[type.dimensions[type.rank - 1]],
-                 assembly.launch.weights
-                     ? 2 * assembly.launch.weights->values.length *
-                           type.element.bytes
-                     : 0) {}
+        gathered(context, kept, assembly) {}
 
   static Assembler &of(HalleyPart *part) {
     return *static_cast<Assembler *>(part);
@@ -67,7 +54,8 @@ public:
   }
 
   void collect(const int64_t *coordinates, const HalleySlot *value) {
-    chunkWithRoom(1).append(coordinates, loadBits(value, type.element.bytes));
+    chunkWithRoom(context, type, chunks, 1)
+        .append(coordinates, loadBits(value, type.element.bytes));
   }
 
   /// Whether to merge a vector's collected entries in the dense workspace. If
@@ -88,22 +76,10 @@ public:
   }
 
 private:
-  /// Chunks grow geometrically, and a full one is never copied.
-  EntryChunk &chunkWithRoom(int64_t count) {
-    constexpr int64_t firstChunk = 32, largestChunk = 1 << 20;
-    if (!chunks.empty() &&
-        chunks.back().count + count <= chunks.back().capacity)
-      return chunks.back();
-    int64_t usual = chunks.empty()
-                        ? firstChunk
-                        : std::min(2 * chunks.back().capacity, largestChunk);
-    return chunks.emplace_back(context, type, std::max(usual, count));
-  }
-
   [[gnu::noinline]] void collectFibre(const int64_t *prefix, int64_t count) {
     if (count == 0)
       return;
-    EntryChunk &chunk = chunkWithRoom(count);
+    EntryChunk &chunk = chunkWithRoom(context, type, chunks, count);
     int last = type.rank - 1;
     for (int level = 0; level < last; ++level)
       fillWords(chunk.crd[level].from(chunk.count), count, prefix[level]);

@@ -21,7 +21,15 @@ Feeder::Feeder(Context &context, const HalleyLaunch &launch)
       arguments(launch.arguments,
                 launch.arguments + std::strlen(launch.slotKinds)) {
   for (HalleyTensor *const *standIn = launch.feeds; *standIn; ++standIn)
-    feeds.emplace_back(context, Tensor::of(*standIn));
+    if (Tensor::of(*standIn).recipe)
+      feeds.emplace_back(context, Tensor::of(*standIn));
+}
+
+bool Feeder::isNeeded(const HalleyLaunch &launch) {
+  for (HalleyTensor *const *fed = launch.feeds; fed && *fed; ++fed)
+    if (Tensor::of(*fed).recipe)
+      return true;
+  return false;
 }
 
 int64_t Feeder::makeStrip(Feed &feed, Range coordinates) {
@@ -42,6 +50,8 @@ int64_t Feeder::makeStrip(Feed &feed, Range coordinates) {
     replace(feed.standIn.crd[level], feed.strip->crd[level]);
   }
   replace(feed.standIn.values, feed.strip->values);
+  if (const auto &tally = feed.standIn.recipe->tally)
+    *tally += feed.strip->values.length;
   return feed.strip->values.length;
 }
 

@@ -13,6 +13,9 @@ class Feeder {
 public:
   Feeder(Context &context, const HalleyLaunch &launch);
 
+  /// Whether some operand of `launch` is only a stand-in.
+  static bool isNeeded(const HalleyLaunch &launch);
+
   /// Cuts a part into strips, and calls `visit` on each in turn, with the
   /// kernel's arguments for it.
   void forEachStrip(int64_t part, int64_t parts,

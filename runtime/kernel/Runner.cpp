@@ -24,7 +24,7 @@ void Runner::runOver(Range coordinates, const HalleySlot *arguments) {
 }
 
 void Runner::run(int64_t part, int64_t parts) {
-  if (!launch.feeds)
+  if (!Feeder::isNeeded(launch))
     return runOver(coordinatesOfPart(launch, part, parts), launch.arguments);
   if (!feeder)
     feeder = std::make_unique<Feeder>(context, launch);

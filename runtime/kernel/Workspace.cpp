@@ -24,10 +24,15 @@ DenseWorkspace::DenseWorkspace(Context &context, int64_t size, int valueBytes,
 DenseWorkspace::~DenseWorkspace() { allBytes -= size * values.bytes; }
 
 Workspace::Workspace(Context &context, std::shared_ptr<DenseWorkspace> &kept,
-                     Element element, Fold fold, int64_t size,
-                     int64_t operandBytes)
-    : context(context), element(element), total(totalElementOf(element, fold)),
-      fold(Folder::of(total, fold)), size(size), operandBytes(operandBytes),
+                     const Assembly &assembly)
+    : context(context), element(assembly.blueprint.type.element),
+      total(totalElementOf(element, assembly.fold)),
+      fold(Folder::of(total, assembly.fold)),
+      size(assembly.blueprint.lastSize()),
+      operandBytes(assembly.launch.weights
+                       ? 2 * assembly.launch.weights->values.length *
+                             element.bytes
+                       : 0),
       kept(kept),
       addsUntilDense(mayReuse()             ? 0
                      : size <= maxDenseSize ? size / coordinatesPerAdd
@@ -61,11 +66,19 @@ bool Workspace::mayReuse() const {
 
 /// On many threads, the dense forms together may take only about as much as an
 /// operand does. The other threads keep their lists.
-bool Workspace::mayBecomeDense() {
+int64_t Workspace::denseBudget() const {
   constexpr int64_t freeBytes = 32 << 20, freeThreads = 2;
-  int64_t bytes = size * total.bytes, taken = context.workspaceBytes;
+  return std::max({freeBytes, freeThreads * size * total.bytes, operandBytes});
+}
+
+bool Workspace::suitsDense(int64_t adds, int threads) const {
+  return size <= maxDenseSize && threads * size <= coordinatesPerAdd * adds &&
+         threads * size * total.bytes <= denseBudget();
+}
+
+bool Workspace::mayBecomeDense() {
   if (mayReuse() ||
-      taken + bytes <= std::max({freeBytes, freeThreads * bytes, operandBytes}))
+      context.workspaceBytes + size * total.bytes <= denseBudget())
     return true;
   addsUntilDense = tooMany;
   return false;
@@ -114,6 +127,20 @@ void Workspace::becomeDense(HalleyPart &part) {
   visitList([&](auto &list) {
     for (auto [coordinate, value] : std::exchange(list.records, {}))
       addDense(coordinate, value);
+  });
+}
+
+void Workspace::refill(const Tensor &result, Range fibre) {
+  visitIndex(indexBytes(result.type.wideIndices), [&]<class Index>() {
+    visitTypes([&]<class Total, class Value>() {
+      auto *totals = dense->values.as<Total>();
+      auto identity = fromBits<Total>(fold.identity);
+      auto *crd =
+          static_cast<const Index *>(result.crd[result.rank() - 1].data);
+      auto *values = static_cast<Value *>(result.values.data);
+      for (int64_t at = fibre.begin; at < fibre.end; ++at)
+        values[at] = std::exchange(totals[crd[at]], identity);
+    });
   });
 }
 

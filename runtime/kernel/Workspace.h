@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/assembly/Fibres.h"
 #include "runtime/assembly/Records.h"
+#include "runtime/kernel/Assembly.h"
 #include "runtime/kernel/Marks.h"
 
 namespace halley::runtime {
@@ -29,7 +29,7 @@ struct DenseWorkspace {
 class Workspace {
 public:
   Workspace(Context &context, std::shared_ptr<DenseWorkspace> &kept,
-            Element element, Fold fold, int64_t size, int64_t operandBytes);
+            const Assembly &assembly);
   ~Workspace();
 
   /// Points `part` at the dense form when that comes into being.
@@ -38,6 +38,13 @@ public:
   bool isDense() const { return dense != nullptr; }
   /// For the dense form only. The values have the result's type.
   void addAll(Indices crd, Words values, int64_t count);
+
+  /// Whether so many adds would give each of so many threads the dense form.
+  bool suitsDense(int64_t adds, int threads) const;
+  void becomeDense(HalleyPart &part);
+  /// Moves out of the dense form the values of a fibre of `result`, which were
+  /// added with no marks.
+  void refill(const Tensor &result, Range fibre);
 
   /// Takes so many entries from the writer's room.
   using Closer = FunctionRef<void(int64_t)>;
@@ -57,9 +64,9 @@ private:
   auto visitTypes(auto visitor) const;
 
   bool mayReuse() const;
+  int64_t denseBudget() const;
   bool mayBecomeDense();
   void addDense(int64_t coordinate, Bits value);
-  void becomeDense(HalleyPart &part);
   void compact(auto &list);
   int64_t drainList(auto &list, FibreWriter &writer);
   int64_t drainDense(FibreWriter &writer, Closer close);

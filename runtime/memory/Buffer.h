@@ -18,11 +18,15 @@ public:
     virtual ~Storage() = default;
     virtual void charge(int64_t /*bytes*/) {}
     virtual void fenceAt(int64_t /*bytes*/) {}
+    /// The contents that have the stamp are about to go.
+    virtual void dropStamp() {}
 
     void *data = nullptr;
     int64_t capacity = 0;
     bool isBorrowed = false;
-    std::atomic<int64_t> references = 1;
+    /// Whether a Cache has something that depends on the contents.
+    std::atomic<bool> isKey = false;
+    std::atomic<int64_t> references = 1, stamp = 0;
   };
 
   Buffer() = default;
@@ -38,7 +42,7 @@ public:
     return *this;
   }
   ~Buffer() {
-    if (storage && storage->references.fetch_sub(1) == 1)
+    if (storage && (storage->references.fetch_sub(1) & ~stampedBit) == 1)
       delete storage;
   }
 
@@ -58,14 +62,40 @@ public:
       storage->fenceAt(bytes);
   }
 
-  /// The count of references, which is never 1 for memory that is borrowed.
+  bool isBorrowed() const { return storage->isBorrowed; }
+
+  /// A number that stands for these contents, and will stand for no others. The
+  /// memory must not be borrowed, as its owner could change it unnoticed.
+  int64_t stamp() const {
+    static constinit std::atomic<int64_t> latest = 0;
+    if (int64_t none = 0; storage->stamp == none) {
+      storage->references |= stampedBit;
+      storage->stamp.compare_exchange_strong(none, ++latest);
+    }
+    return storage->stamp;
+  }
+  void markAsKey() const { storage->isKey = true; }
+
+  /// The count of references, which is never 1 for memory that is borrowed or
+  /// stamped.
   const std::atomic<int64_t> *references() const {
     static constinit const std::atomic<int64_t> several = 2;
     return storage->isBorrowed ? &several : &storage->references;
   }
-  bool isWritable() const { return *references() == 1; }
+  /// Only for the owner of this reference, who is about to write if it may.
+  bool isWritable() const {
+    if (*references() == (stampedBit | 1)) {
+      storage->dropStamp();
+      storage->references = 1;
+    }
+    return *references() == 1;
+  }
 
 private:
+  /// Part of the count, so that generated code sees it and asks the runtime
+  /// before it writes.
+  static constexpr int64_t stampedBit = int64_t(1) << 62;
+
   Storage *storage = nullptr;
 };
 

@@ -34,7 +34,17 @@ static int64_t bytesFor(int64_t count, int64_t itemBytes) {
 /// Keeps its pool alive, because a result may outlive its engine.
 struct Pool::Block : Buffer::Storage {
   explicit Block(Pool &pool) : pool(pool.shared_from_this()) {}
-  ~Block() override { pool->live -= chargedBytes; }
+  ~Block() override {
+    pool->live -= chargedBytes;
+    if (isKey)
+      pool->cache.forget(stamp);
+  }
+
+  void dropStamp() override {
+    if (isKey.exchange(false))
+      pool->cache.forget(stamp);
+    stamp = 0;
+  }
 
   void charge(int64_t bytes) override {
     if (bytes <= chargedBytes)
@@ -104,6 +114,7 @@ struct Pool::MappedBlock : Block {
     isFresh = true;
     mapping = Mapping::make(bytes);
     if (!mapping.data) {
+      pool->cache.clear();
       pool->trimIdle(-1);
       mapping = Mapping::make(bytes);
     }
@@ -168,6 +179,8 @@ int64_t Pool::limit() {
 /// The system grants more than it has and kills whoever then uses it, so the
 /// refusal has to come from here.
 void Pool::checkRoomFor(int64_t bytes) {
+  if (live + bytes > limit())
+    cache.clear();
   int64_t inUse = live;
   int64_t spare = limit() - inUse - bytes;
   if (spare < 0)
@@ -185,6 +198,7 @@ void Pool::checkRoomFor(int64_t bytes) {
 void Pool::checkMachineHas(int64_t bytes) {
   int64_t stretch = limit() / 64;
   if (availableMemory() < bytes + stretch) {
+    cache.clear();
     trimIdle(-1);
     if (int64_t available = availableMemory(); available < bytes + stretch)
       refuse(bytes, 1,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/memory/Buffer.h"
+#include "runtime/memory/Cache.h"
 #include "runtime/system/Memory.h"
 
 #include <memory>
@@ -31,6 +31,11 @@ public:
   int64_t peakBytes() const { return peak; }
   /// The sum of all that was ever charged.
   int64_t allocatedBytes() const { return allocated; }
+
+  /// How much the cache may hold.
+  int64_t cacheBudget() { return limit() / 8; }
+  /// It is cleared before any request is refused.
+  Cache cache;
 
 private:
   struct Block;

@@ -3,9 +3,11 @@
 #include "runtime/context/Copy.h"
 #include "runtime/operations/Permute.h"
 #include "runtime/operations/Transpose.h"
+#include "runtime/reuse/Reuse.h"
 #include "runtime/tensor/Walk.h"
 
 #include <algorithm>
+#include <numeric>
 
 using namespace halley::runtime;
 
@@ -74,7 +76,7 @@ class Converter {
 public:
   Converter(Context &context, const Tensor &source, const TensorType &type,
             const int64_t *from)
-      : context(context), source(source), type(type),
+      : context(context), source(source), type(type), from(from),
         count(source.values.length) {
     const auto &stored = source.type.dimensions;
     for (int level = 0; level < type.rank; ++level) {
@@ -96,7 +98,50 @@ public:
     return suitsCountingSort() ? transpose() : sort();
   }
 
+  /// On a pattern that it has met before, it only moves the values.
+  TensorRef convertOrRefill() {
+    bool sharesAll = keepsOrder && likeLevels(source.type, type) == type.rank;
+    if (sharesAll || isDense(type) || isDense(source.type) || !context.reuses())
+      return convert();
+    Reuse reuse(context, nullptr, type, sizes.data());
+    reuse.dependOnPattern(source);
+    reuse.dependOn(source.type.encode());
+    for (int dimension = 0; dimension < type.rank; ++dimension)
+      reuse.dependOn(from[dimension]);
+    auto make = [&] { return convert(); };
+    auto record = [&](const Tensor &result) {
+      return keepsOrder || result.entryCount() != count || count > INT32_MAX
+                 ? Tape()
+                 : Tape{count, origins()};
+    };
+    auto refill = [&](Tensor &result, const Tape &tape) {
+      if (tape.rows)
+        result.setValues(gatherWords(context, source.valueWords(),
+                                     tape.rows.as<std::int32_t>(), count));
+      else if (keepsOrder && result.entryCount() == count)
+        result.setValues(source.valuesBuffer());
+      return bool(result.valuesBuffer());
+    };
+    return reuse.result({make, record, refill});
+  }
+
 private:
+  /// The source's position for each of the result's, found by converting those.
+  Buffer origins() const {
+    auto numbered = [](TensorType type) {
+      type.element = {ElementKind::Integer, sizeof(std::int32_t)};
+      return type;
+    };
+    TensorRef positions = Tensor::make(numbered(source.type), source.sizes);
+    positions->shareLevels(source, source.rank());
+    positions->setValues(context.allocate(count, sizeof(std::int32_t)));
+    auto *first = positions->valueWords().as<std::int32_t>();
+    std::iota(first, first + count, 0);
+    return Converter(context, *positions, numbered(type), from)
+        .convert()
+        ->valuesBuffer();
+  }
+
   TensorRef toDense() {
     TensorRef target = Tensor::make(type, sizes.data());
     if (keepsOrder && count == target->entryCount())
@@ -174,6 +219,7 @@ private:
   Context &context;
   const Tensor &source;
   const TensorType type;
+  const int64_t *from;
   const int64_t count;
   Coordinates sizes{};
   /// For each level of the result, the source's level for the same dimension.
@@ -189,7 +235,7 @@ HalleyTensor *halley_convert(HalleyContext *opaque, HalleySite site,
   Context &context = Context::enter(opaque, site);
   return context.adopt(
       Converter(context, Tensor::of(source), TensorType::decode(type), from)
-          .convert());
+          .convertOrRefill());
 }
 
 HalleyTensor *halley_shift(HalleyContext *opaque, HalleySite site,

@@ -1,5 +1,7 @@
 #include "runtime/support/Fold.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -59,10 +61,30 @@ void applyToArrays(void *totals, const void *partial, int64_t count) {
   }
 }
 
+/// The runs' lengths are hard to predict, so no branch depends on them.
+template <class T, Fold fold, class Total>
+Bits applyToRuns(const Bits *carried, const std::int32_t *places,
+                 const void *values, int64_t count, void *results) {
+  // Unlike 0, -0 changes no number that is added to it.
+  constexpr Total start =
+      fold == Fold::Add ? -Total(0) : identityOf<Total, fold>();
+  std::array<Total, Folder::longestRuns> totals;
+  int64_t first = places[0], used = places[count - 1] - first + 1;
+  std::fill_n(totals.begin(), used, start);
+  if (carried)
+    totals[0] = fromBits<Total>(*carried);
+  for (int64_t at = 0; at < count; ++at) {
+    Total &total = totals[places[at] - first];
+    total = apply<Total, fold>(total, static_cast<const T *>(values)[at]);
+  }
+  std::copy_n(totals.begin(), used, static_cast<T *>(results) + first);
+  return toBits(totals[used - 1]);
+}
+
 template <class T, Fold fold, class Total = T> Folder folderOn() {
   return {toBits(identityOf<T, fold>()), fold == Fold::And || fold == Fold::Or,
-          applyToPair<T, fold>, applyToAll<T, fold, Total>,
-          applyToArrays<T, fold>};
+          applyToPair<T, fold>,          applyToAll<T, fold, Total>,
+          applyToArrays<T, fold>,        applyToRuns<T, fold, Total>};
 }
 
 template <Fold fold> Folder folderOn(Element element) {

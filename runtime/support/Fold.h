@@ -28,6 +28,13 @@ struct Folder {
   /// Folds a part's accumulators into `totals`. One that still holds the
   /// identity changes nothing, which matters for `any`: it has no true one.
   void (*merge)(void *totals, const void *partial, int64_t count);
+
+  static constexpr int64_t longestRuns = 1024;
+  /// Folds so many `values` at most into `results`, at `places` that rise by 0
+  /// or 1, as `alone` and `all` would. Gives the last running total, which is
+  /// `carried` into the next call if that starts at the same place.
+  Bits (*runs)(const Bits *carried, const std::int32_t *places,
+               const void *values, int64_t count, void *results);
 };
 
 } // namespace halley::runtime

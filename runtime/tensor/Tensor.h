@@ -33,6 +33,8 @@ struct Recipe {
   HalleyLaunch launch;
   Bits fill;
   Fold fold;
+  /// If set, it counts the entries that are made.
+  std::shared_ptr<std::atomic<int64_t>> tally;
 };
 
 /// Its arrays are set level by level, pos before crd, and then the values,

@@ -81,7 +81,7 @@ HalleyTensor *assemble(HalleyContext *context, HalleyKernel *kernel,
       1};
   return halley_assemble(
       context, 0, &launch, type, std::array{shape.rows, shape.columns}.data(),
-      fill.data(), kernel == gather, any, nullptr, 0, INT64_MAX);
+      fill.data(), kernel == gather, any, nullptr, 0, INT64_MAX, nullptr);
 }
 
 void assembleAndConvert(HalleyContext *context, const HalleySlot *,

@@ -1,0 +1,80 @@
+#include "passes/loops/Phases.h"
+
+#include "passes/loops/KernelEmitter.h"
+
+using namespace mlir;
+
+namespace halley {
+
+using rt::Phase;
+
+/// An absent cursor is on the tape as -1.
+static void emitReplay(Frame &frame, it::KernelOp kernel, Span rows,
+                       const ReusePlan &plan) {
+  auto tape = rt::TapeOp::create(frame, Frame::arrayOf(frame.getI32Type()),
+                                 Frame::arrayOf(kernel.getFill().getType()));
+  frame.countedLoop(rows.begin, rows.end, {}, [&](Value row, ValueRange) {
+    Value first = frame.mul(row, frame.index(plan.rowLength));
+    DenseMap<Value, Value> numbers;
+    for (auto [place, column] : llvm::enumerate(plan.columns)) {
+      numbers[column] = frame.loadIndex(
+          tape.getRows(), frame.add(first, static_cast<int64_t>(place)));
+      frame.bind(column, numbers[column]);
+    }
+    auto load = [&](Value tensor, Value position) {
+      return frame.load(frame.array(tensor, rt::ArrayKind::Values), position);
+    };
+    for (Operation *step : plan.steps)
+      llvm::TypeSwitch<Operation *>(step)
+          .Case([&](it::PresentOp op) {
+            frame.bind(op.getResult(),
+                       frame.atMost(frame.index(0),
+                                    numbers[plan.columnOf(op.getCursor())]));
+          })
+          .Case([&](it::LoadOp op) {
+            frame.bind(op.getResult(),
+                       load(op.getTensor(),
+                            frame.max(numbers[plan.columnOf(op.getCursor())],
+                                      frame.index(0))));
+          })
+          .Case([&](it::GatherOp op) {
+            frame.bind(op.getResult(),
+                       load(op.getTensor(), frame.lookUp(op.getPosition())));
+          })
+          .Default([&](Operation *op) { frame.cloneOp(*op); });
+    frame.store(frame.lookUp(kernel.getWrite().getValue()), tape.getValues(),
+                row);
+    return Values();
+  });
+}
+
+void emitPhases(Frame &frame, it::KernelOp kernel, Span part,
+                const ReusePlan &plan) {
+  SmallVector<Phase> phases;
+  if (plan.refill == rt::Refill::Workspace)
+    phases.push_back(Phase::Refill);
+  if (plan.rowLength > 0)
+    phases.push_back(Phase::Replay);
+  if (plan.rowLength > 0 && plan.repeats)
+    phases.push_back(Phase::Record);
+
+  auto emit = [&](Phase phase) {
+    if (phase == Phase::Replay)
+      emitReplay(frame, kernel, part, plan);
+    else
+      KernelEmitter(frame, kernel, part, phase, &plan).emit();
+    return Values();
+  };
+  std::function<Values(ArrayRef<Phase>)> choose = [&](ArrayRef<Phase> others) {
+    if (others.empty())
+      return emit(Phase::Usual);
+    Value isDue =
+        rt::InPhaseOp::create(frame, frame.getI1Type(), others.front());
+    return frame.branch(
+        frame.negate(isDue), [&] { return choose(others.drop_front()); },
+        [&] { return emit(others.front()); });
+  };
+  choose(phases);
+}
+
+} // namespace halley
