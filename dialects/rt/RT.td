@@ -444,9 +444,9 @@ def RT_WorkspaceAddOp : RT_PartOp<"workspace_add"> {
 }
 
 def RT_InPhaseOp : RT_PartOp<"in_phase"> {
-  let summary = "Whether this call of the kernel is to do one of its other jobs";
+  let summary = "Whether this call of the kernel is to do a certain one of its jobs";
   let description = [{
-    They compute only the values of a result whose pattern is known. A *tape*
+    All but the `usual` one serve to compute only the values of a result whose pattern is known. A *tape*
     has a row of `columns` numbers for each write: the positions and
     coordinates that its value comes from.
 

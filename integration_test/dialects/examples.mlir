@@ -174,6 +174,9 @@ rt.kernel @part(%begin: index, %end: index, %crd: memref<?xi32> {rt.crd = 0}, %n
   %dense:4 = rt.workspace : i1, memref<?xf64>, memref<?xi64>, memref<?xi8>
   rt.workspace_add %x at %j : f64
   rt.drain beneath[%i]
+  %replays = rt.in_phase replay
+  rt.record[%n] at[%i, %j]
+  %tape:2 = rt.tape : memref<?xi32>, memref<?xf64>
   rt.collect %x at[%i, %j] : f64
   %exists, %table = rt.table 0[%n] : memref<?xi8>
   rt.return

@@ -39,6 +39,12 @@ static void markReuse(it::KernelOp kernel) {
     return;
   kernel.setReuse(mayRepeat(kernel) ? it::Reuse::History : it::Reuse::Operands);
   ReusePlan plan(kernel);
+  // A replay must give even a zero the same sign.
+  for (Operation *step : plan.steps)
+    if (auto real = dyn_cast<arith::ArithFastMathInterface>(step))
+      step->setAttr(real.getFastMathAttrName(),
+                    arith::FastMathFlagsAttr::get(step->getContext(),
+                                                  arith::FastMathFlags::none));
   if (plan.isEntrywise)
     explain(
         kernel.getLoc(),

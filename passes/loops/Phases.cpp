@@ -50,7 +50,7 @@ static void emitReplay(Frame &frame, it::KernelOp kernel, Span rows,
 
 void emitPhases(Frame &frame, it::KernelOp kernel, Span part,
                 const ReusePlan &plan) {
-  SmallVector<Phase> phases;
+  SmallVector<Phase> phases = {Phase::Usual};
   if (plan.refill == rt::Refill::Workspace)
     phases.push_back(Phase::Refill);
   if (plan.rowLength > 0)
@@ -65,14 +65,14 @@ void emitPhases(Frame &frame, it::KernelOp kernel, Span part,
       KernelEmitter(frame, kernel, part, phase, &plan).emit();
     return Values();
   };
-  std::function<Values(ArrayRef<Phase>)> choose = [&](ArrayRef<Phase> others) {
-    if (others.empty())
-      return emit(Phase::Usual);
+  std::function<Values(ArrayRef<Phase>)> choose = [&](ArrayRef<Phase> left) {
     Value isDue =
-        rt::InPhaseOp::create(frame, frame.getI1Type(), others.front());
+        left.size() == 1
+            ? frame.truth(true)
+            : rt::InPhaseOp::create(frame, frame.getI1Type(), left.front());
     return frame.branch(
-        frame.negate(isDue), [&] { return choose(others.drop_front()); },
-        [&] { return emit(others.front()); });
+        isDue, [&] { return emit(left.front()); },
+        [&] { return choose(left.drop_front()); });
   };
   choose(phases);
 }

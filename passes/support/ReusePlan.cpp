@@ -188,6 +188,7 @@ ReusePlan::ReusePlan(it::KernelOp kernel) {
     rowLength = static_cast<int64_t>(llvm::PowerOf2Ceil(rowLength));
   } else if (refill != rt::Refill::Appended) {
     columns.clear();
+    steps.clear();
     rowLength = 0;
   }
   if (repeats)

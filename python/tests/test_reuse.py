@@ -18,7 +18,8 @@ def matrix(seed, format="CSR", dtype="f8"):
 
 
 def with_new_values(tensor, step):
-    return hl.eval("B[i, j] = A[i, j] .* sin(s * A[i, j])", A=tensor, s=tensor.dtype.type(step + 1))
+    statement = "B[i, j] = (A[i, j] > 0.1) .* A[i, j] .* sin(s * (A[i, j] - 0.3))"
+    return hl.eval(statement, A=tensor, s=tensor.dtype.type(step + 1))
 
 
 def share_indices(a, b):
