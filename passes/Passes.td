@@ -215,11 +215,11 @@ def Flatten : Halley_Pass<"it-flatten"> {
 }
 
 def Tabulate : Halley_Pass<"it-tabulate"> {
-  let summary = "Looks coordinates up in a table of a fibre that is intersected often";
+  let summary = "Looks coordinates up in a table of a fibre that is met often";
   let description = [{
     In an intersection of two levels, marks as `tabulated` the one that changes
     with the outer loop at most. The kernel chooses between the table and
-    galloping as it runs.
+    galloping as it runs. An `it.locate` in such a level gets a table too.
   }];
 }
 
@@ -228,6 +228,14 @@ def MarkReuse : Halley_Pass<"it-mark-reuse"> {
   let description = [{
     Sets `reuse` on each kernel that assembles a sparse result: `history` if it
     may run again, and otherwise `operands`.
+  }];
+}
+
+def MarkUniform : Halley_Pass<"it-mark-uniform"> {
+  let summary = "Lets a loop that repeats skip values that are all the same";
+  let description = [{
+    In a kernel that may run again and stores at known positions, marks as
+    `uniform` the load from the fibres that the outer loop walks.
   }];
 }
 

@@ -68,6 +68,7 @@ static void addTrees(OpPassManager &pm, const PipelineOptions &options) {
     pm.addPass(createFlatten());
     pm.addPass(createTabulate());
     pm.addPass(createMarkReuse());
+    pm.addPass(createMarkUniform());
   }
 }
 

@@ -325,6 +325,9 @@ struct HalleyReuse {
   std::int64_t columns;
 };
 
+/// 1 if the values are known to have all the same bits, and otherwise 0.
+std::int64_t halley_is_uniform(HalleyContext *, HalleySite, HalleyTensor *);
+
 /// For parts that store to places of their own.
 void halley_launch(HalleyContext *, HalleySite, const HalleyLaunch *);
 

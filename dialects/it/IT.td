@@ -267,16 +267,19 @@ def IT_LocateOp : IT_Op<"locate", [Pure, IT_Descends]> {
   let summary = "Finds one coordinate, below `size`, in a cursor's next level";
   let description = [{
     A dense level's position is computed, and any other level is searched. The
-    result is absent if the coordinate, or the parent, is.
+    result is absent if the coordinate, or the parent, is. `table` is the same
+    level, `tabulated`.
 
     ```mlir
     %at = it.locate %top[%i < %m] : <<f64, [D, CU]>, 0>
     ```
   }];
-  let arguments = (ins IT_Cursor:$parent, Index:$coordinate, Index:$size);
+  let arguments = (ins IT_Cursor:$parent, Index:$coordinate, Index:$size,
+                       Optional<IT_Domain>:$table);
   let results = (outs IT_Cursor:$result);
-  let assemblyFormat =
-      "$parent `[` $coordinate `<` $size `]` attr-dict `:` type($parent)";
+  let assemblyFormat = [{
+    $parent `[` $coordinate `<` $size `]` (`in` $table^)? attr-dict `:` type($parent)
+  }];
   let hasVerifier = 1;
 }
 
@@ -332,15 +335,17 @@ def IT_LoadOp : IT_Op<"load", [Pure, TA_ElementOf<"tensor", "result">]> {
   let summary = "A tensor's value at a cursor, or any number if that is absent";
   let description = [{
     The cursor may be that of another tensor with the same pos and crd arrays.
+    If `uniform`, the kernel has a second form, for when all the values are the same.
 
     ```mlir
     %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
     ```
   }];
-  let arguments = (ins TA_Tensor:$tensor, IT_Cursor:$cursor);
+  let arguments = (ins TA_Tensor:$tensor, IT_Cursor:$cursor, UnitAttr:$uniform);
   let results = (outs TA_Number:$result);
-  let assemblyFormat =
-      "$tensor `[` $cursor `]` attr-dict `:` type($tensor) `,` type($cursor)";
+  let assemblyFormat = [{
+    $tensor `[` $cursor `]` (`uniform` $uniform^)? attr-dict `:` type($tensor) `,` type($cursor)
+  }];
   let hasVerifier = 1;
 }
 
@@ -394,15 +399,16 @@ def IT_LevelOp : IT_DomainOp<"level"> {
   let summary = "The coordinates that a cursor's next level stores";
   let description = [{
     If `tabulated`, they may be entered here into a table, in which the loops
-    that intersect them again and again look them up.
+    that intersect or search them again and again look them up.
 
     ```mlir
     %row = it.level %at : <<f64, [D, CU]>, 1>
     ```
   }];
   let arguments = (ins IT_Cursor:$parent, UnitAttr:$tabulated);
-  let assemblyFormat =
-      "$parent (`tabulated` $tabulated^)? attr-dict `:` type($parent)";
+  let assemblyFormat = [{
+    $parent (`tabulated` $tabulated^)? attr-dict `:` type($parent)
+  }];
   let extraClassDeclaration = [{
     /// The type of the cursor that a loop over this level binds.
     CursorType getCursorType() { return getParent().getType().child(); }

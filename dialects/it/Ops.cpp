@@ -191,6 +191,10 @@ static LogicalResult verifyDescends(Operation *op, CursorType parent) {
 LogicalResult LocateOp::verify() {
   if (getParent().getDefiningOp<SpanOp>())
     return emitOpError("cannot search several fibres at once");
+  if (Value table = getTable())
+    if (auto level = table.getDefiningOp<LevelOp>();
+        !level || !level.getTabulated() || level.getParent() != getParent())
+      return emitOpError("needs a table of its own level");
   return verifyDescends(*this, getParent().getType());
 }
 

@@ -150,6 +150,20 @@ def RT_SettleOp : RT_Op<"settle"> {
   let assemblyFormat = "$tensor (`through` $last^)? attr-dict `:` type($tensor)";
 }
 
+def RT_IsUniformOp : RT_Op<"is_uniform"> {
+  let summary = "Whether a tensor's values are known to have all the same bits";
+  let description = [{
+    That is found out only for many values, and once they have been asked about before.
+
+    ```mlir
+    %same = rt.is_uniform %A : <f64, [D, CU]>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$tensor);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
+}
+
 def RT_ArrayOp : RT_Op<"array", [Pure,
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let summary = "A level's pos or crd array, or a tensor's values";

@@ -16,11 +16,6 @@ namespace halley {
 #define GEN_PASS_DEF_MARKREUSE
 #include "passes/Passes.h.inc"
 
-static bool mayRepeat(it::KernelOp kernel) {
-  return kernel->getParentOfType<LoopLikeOpInterface>() ||
-         kernel->getParentOfType<func::FuncOp>().getName() != "main";
-}
-
 /// A product that is made in strips is worth holding whole only so that its
 /// user's pattern is known too.
 static bool helpsItsUser(it::KernelOp deferred) {

@@ -42,6 +42,12 @@ static void addQueries(Lowerings &lowerings) {
                e.getI64Type());
     return {e.view(op.getType(), data, length)};
   });
+  lowerings.add<rt::IsUniformOp>([](Emitter &e, auto, auto in) -> Results {
+    return {LLVM::TruncOp::create(e, e.getI1Type(),
+                                  e.callWithContext("halley_is_uniform",
+                                                    e.getI64Type(),
+                                                    in.getTensor()))};
+  });
   lowerings.add<rt::SeekOp>([](Emitter &e, auto op, auto in) -> Results {
     bool isWide = op.getCrd().getType().getElementType().isInteger(64);
     Value crd = MemRefDescriptor(in.getCrd()).alignedPtr(e, e.getLoc());

@@ -42,6 +42,9 @@ void KernelEmitter::emitOp(Operation &op) {
       .Case([&](it::LocateOp locate) {
         Value coordinate = frame.lookUp(locate.getCoordinate());
         Cursor parent = cursors[locate.getParent()];
+        if (Value table = locate.getTable())
+          return define(tables.locate(table.getDefiningOp<it::LevelOp>(),
+                                      Level(frame, parent), coordinate));
         // The first level's size would only be multiplied by zero.
         define(Level(frame, parent)
                    .locate(coordinate, parent.depth == 0
@@ -63,6 +66,8 @@ void KernelEmitter::emitOp(Operation &op) {
         frame.bind(present.getResult(), cursors[present.getCursor()].present);
       })
       .Case([&](it::LoadOp load) {
+        if (uniformValue && load.getUniform())
+          return frame.bind(load.getResult(), uniformValue);
         Value values = frame.array(load.getTensor(), rt::ArrayKind::Values);
         frame.bind(load.getResult(),
                    frame.load(values, cursors[load.getCursor()].position));

@@ -17,6 +17,9 @@ public:
   /// Gives the result of a scalar kernel, and otherwise null.
   mlir::Value emit();
 
+  /// If set, it stands for what the `uniform` load gives.
+  mlir::Value uniformValue;
+
 private:
   void emitBlock(mlir::Block &block);
   void emitOp(mlir::Operation &op);

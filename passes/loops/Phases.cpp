@@ -1,6 +1,7 @@
 #include "passes/loops/Phases.h"
 
 #include "passes/loops/KernelEmitter.h"
+#include "passes/support/Statement.h"
 
 using namespace mlir;
 
@@ -48,8 +49,30 @@ static void emitReplay(Frame &frame, it::KernelOp kernel, Span rows,
   });
 }
 
+/// Emits the loops twice: as they are, and with one value in place of `load`.
+static void emitIfUniform(Frame &frame, it::KernelOp kernel, Span part,
+                          it::LoadOp load) {
+  OpBuilder caller(kernel);
+  Value isUniform = frame.lookUp(rt::IsUniformOp::create(
+      caller, kernel.getLoc(), caller.getI1Type(), load.getTensor()));
+  auto emit = [&](Value value) {
+    KernelEmitter emitter(frame, kernel, part);
+    emitter.uniformValue = value;
+    emitter.emit();
+    return Values();
+  };
+  Value values = frame.array(load.getTensor(), rt::ArrayKind::Values);
+  frame.branch(
+      frame.negate(isUniform), [&] { return emit({}); },
+      [&] { return emit(frame.load(values, frame.index(0))); });
+}
+
 void emitPhases(Frame &frame, it::KernelOp kernel, Span part,
                 const ReusePlan &plan) {
+  for (it::LoadOp load : opsIn<it::LoadOp>(kernel))
+    if (load.getUniform())
+      return emitIfUniform(frame, kernel, part, load);
+
   SmallVector<Phase> phases = {Phase::Usual};
   if (plan.refill == rt::Refill::Workspace)
     phases.push_back(Phase::Refill);

@@ -1,4 +1,4 @@
-// The jobs of a kernel whose result's pattern may be known; see rt.in_phase.
+// The forms of a kernel that may repeat; see rt.in_phase and rt.is_uniform.
 #pragma once
 
 #include "passes/loops/Levels.h"

@@ -6,10 +6,16 @@ using namespace mlir;
 
 namespace halley {
 
-static it::ForOp loopOver(Value domain) {
-  Operation *user = *domain.user_begin();
-  return isa<it::ForOp>(user) ? cast<it::ForOp>(user)
-                              : loopOver(user->getResult(0));
+/// The size of the level's dimension, and the cursor that the table gives.
+static std::pair<Value, Value> useOf(it::LevelOp level) {
+  Operation *user = *level->user_begin();
+  if (auto locate = dyn_cast<it::LocateOp>(user))
+    return {locate.getSize(), locate};
+  while (!isa<it::ForOp>(user))
+    user = *user->user_begin();
+  auto loop = cast<it::ForOp>(user);
+  bool isFirst = it::levelsOf(loop.getDomain()).front() == level;
+  return {loop.getSize(), loop.getCursors()[isFirst ? 0 : 1]};
 }
 
 std::optional<Table> Tables::of(it::LevelOp op) const {
@@ -20,9 +26,8 @@ std::optional<Table> Tables::of(it::LevelOp op) const {
 Table Tables::request(it::LevelOp op, Value size) {
   if (std::optional<Table> known = of(op))
     return *known;
-  it::ForOp loop = loopOver(op);
-  bool isFirst = it::levelsOf(loop.getDomain()).front() == op;
-  bool needsPositions = !loop.getCursors()[isFirst ? 0 : 1].use_empty();
+  bool needsPositions =
+      !llvm::all_of(useOf(op).second.getUsers(), llvm::IsaPred<it::PresentOp>);
   Type slot = needsPositions ? op.getCursorType().getFormat().getIndexType()
                              : frame.getI8Type();
   rt::TableOp table;
@@ -49,7 +54,7 @@ Values Tables::fill(Table table, const Level &level, bool clears) {
 /// A table that no loop changes is filled once per thread, which the slot past
 /// its last coordinate records.
 void Tables::open(it::LevelOp op, const Level &level) {
-  Value size = frame.lookUp(loopOver(op).getSize());
+  Value size = frame.lookUp(useOf(op).first);
   Table table = request(op, size);
   auto enter = [&] { return fill(table, level, /*clears=*/false); };
   frame.branch(table.exists, [&] {
@@ -59,6 +64,22 @@ void Tables::open(it::LevelOp op, const Level &level) {
     frame.store(frame.index(1), table.slots, size);
     return frame.branch(frame.equal(isFilled, frame.index(0)), enter);
   });
+}
+
+Cursor Tables::locate(it::LevelOp op, const Level &level, Value coordinate) {
+  Table table = tables.at(op);
+  Value slot =
+      frame
+          .branch(
+              table.exists,
+              [&] { return Values{frame.loadIndex(table.slots, coordinate)}; },
+              [&] {
+                Cursor found = level.locate(coordinate, {});
+                return Values{frame.countIf(found.position, found.present)};
+              })
+          .front();
+  return level.at(frame.add(slot, -1), {}, coordinate,
+                  frame.less(frame.index(0), slot));
 }
 
 void Tables::close(it::LevelOp op, const Level &level) {

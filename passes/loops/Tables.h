@@ -20,6 +20,8 @@ public:
   void open(it::LevelOp op, const Level &level);
   /// Takes them out again, which costs less than clearing the table.
   void close(it::LevelOp op, const Level &level);
+  /// Searches the level if there is no table.
+  Cursor locate(it::LevelOp op, const Level &level, mlir::Value coordinate);
   /// Empty unless `op` has been opened.
   std::optional<Table> of(it::LevelOp op) const;
 

@@ -11,7 +11,6 @@
 #include "passes/support/Explain.h"
 #include "passes/support/Presence.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
@@ -85,8 +84,7 @@ private:
   template <typename Op>
   Op create(Type type, const Network &network, ArrayRef<Index> levels);
   Value finish(Term root, bool isGrouped);
-  Value choose(Value condition, function_ref<Value()> first,
-               function_ref<Value()> second);
+
   Value emitRepeats(const Network &network);
 
   StringAttr nextLabel() {
@@ -287,18 +285,6 @@ Value NetworkFinder::finish(Term root, bool isGrouped) {
   return emitStatement(builder, changed);
 }
 
-Value NetworkFinder::choose(Value condition, function_ref<Value()> first,
-                            function_ref<Value()> second) {
-  auto branch = scf::IfOp::create(builder, statement.loc, statement.type,
-                                  condition, /*withElseRegion=*/true);
-  OpBuilder::InsertionGuard guard(builder);
-  builder.setInsertionPointToEnd(branch.thenBlock());
-  scf::YieldOp::create(builder, statement.loc, first());
-  builder.setInsertionPointToEnd(branch.elseBlock());
-  scf::YieldOp::create(builder, statement.loc, second());
-  return branch.getResult(0);
-}
-
 /// Whether one walk of a factor reads all the others, as in `C[p[e], q[e]] +=
 /// x[e]`.
 static bool isPlainScatter(const Network &opened) {
@@ -353,8 +339,8 @@ Value NetworkFinder::rewrite() {
     opened.simplify();
     bool isAbsenceZero =
         statement.valueOfAbsence() == ta::numberAttr(statement.root->type, 0);
-    return choose(
-        repeats,
+    return emitChoice(
+        builder, statement, repeats,
         [&] {
           return finish(run(opened, statement.root, isAbsenceZero),
                         /*isGrouped=*/false);
@@ -378,8 +364,9 @@ Value NetworkFinder::rewrite() {
   Term grouped = pool.rewrite(statement.root, [&](Term term) {
     return term == product ? written.grouped() : term;
   });
-  return choose(
-      keepsOrder, [&] { return finish(grouped, /*isGrouped=*/true); },
+  return emitChoice(
+      builder, statement, keepsOrder,
+      [&] { return finish(grouped, /*isGrouped=*/true); },
       [&] { return finish(withNetworks(), /*isGrouped=*/false); });
 }
 

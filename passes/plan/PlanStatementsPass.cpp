@@ -9,7 +9,6 @@
 #include "passes/Passes.h"
 #include "passes/plan/Direction.h"
 #include "passes/plan/Hoisting.h"
-#include "passes/plan/Memory.h"
 #include "passes/plan/Search.h"
 #include "passes/plan/Services.h"
 #include "passes/support/Explain.h"
@@ -78,18 +77,13 @@ Term PlanEmitter::accessTo(Term planned) {
 static Value emitEither(OpBuilder &builder, TermPool &pool,
                         const Statement &statement, const Plan &usual,
                         const Plan &other, Value condition) {
-  Location loc = statement.loc;
-  auto arm = [&](const Plan &plan, bool isPinned) {
-    return [&, isPinned](OpBuilder &inside, Location) {
-      scf::YieldOp::create(
-          inside, loc,
-          PlanEmitter(inside, pool, statement, isPinned).emit(plan.statement));
-    };
+  auto emit = [&](const Plan &plan, bool isPinned) {
+    return PlanEmitter(builder, pool, statement, isPinned).emit(plan.statement);
   };
-  return scf::IfOp::create(builder, loc, condition,
-                           arm(other, /*isPinned=*/true),
-                           arm(usual, /*isPinned=*/false))
-      .getResult(0);
+  return emitChoice(
+      builder, statement, condition,
+      [&] { return emit(other, /*isPinned=*/true); },
+      [&] { return emit(usual, /*isPinned=*/false); });
 }
 
 namespace {
@@ -129,18 +123,22 @@ struct PlanStatements : impl::PlanStatementsBase<PlanStatements> {
                           emitIsCheaper(builder, opposite, best));
       }
     }
-    if (Term product = findWholeProduct(best.statement)) {
+    Shape shape(statement);
+    for (Doubt doubt : allDoubts) {
+      Term cause = findCause(doubt, best.statement, shape);
+      if (!cause || (!optimize && doubt != Doubt::WholeProduct))
+        continue;
       Search again(builder.getBlock(), statement, pool, optimize, mayHoist);
-      again.sparesMemory = true;
-      if (Plan lean = again.plan(statement);
-          !findWholeProduct(lean.statement)) {
-        explain(
-            statement.loc,
-            "{0}: its dense product is held whole, unless that turns out large",
-            statement.label.empty() ? "scalar" : statement.label.getValue());
-        return emitEither(builder, pool, statement, best, lean,
-                          emitIsTooLarge(builder, product, statement));
-      }
+      again.shun(doubt);
+      Plan other = again.plan(statement);
+      if (findCause(doubt, other.statement, shape))
+        continue;
+      explain(statement.loc, "{0}: {1}",
+              statement.label.empty() ? "scalar" : statement.label.getValue(),
+              describe(doubt));
+      return emitEither(
+          builder, pool, statement, best, other,
+          emitIsJustified(builder, doubt, cause, statement, pool));
     }
     return PlanEmitter(builder, pool, statement, /*isPinned=*/false)
         .emit(best.statement);

@@ -2,7 +2,6 @@
 
 #include "passes/plan/Cost.h"
 #include "passes/plan/Hoisting.h"
-#include "passes/plan/Memory.h"
 #include "passes/plan/Orders.h"
 #include "passes/plan/Services.h"
 #include "passes/sharing/OutputDomain.h"
@@ -17,7 +16,7 @@ using enum TermKind;
 
 /// What a copy costs, relatively, once it is hoisted out of a loop.
 static constexpr double hoistedShare = 1.0 / 50;
-/// A hint is obeyed, and memory spared, unless that would walk all the points
+/// A hint is obeyed, and a doubt heeded, unless that would walk all the points
 /// of a sparse matrix.
 static constexpr double againstHint = 1e4;
 
@@ -77,7 +76,7 @@ Plan Search::evaluate(Statement nest, const Choices &choices, bool maySpillRoot,
   for (Term access : accessesIn(nest.root))
     if (access->temporary)
       cost += access->temporary->plan.cost;
-  if (sparesMemory && findWholeProduct(nest))
+  if (shunned && findCause(*shunned, nest, shape))
     cost *= againstHint;
   return {std::move(nest), cost};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/plan/Contraction.h"
+#include "passes/plan/Doubts.h"
 #include "passes/plan/Spilling.h"
 #include "passes/support/Target.h"
 
@@ -24,8 +25,11 @@ public:
 
   Plan plan(Statement statement) { return plan(std::move(statement), true); }
 
-  /// Whether to shun the temporaries that Memory.h describes.
-  bool sparesMemory = false;
+  /// From now on it avoids what causes this doubt.
+  void shun(Doubt doubt) {
+    shunned = doubt;
+    shape.hasModestVectors = doubt == Doubt::SparseVector;
+  }
 
 private:
   /// A statement with one grouping of its root.
@@ -52,6 +56,7 @@ private:
   TermPool &pool;
   Shape shape;
   bool optimizes, mayHoist;
+  std::optional<Doubt> shunned;
   /// Terms that may still be visited. After that only first guesses are tried,
   /// so that huge statements compile in bounded time.
   int64_t budget = 30'000;

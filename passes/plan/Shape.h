@@ -33,6 +33,9 @@ public:
   /// Whether `term` tests for something that data hardly ever has.
   static bool isRare(Term term);
 
+  /// Whether a temporary vector may be dense even if it is not walkable.
+  bool hasModestVectors = false;
+
 private:
   struct Extent {
     double size, range;

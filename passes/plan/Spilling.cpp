@@ -16,6 +16,11 @@ using ta::LevelKind;
 /// A dense temporary may be this much larger than its entries.
 static constexpr double maxPadding = 16;
 
+bool isDenseMask(Term term) {
+  return term->is(Nonzero) && !term->isRare && !term->hasSparseAccess &&
+         !term->hasReduction;
+}
+
 /// A format that stores exactly the entries of `source`.
 ta::TensorType Spiller::sparseFormatFor(Term source, ArrayRef<Index> levels) {
   // A dense level would have the loops beneath it visit every point.
@@ -39,6 +44,12 @@ ta::TensorType Spiller::sparseFormatFor(Term source, ArrayRef<Index> levels) {
   return user->temporaryType(source->type, kinds);
 }
 
+/// BLAS may do it, but not under a mask.
+static bool isDenseProduct(Term term) {
+  return term->is(Reduce, ta::Operator::Add) && !term->hasSparseAccess &&
+         term->free.size() > 1;
+}
+
 /// The masks and sparse operands around `term` that have no other indices.
 /// Entries that they will pass over need not be computed.
 SmallVector<Term> Spiller::filtersFor(Term term) const {
@@ -53,6 +64,7 @@ SmallVector<Term> Spiller::filtersFor(Term term) const {
       addLimitingAccesses(limit, filters);
   llvm::erase_if(filters, [&](Term filter) {
     return !llvm::set_is_subset(filter->free, term->free) ||
+           (isDenseMask(filter) && isDenseProduct(term)) ||
            llvm::is_contained(own, filter);
   });
   return filters;
@@ -89,6 +101,9 @@ Term Spiller::smallerPresenceOf(Term term) {
 
 /// Whether a dense temporary would be about as large as the entries.
 bool Spiller::fitsDense(Term term, Term source, ArrayRef<Index> levels) {
+  if (shape.hasModestVectors && levels.size() == 1 && term->is(Reduce) &&
+      !Shape::isRare(term))
+    return true;
   return !term->is(Access) && !Shape::isRare(term) &&
          llvm::all_of(levels, [&](Index i) { return shape.isWalkable(i); }) &&
          shape.volume(levels) <= maxPadding * shape.entries(source, levels);
@@ -151,7 +166,8 @@ bool Spiller::isChosen(Term term, bool byDefault) {
 }
 
 /// Whether a dense subexpression is worth more than the load that would replace
-/// it, and is evaluated inside loops that it does not depend on.
+/// it, or keeps a product from BLAS, and is evaluated inside loops that it does
+/// not depend on.
 bool Spiller::isRepeatedWork(Term term) const {
   if (!term->isEverywhere || term->operands.empty() || term->hasReduction ||
       term->hasSparseAccess)
@@ -161,7 +177,8 @@ bool Spiller::isRepeatedWork(Term term) const {
     return access->free.size() == term->free.size();
   });
   return hasOperandAsLarge &&
-         (accesses.size() > 1 || ta::traitsOf(term->op).isCostly) &&
+         (accesses.size() > 1 || ta::traitsOf(term->op).isCostly ||
+          (isDenseProduct(user->root) && term->free.size() > 1)) &&
          llvm::any_of(term->free, [&](Index index) {
            return depths.lookup(index) > term->free.size();
          });
@@ -179,6 +196,9 @@ bool Spiller::isRereadWithStrides(Term access) const {
 
 /// With its filters, a temporary for this would be the statement over again.
 bool Spiller::isWholeStatement(Term term) const {
+  if (isDenseProduct(term) && term != user->root &&
+      !user->root->hasSparseAccess && filtersFor(term).empty())
+    return false;
   return term == withoutFilters(user->root) && !user->foldsLoops() &&
          term->free.size() == user->loops.size();
 }

@@ -14,6 +14,9 @@ struct Choices {
   llvm::SmallVector<Term> toggled;
 };
 
+/// Whether `term` filters by dense operands or coordinates, and is not rare.
+bool isDenseMask(Term term);
+
 class Spiller {
 public:
   /// Gives the planned temporary that computes a statement.

@@ -1,6 +1,7 @@
 // Lets ARGMAX and ARGMIN over a contracted index be pushed, as a product is.
 // They carry a value and a coordinate, so they could otherwise only be pulled,
-// and that would try every pair of a row and a column.
+// and that would try every pair of a row and a column. Along a long dense row,
+// the same split lets them run on vectors.
 //
 //   W[i, j] = ARGMAX(A[i, k] .* B[k, j])
 //   =>  M[i, j] = MAX(A[i, k] .* B[k, j])
@@ -19,6 +20,10 @@ namespace halley {
 
 using enum TermKind;
 using ta::Operator;
+
+static bool isArgReduction(Term term) {
+  return term->is(Reduce) && ta::traitsOf(term->op).givesCoordinate;
+}
 
 /// Whether no one sparse operand, inside or around `reduce`, has all the
 /// indices that decide where it has entries.
@@ -42,6 +47,26 @@ static bool isRepeatable(Term term) {
          llvm::all_of(term->operands, isRepeatable);
 }
 
+/// Whether it is cheap to read twice, and in order.
+static bool runsAlongRows(Term reduce) {
+  Term body = reduce->operand();
+  Index along = reduce->indices.front();
+  bool isCheap =
+      body->isEverywhere && !body->hasSparseAccess && !body->hasReduction;
+  walk(body, [&](Term term) {
+    isCheap &=
+        !ta::traitsOf(term->op).isCostly && !term->is(Gather) &&
+        !term->is(Random) &&
+        (!term->is(Access) ||
+         !llvm::is_contained(ArrayRef(term->indices).drop_back(), along));
+  });
+  return isCheap && isRepeatable(body) &&
+         llvm::any_of(accessesIn(body), [&](Term access) {
+           return haveSameIndices(access, body) &&
+                  llvm::all_of(access->indices, ta::isBoundIndex);
+         });
+}
+
 static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
                   TermPool &pool) {
   Term body = reduce->operand();
@@ -52,8 +77,11 @@ static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
           label);
   Operator extreme =
       reduce->op == Operator::Argmax ? Operator::Max : Operator::Min;
-  Term best = storeTerm(builder, pool.reduce(extreme, reduce->indices, body),
-                        label, statement, pool);
+  Term best = pool.reduce(extreme, reduce->indices, body);
+  // Such a row is long, and so has an extreme.
+  if (runsAlongRows(reduce) && !best->isEverywhere)
+    best = pool.full(best, pool.constant(ta::identityOf(extreme, body->type)));
+  best = storeTerm(builder, best, label, statement, pool);
   if (!isRepeatable(body))
     return pool.filtered(reduce, best);
   Term coordinate = pool.make(
@@ -64,17 +92,38 @@ static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
 
 static Value splitArgReductions(OpBuilder &builder, Statement &statement,
                                 TermPool &pool) {
+  auto emitSplitting = [&](function_ref<bool(Term)> isWanted) {
+    Statement changed = statement;
+    changed.root = pool.rewrite(statement.root, [&](Term term) {
+      return isArgReduction(term) && isWanted(term)
+                 ? split(builder, term, statement, pool)
+                 : term;
+    });
+    return changed.root == statement.root ? Value()
+                                          : emitStatement(builder, changed);
+  };
   SmallVector<Term> limits;
   addLimitingAccesses(statement.root, limits);
-  Term root = pool.rewrite(statement.root, [&](Term term) {
-    return term->is(Reduce) && ta::traitsOf(term->op).givesCoordinate &&
-                   joinsOperands(term, limits, pool)
-               ? split(builder, term, statement, pool)
-               : term;
+  if (statement.root->hasSparseAccess)
+    return emitSplitting(
+        [&](Term term) { return joinsOperands(term, limits, pool); });
+
+  constexpr int64_t longRow = 128;
+  Term dense = nullptr;
+  walk(statement.root, [&](Term term) {
+    if (isArgReduction(term) && runsAlongRows(term) &&
+        knownSizeOf(term->indices.front()).value_or(longRow) >= longRow)
+      dense = term;
   });
-  if (std::exchange(statement.root, root) == root)
+  if (!dense)
     return {};
-  return emitStatement(builder, statement);
+  Value isLong = builder.createOrFold<arith::CmpIOp>(
+      statement.loc, arith::CmpIPredicate::sge, sizeOf(dense->indices.front()),
+      arith::ConstantIndexOp::create(builder, statement.loc, longRow));
+  return emitChoice(
+      builder, statement, isLong,
+      [&] { return emitSplitting([&](Term term) { return term == dense; }); },
+      [&] { return emitStatement(builder, statement); });
 }
 
 namespace {

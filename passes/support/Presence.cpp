@@ -85,17 +85,19 @@ Term storeTerm(OpBuilder &builder, Term term, StringAttr label,
     }
   if (term->isEverywhere)
     kinds.assign(levels.size(), ta::LevelKind::D);
-  if (kinds.empty())
+  if (kinds.size() < levels.size())
     kinds = exactKindsFor(term, levels);
-  Value stored =
-      emitStatement(builder, {.loc = user.loc,
-                              .label = label,
-                              .type = user.temporaryType(term->type, kinds),
-                              .fill = ta::numberAttr(term->type, 0),
-                              .loops = levels,
-                              .levels = levels,
-                              .root = term});
-  return pool.access(label, stored, levels);
+  Value stored = emitStatement(
+      builder, {.loc = user.loc,
+                .label = label,
+                .type = levels.empty() ? term->type
+                                       : user.temporaryType(term->type, kinds),
+                .fill = ta::numberAttr(term->type, 0),
+                .loops = levels,
+                .levels = levels,
+                .root = term});
+  return levels.empty() ? pool.scalar(stored)
+                        : pool.access(label, stored, levels);
 }
 
 } // namespace halley

@@ -24,7 +24,7 @@ llvm::SmallVector<ta::LevelKind> exactKindsFor(Term term,
                                                llvm::ArrayRef<Index> levels);
 
 /// Emits a statement beside `user` that stores exactly the entries of `term`,
-/// and gives an access to its result.
+/// and gives what reads its result.
 Term storeTerm(mlir::OpBuilder &builder, Term term, mlir::StringAttr label,
                const Statement &user, TermPool &pool);
 

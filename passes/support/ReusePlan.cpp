@@ -6,6 +6,8 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -166,6 +168,11 @@ static void addDependences(ReusePlan &plan, it::KernelOp kernel) {
       reached.insert_range(value.getDefiningOp()->getOperands());
     }
   }
+}
+
+bool mayRepeat(it::KernelOp kernel) {
+  return kernel->getParentOfType<LoopLikeOpInterface>() ||
+         kernel->getParentOfType<func::FuncOp>().getName() != "main";
 }
 
 ReusePlan::ReusePlan(it::KernelOp kernel) {

@@ -9,6 +9,9 @@
 
 namespace halley {
 
+/// Whether it is in a loop, or in a function that a host may call again.
+bool mayRepeat(it::KernelOp kernel);
+
 struct ReusePlan {
   /// By the kernel's `reuse`. It is empty if that is missing.
   explicit ReusePlan(it::KernelOp kernel);

@@ -1,5 +1,7 @@
 #include "passes/support/Statement.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -275,6 +277,19 @@ Value emitStatement(OpBuilder &builder, const Statement &statement) {
   TermEmitter(OpBuilder(op), statement.loc)
       .emitBody(&body, statement.loops, statement.root);
   return op->getResult(0);
+}
+
+Value emitChoice(OpBuilder &builder, const Statement &statement,
+                 Value condition, function_ref<Value()> first,
+                 function_ref<Value()> second) {
+  auto branch = scf::IfOp::create(builder, statement.loc, statement.type,
+                                  condition, /*withElseRegion=*/true);
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToEnd(branch.thenBlock());
+  scf::YieldOp::create(builder, statement.loc, first());
+  builder.setInsertionPointToEnd(branch.elseBlock());
+  scf::YieldOp::create(builder, statement.loc, second());
+  return branch.getResult(0);
 }
 
 } // namespace halley

@@ -56,6 +56,13 @@ Statement readStatement(ta::StatementOp op, TermPool &pool);
 
 mlir::Value emitStatement(mlir::OpBuilder &builder, const Statement &statement);
 
+/// The result of `statement`, by the `first` way if `condition` holds at run
+/// time. Both ways emit through `builder`.
+mlir::Value emitChoice(mlir::OpBuilder &builder, const Statement &statement,
+                       mlir::Value condition,
+                       llvm::function_ref<mlir::Value()> first,
+                       llvm::function_ref<mlir::Value()> second);
+
 /// A Scalar term's number, as a value of the term's type.
 mlir::Value emitScalar(mlir::OpBuilder &builder, mlir::Location loc,
                        Term scalar);

@@ -67,8 +67,9 @@ TypedValue<it::CursorType> Scope::cursorOf(Term access) {
       break;
     Value &child = children[{cursor, coordinate}];
     if (!child)
-      child = it::LocateOp::create(*builder, loc, cursor, coordinate,
-                                   sizeOfLevel(access, level));
+      child =
+          it::LocateOp::create(*builder, loc, cursor, coordinate,
+                               sizeOfLevel(access, level), /*table=*/Value());
     cursor = child;
   }
   return cast<TypedValue<it::CursorType>>(cursor);

@@ -46,7 +46,7 @@ static bool hasFibreLoopInside(scf::ForOp loop) {
 /// Whether a long crd array jumps about, by a sample. Where neighbours are
 /// common, as in a stencil, what is gathered is in the cache already.
 static Value emitJumpsAbout(Value crd) {
-  constexpr int64_t samples = 32, leastNeighbours = 4, leastStride = 128;
+  constexpr int64_t samples = 64, leastNeighbours = 26, leastStride = 128;
   IndexBuilder builder(crd.getLoc(), crd.getContext());
   builder.setInsertionPointAfterValue(crd);
   Value length = builder.lengthOf(crd);
@@ -75,7 +75,8 @@ static void prefetchGather(Operation *gather, Value array, Value position,
   int64_t length = vector ? vector.getNumElements() : 1;
   int64_t perLine = elementsPerLine(array.getType());
   std::optional<WalkedCoordinate> walked = findWalkedCoordinate(position);
-  if (!walked || (vector && 2 * length < perLine))
+  if (!walked || isOfKind(walked->load.getMemRef(), rt::ArrayKind::Pos) ||
+      (vector && 2 * length < perLine))
     return;
   Value crd = walked->load.getMemRef();
   Value &isWanted = jumpsAbout[crd];

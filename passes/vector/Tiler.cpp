@@ -1,7 +1,5 @@
 #include "passes/vector/Tiler.h"
 
-#include "passes/vector/Widen.h"
-
 using namespace mlir;
 
 namespace halley {
@@ -14,10 +12,9 @@ void Tiler::alignTo(int64_t width) {
   carried = first.getResults();
 }
 
-void Tiler::runTiles(int64_t width) {
-  Value end = builder.add(next, builder.roundDown(remaining(), width));
+Values Tiler::emitTiles(Widener &widener, int64_t width, Value available) {
+  Value end = builder.add(next, builder.roundDown(available, width));
   Value step = builder.index(width);
-  Widener widener(builder, loop, lanes, width);
   scf::ForOp tiles =
       builder.stridedLoop(next, end, step, widener.start(carried),
                           [&](Value first, ValueRange vectors) {
@@ -26,8 +23,33 @@ void Tiler::runTiles(int64_t width) {
   // The first tiles stand for the loop. What they leave is short.
   tiles->setDiscardableAttrs(loop->getDiscardableAttrDictionary());
   loop->setDiscardableAttrs(ArrayRef<NamedAttribute>());
-  carried = widener.finish(carried, tiles.getResults());
   next = end;
+  return tiles.getResults();
+}
+
+void Tiler::runTiles(int64_t width) {
+  Widener widener(builder, loop, lanes, width);
+  carried = widener.finish(carried, emitTiles(widener, width, remaining()));
+}
+
+void Tiler::finishInTiles(int64_t width) {
+  Value begin = next, end = loop.getUpperBound();
+  auto inTiles = [&] {
+    Widener widener(builder, loop, lanes, width);
+    Values vectors = emitTiles(widener, width, builder.add(remaining(), -1));
+    Value last = builder.add(end, -width);
+    return widener.finish(carried, widener.emitOverlapping(
+                                       last, builder.sub(next, last), vectors));
+  };
+  auto oneByOne = [&] {
+    auto copy = cast<scf::ForOp>(builder.clone(*loop));
+    copy.setLowerBound(begin);
+    copy.getInitArgsMutable().assign(carried);
+    return Values(copy.getResults());
+  };
+  IRRewriter(loop).replaceOp(
+      loop, builder.branch(builder.atMost(builder.index(width), remaining()),
+                           inTiles, oneByOne));
 }
 
 Values Tiler::emitOnce(int64_t width, Value count) {

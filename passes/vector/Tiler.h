@@ -2,8 +2,7 @@
 // iterations.
 #pragma once
 
-#include "passes/support/IndexBuilder.h"
-#include "passes/vector/Lanes.h"
+#include "passes/vector/Widen.h"
 
 namespace halley {
 
@@ -21,9 +20,14 @@ public:
   void finishExactly(int64_t count);
   /// Runs all that is left under a mask, at the first width that holds it.
   void finishMasked(llvm::ArrayRef<int64_t> widths);
+  /// Runs all that is left in tiles, unless it is less than one. The last tile
+  /// overlaps the one before, so no branch depends on the remainder.
+  void finishInTiles(int64_t width);
   void finishOneByOne();
 
 private:
+  /// Gives the vectors that whole tiles of the `available` iterations leave.
+  Values emitTiles(Widener &widener, int64_t width, mlir::Value available);
   Values emitOnce(int64_t width, mlir::Value count);
   Values emitMasked(llvm::ArrayRef<int64_t> widths, mlir::Value count);
   mlir::Value remaining() { return builder.sub(loop.getUpperBound(), next); }

@@ -62,6 +62,9 @@ static void vectorize(scf::ForOp loop, const Lanes &lanes,
   }
   if (registers == registersPerLine && isa<rt::KernelOp>(loop->getParentOp()))
     tiler.alignTo(tile);
+  // The lengths of fibres are hard to predict.
+  if (lanes.hasGather && !lanes.hasCall)
+    return tiler.finishInTiles(tile);
   tiler.runTiles(tile);
   if (lanes.hasInnerLoop)
     return tiler.finishMasked({0, 2 * perRegister, tile});

@@ -67,20 +67,21 @@ Value Widener::emitLoad(memref::LoadOp load) {
   Value position = load.getIndices().front();
   VectorType type = widen(load.getType());
   bool isConsecutive = lanes.of(position) == Variation::Consecutive;
-  if (isConsecutive && !mask)
+  if (isConsecutive && !loadMask)
     return vector::LoadOp::create(builder, type, array,
                                   mapping.lookup(position));
-  if (Value gathered = mask ? Value() : emitLaneByLane(load))
+  if (Value gathered = loadMask ? Value() : emitLaneByLane(load))
     return gathered;
   Value zeros = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
   if (isConsecutive)
-    return vector::MaskedLoadOp::create(builder, type, array,
-                                        mapping.lookup(position), mask, zeros);
+    return vector::MaskedLoadOp::create(
+        builder, type, array, mapping.lookup(position), loadMask, zeros);
   Value all = arith::ConstantOp::create(
       builder, DenseElementsAttr::get(widen(builder.getI1Type()), true));
   Value start = builder.index(0);
   return vector::GatherOp::create(builder, type, array, start,
-                                  vectorOf(position), mask ? mask : all, zeros);
+                                  vectorOf(position), loadMask ? loadMask : all,
+                                  zeros);
 }
 
 void Widener::emitStore(memref::StoreOp store) {
@@ -139,16 +140,28 @@ void Widener::emitOp(Operation &op) {
   }
 }
 
+Value Widener::compareLanes(arith::CmpIPredicate predicate, Value limit) {
+  Type narrow = builder.getI32Type();
+  Value limits = vector::BroadcastOp::create(
+      builder, widen(narrow),
+      arith::IndexCastOp::create(builder, narrow, limit));
+  return arith::CmpIOp::create(builder, predicate, laneNumbers(narrow), limits);
+}
+
 SmallVector<Value> Widener::emit(Value first, Value count, ValueRange vectors) {
-  mask = {};
-  if (count) {
-    Type narrow = builder.getI32Type();
-    Value limit = vector::BroadcastOp::create(
-        builder, widen(narrow),
-        arith::IndexCastOp::create(builder, narrow, count));
-    mask = arith::CmpIOp::create(builder, arith::CmpIPredicate::slt,
-                                 laneNumbers(narrow), limit);
-  }
+  mask = loadMask =
+      count ? compareLanes(arith::CmpIPredicate::slt, count) : Value();
+  return emitBody(first, vectors);
+}
+
+SmallVector<Value> Widener::emitOverlapping(Value first, Value done,
+                                            ValueRange vectors) {
+  mask = compareLanes(arith::CmpIPredicate::sge, done);
+  loadMask = {};
+  return emitBody(first, vectors);
+}
+
+SmallVector<Value> Widener::emitBody(Value first, ValueRange vectors) {
   mapping.map(loop.getInductionVar(), first);
   mapping.map(loop.getRegionIterArgs(), vectors);
   for (Operation &op : loop.getBody()->without_terminator())

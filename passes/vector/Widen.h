@@ -21,6 +21,10 @@ public:
   /// them.
   llvm::SmallVector<mlir::Value> emit(mlir::Value first, mlir::Value count,
                                       mlir::ValueRange vectors);
+  /// Likewise, where so many of the first lanes are iterations that are `done`.
+  llvm::SmallVector<mlir::Value> emitOverlapping(mlir::Value first,
+                                                 mlir::Value done,
+                                                 mlir::ValueRange vectors);
   /// Folds the vectors into what was carried before them.
   llvm::SmallVector<mlir::Value> finish(mlir::ValueRange carried,
                                         mlir::ValueRange vectors);
@@ -31,6 +35,10 @@ private:
   }
   mlir::Type typeFor(mlir::Value value) const;
   mlir::Value laneNumbers(mlir::Type type);
+  mlir::Value compareLanes(mlir::arith::CmpIPredicate predicate,
+                           mlir::Value limit);
+  llvm::SmallVector<mlir::Value> emitBody(mlir::Value first,
+                                          mlir::ValueRange vectors);
   mlir::Value vectorOf(mlir::Value value);
   void emitOp(mlir::Operation &op);
   void emitControl(mlir::Operation &op);
@@ -45,7 +53,8 @@ private:
   int64_t width;
   /// To a vector for what varies, and otherwise to the first lane's value.
   mlir::IRMapping mapping;
-  mlir::Value mask;
+  /// The lanes that count, and those that may load. Null means all.
+  mlir::Value mask, loadMask;
 };
 
 } // namespace halley

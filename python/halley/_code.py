@@ -96,6 +96,17 @@ def _converter(source: Type, target: Type) -> Kernel:
     return kernel_of([source.declare("A")], target.declare("B") + ";", "B = A", "return B;")
 
 
+@functools.lru_cache(CACHED)
+def scatterer(values: Type, coordinates: Type, rank: int) -> Kernel:
+    """Return a function from values, a list of coordinates for each dimension, and sizes to COO."""
+    lists, sizes, labels = ([f"{letter}{d}" for d in range(rank)] for letter in "cnl")
+    parameters = [values.declare("x"), *map(coordinates.declare, lists)]
+    result = "".join(f"IndexLabel [l{d}] = [n{d}]; " for d in range(rank))
+    result += Type(values.dtype, rank, "COO").declare("B", labels) + ";"
+    statement = f"B[{', '.join(f'{name}[e]' for name in lists)}] += x[e]"
+    return kernel_of(parameters + [f"long {n}" for n in sizes], result, statement, "return B;")
+
+
 def convert(value: Value, target: Type, *, copy: bool = True) -> Value:
     """Return `value` with another element type or format, as the language assigns it."""
     layout = decode(value.code)

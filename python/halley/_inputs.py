@@ -9,13 +9,15 @@ import scipy.sparse as sp
 from numpy.typing import DTypeLike, NDArray
 
 from halley import _native
-from halley._code import convert
+from halley._code import convert, scatterer
 from halley._native import Error, Value
 from halley._tensor import Tensor
 from halley._threads import thread_count
 from halley._types import decode, element_for, make_number, parse_format
 
 SPARSE = (sp.sparray, sp.spmatrix)
+# SciPy sorts so many entries of COO in less time than it takes to compile a scatter.
+_FEW_ENTRIES = 20_000
 
 
 def adopt(operand: Any, copy: bool) -> Value:
@@ -110,6 +112,14 @@ def _retyped(matrix: Any) -> Any:
     return result
 
 
+def _scatter(matrix: Any) -> Value:
+    """Return COO in order, with its duplicates summed."""
+    lists = [adopt(array, True) for array in (matrix.data, *matrix.coords)]
+    sizes = [make_number(size, np.dtype(np.int64)) for size in matrix.shape]
+    kernel = scatterer(decode(lists[0].code).type, decode(lists[1].code).type, matrix.ndim)
+    return kernel.run(lists + sizes, matrix.coords[0].dtype == np.int64)[0]
+
+
 def _copy_sparse(matrix: Any, copy: bool) -> Value:
     element_for(matrix.dtype)
     _require_copy(
@@ -125,6 +135,8 @@ def _copy_sparse(matrix: Any, copy: bool) -> Value:
         return value
     # Only the order is left to be wrong, so SciPy's own loops are safe now. Duplicates
     # are summed in the caller's type, where True + True is True.
+    if matrix.format == "coo" and retyped.dtype == matrix.dtype and matrix.nnz > _FEW_ENTRIES:
+        return _scatter(retyped)
     retyped.data = np.asarray(matrix.data)
     ordered = retyped.copy()
     ordered.has_canonical_format = False

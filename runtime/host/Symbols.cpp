@@ -43,6 +43,7 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_show),
       SYMBOL(halley_print_line),
       SYMBOL(halley_print_elapsed),
+      SYMBOL(halley_is_uniform),
       SYMBOL(halley_launch),
       SYMBOL(halley_reduce),
       SYMBOL(halley_accumulate),

@@ -34,8 +34,12 @@ static char *mapHugePages(int64_t bytes) {
 
 Mapping Mapping::make(int64_t bytes) {
   bool isHuge = bytes >= hugePageBytes;
-  int64_t page = isHuge ? hugePageBytes : getpagesize();
-  bytes = divideUp(bytes, page) * page;
+  // The rest of a huge page would be resident too, so only a little is wasted
+  // on one.
+  int64_t rounded = divideUp(bytes, hugePageBytes) * hugePageBytes;
+  bytes = isHuge && rounded - bytes <= bytes / 8
+              ? rounded
+              : divideUp(bytes, getpagesize()) * getpagesize();
   return {isHuge ? mapHugePages(bytes) : mapPages(bytes), bytes};
 }
 
