@@ -164,6 +164,20 @@ def RT_IsUniformOp : RT_Op<"is_uniform"> {
   let assemblyFormat = "$tensor attr-dict `:` type($tensor)";
 }
 
+def RT_LikelyOp : RT_Op<"likely", [Pure]> {
+  let summary = "A condition, with the hint that it mostly holds";
+  let description = [{
+    The other branch's code is then laid out of the way.
+
+    ```mlir
+    %mostly = rt.likely %same
+    ```
+  }];
+  let arguments = (ins I1:$condition);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$condition attr-dict";
+}
+
 def RT_ArrayOp : RT_Op<"array", [Pure,
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let summary = "A level's pos or crd array, or a tensor's values";

@@ -146,6 +146,7 @@ func.func @launches(%A: !csr, %y: !vector, %m: index, %n: index, %zero: f64) {
   %C = rt.allocate[%m, %n] shares(%A : !ta.tensor<f64, [D, CU]>) : <f64, [D, CU]>
   %w = rt.writable %y : <f64, [D]>
   %same = rt.is_uniform %A : <f64, [D, CU]>
+  %mostly = rt.likely %same
   %crd = rt.array %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
   rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n) writes %w : <f64, [D]>
   %sum = rt.reduce @summing(%crd : memref<?xi32>) in_parts_of %m combiner add : f64

@@ -32,6 +32,27 @@ func.func @each_row_meets_a_vector(%A: !csr, %s: !sparse, %x: f64, %n: index) {
   return
 }
 
+// CHECK-LABEL: @each_row_searches_a_vector
+// CHECK: %[[TABLE:.*]] = it.level {{.*}} tabulated : <<f64, [CU]>, 0>
+// CHECK: it.locate {{.*}} in %[[TABLE]]
+func.func @each_row_searches_a_vector(%s: !sparse, %x: f64, %n: index) {
+  %y = it.kernel "y"[%n] fill(0.0 : f64) -> !vector {
+    %vector = it.root %s : !sparse
+    %all = it.range
+    it.for %i < %n in %all parallel {
+      %sum = it.for %j < %n in %all reduction(add) -> f64 {
+        %at = it.locate %vector[%j < %n] : <!sparse, 0>
+        %found = it.load %s[%at] : !sparse, <!sparse, 1>
+        it.yield %found : f64
+      }
+      it.write store %sum : f64 at[%i]
+      it.yield
+    }
+    it.yield
+  }
+  return
+}
+
 // CHECK-LABEL: @two_vectors_meet_once
 func.func @two_vectors_meet_once(%s: !sparse, %u: !sparse, %x: f64, %n: index) {
   %y = it.kernel ""[] fill(0.0 : f64) -> f64 {

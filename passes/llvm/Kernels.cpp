@@ -166,6 +166,11 @@ static void addPhases(Lowerings &lowerings) {
 void addKernelLowerings(Lowerings &lowerings) {
   addLaunches(lowerings);
   addPhases(lowerings);
+  lowerings.add<rt::LikelyOp>([](Emitter &e, auto, auto in) -> Results {
+    return {LLVM::ExpectOp::create(
+        e, in.getCondition(),
+        LLVM::ConstantOp::create(e, e.getBoolAttr(true)))};
+  });
   lowerings.add<rt::WorkspaceOp>(lowerWorkspace);
   lowerings.add<rt::TableOp>(lowerTable);
   lowerings.add<rt::AccumulatorsOp>([](Emitter &e, auto op, auto) -> Results {

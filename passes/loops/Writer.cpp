@@ -115,7 +115,16 @@ void Writer::addToWorkspace(Value value) {
       frame.bitAnd(coordinate, frame.index((1 << wordShift) - 1)));
   frame.store(frame.bitOr(frame.loadIndex(workspace.getTouched(), word), bit),
               workspace.getTouched(), word);
-  frame.store(frame.index(1), workspace.getMarks(), shifted(markShift));
+  // Stores are what this loop waits for, and the mark is nearly always there.
+  Value group = shifted(markShift);
+  Value isMarked =
+      frame.less(frame.index(0), frame.loadIndex(workspace.getMarks(), group));
+  frame.branch(
+      frame.negate(rt::LikelyOp::create(frame, frame.getI1Type(), isMarked)),
+      [&] {
+        frame.store(frame.index(1), workspace.getMarks(), group);
+        return Values();
+      });
 }
 
 Value Writer::isPresent() {

@@ -97,10 +97,12 @@ static void compensate(scf::ForOp loop) {
       !loop.getBody()
            ->walk([](LoopLikeOpInterface) { return WalkResult::interrupt(); })
            .wasInterrupted();
-  IRRewriter(loop).replaceOp(loop,
-                             isInnermost && !matchPattern(isShort, m_Zero())
-                                 ? builder.branch(isShort, asItIs, inBlocks)
-                                 : inBlocks());
+  IRRewriter(loop).replaceOp(
+      loop, isInnermost && !matchPattern(isShort, m_Zero())
+                ? builder.branch(rt::LikelyOp::create(
+                                     builder, builder.getI1Type(), isShort),
+                                 asItIs, inBlocks)
+                : inBlocks());
 }
 
 namespace {

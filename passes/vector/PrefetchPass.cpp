@@ -20,7 +20,7 @@ namespace halley {
 /// loops.
 static constexpr int64_t farAhead = 32, nearAhead = 6;
 /// The same, for the arrays that a loop reads in order.
-static constexpr int64_t streamAhead = 256;
+static constexpr int64_t streamAhead = 512;
 /// As LLVM numbers them. L2 keeps more misses in flight than L1 does.
 static constexpr unsigned intoL2 = 2, intoL1 = 3;
 

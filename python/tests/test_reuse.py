@@ -131,3 +131,26 @@ def test_borrowed_operands_with_equal_patterns_are_not_shared():
     C = hl.eval("C[i, j] = A[i, j] + B[i, j]", A=A, B=2 * A, share=True)
     assert_array_equal(C.data, 3 * A.data)
     assert not np.shares_memory(C.indices, A.indices)
+
+
+@pytest.mark.parametrize("size", [5, 30_000])
+@pytest.mark.parametrize("stray", [False, True])
+def test_transpose_of_a_symmetric_pattern_shares_it(size, stray):
+    half = sp.random_array((size, size), density=min(0.4, 4 / size), rng=np.random.default_rng(0))
+    given = sp.lil_array(half + 2 * half.T)
+    given[0, size - 1], given[size - 1, 0] = 3, 0 if stray else 4
+    a = hl.tensor(given.tocsr())
+    transposed = hl.eval("C[i, j] = A[j, i]", A=a, format="csr")
+    assert (transposed.to_scipy() != given.T).nnz == 0
+    assert share_indices(transposed, a) != stray
+
+
+@pytest.mark.parametrize("statement", ["y[i] = A[i, j] * x[j]", "y[j] = A[i, j] @(min, +) x[i]"])
+@pytest.mark.parametrize("last", [0.3, 0.4])
+def test_equal_values_change_no_bits(statement, last):
+    given = sp.random_array((N, N), density=0.6, format="csr", rng=0)
+    given.data[:], given.data[-1] = 0.3, last
+    x = np.random.default_rng(0).random(N)
+    a = hl.tensor(given)
+    for _ in range(3):
+        assert_array_equal(hl.eval(statement, A=a, x=x), hl.eval(statement, A=given, x=x))

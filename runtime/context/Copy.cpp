@@ -63,10 +63,16 @@ Buffer gatherWords(Context &context, Words from, const std::int32_t *positions,
       for (; !range.empty();
            range.begin = std::min(range.begin + stripLength, range.end)) {
         int64_t length = std::min(stripLength, range.size());
-        std::transform(
-            positions + range.begin, positions + range.begin + length,
-            strip.begin(),
-            [words = from.as<Word>()](std::int32_t at) { return words[at]; });
+        const Word *words = from.as<Word>();
+        const std::int32_t *next = positions + range.begin,
+                           *soon = range.begin + length + gatherAhead <= count
+                                       ? next + gatherAhead
+                                       : next;
+#pragma clang loop vectorize(disable)
+        for (int64_t at = 0; at < length; ++at) {
+          __builtin_prefetch(words + soon[at]);
+          strip[at] = words[next[at]];
+        }
         copyWords(to.from(range.begin), {strip.data(), from.bytes}, length,
                   count * from.bytes >= streamedBytes);
       }

@@ -5,6 +5,9 @@
 
 namespace halley::runtime {
 
+/// How many items ahead a gather starts to fetch.
+inline constexpr int64_t gatherAhead = 256;
+
 /// An array this large is better written past the cache, which saves reading
 /// the destination first.
 inline constexpr int64_t streamedBytes = 8 << 20;

@@ -3,6 +3,8 @@
 
 #include "runtime/assembly/Scan.h"
 #include "runtime/context/Copy.h"
+#include "runtime/operations/Mirror.h"
+#include "runtime/reuse/Alike.h"
 
 #include <algorithm>
 #include <bitset>
@@ -45,19 +47,17 @@ private:
     Word value;
   };
 
-  /// Whether entries that are stored together lie in many different groups of
-  /// neighbouring columns, judged on a few windows.
+  /// Whether most entries go to a line of the result that none has gone to
+  /// lately, judged on one window.
   bool isSpreadOut() const {
-    constexpr int64_t windows = 8, windowLength = 4096, groupBits = 4;
-    std::size_t groups = 0;
-    for (int64_t window = 0; window < windows; ++window) {
-      std::bitset<1 << 13> seen;
-      const Index *first = from.crd + splitPoint(count, window, windows);
-      for (std::uint64_t column : std::span(first, windowLength))
-        seen.set((column >> groupBits) * 0x9E3779B97F4A7C15 >> (64 - 13));
-      groups += seen.count();
-    }
-    return groups > windows * windowLength / 8;
+    constexpr int64_t window = 1 << 16, entriesPerLine = 8, hashBits = 18;
+    int shift =
+        std::bit_width(std::uint64_t(entriesPerLine * columns / count / 2));
+    std::bitset<1 << hashBits> seen;
+    for (std::uint64_t column :
+         std::span(from.crd + (count - window) / 2, window))
+      seen.set((column >> shift) * 0x9E3779B97F4A7C15 >> (64 - hashBits));
+    return seen.count() > window / 2;
   }
 
   BucketCursors<Index> countBuckets(int shift, int64_t buckets, Index *starts) {
@@ -167,6 +167,10 @@ private:
 } // namespace
 
 void transposeMatrix(Context &context, const Tensor &source, Tensor &target) {
+  if (Buffer mirrored = mirrorValues(context, source)) {
+    takePattern(context, target, source);
+    return target.setValues(std::move(mirrored));
+  }
   int crdBytes = indexBytes(source.type.wideIndices);
   int valueBytes = source.type.element.bytes;
   Buffer pos = context.allocate(target.posLength(1), crdBytes);

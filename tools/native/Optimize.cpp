@@ -13,6 +13,7 @@
 #include "llvm/Transforms/Scalar/LICM.h"
 #include "llvm/Transforms/Scalar/LoopPassManager.h"
 #include "llvm/Transforms/Scalar/LoopRotation.h"
+#include "llvm/Transforms/Scalar/LowerExpectIntrinsic.h"
 #include "llvm/Transforms/Scalar/SimplifyCFG.h"
 
 using namespace llvm;
@@ -21,6 +22,7 @@ namespace halley {
 
 static FunctionPassManager kernelPasses() {
   FunctionPassManager passes;
+  passes.addPass(LowerExpectIntrinsicPass());
   passes.addPass(EarlyCSEPass());
   passes.addPass(SimplifyCFGPass());
   LoopPassManager loops;

@@ -28,6 +28,18 @@ def for_loop(draft: Draft) -> Lines:
     return [f"for {counter} in range({bounds}) {{", *block(draft, counter), "}"]
 
 
+def time_steps(draft: Draft) -> Lines:
+    """Long enough for patterns to be remembered. Values change at each step, and a pattern may."""
+    counter, dice = f"t{draft.nesting}", draft.dice
+    body = block(draft, counter)
+    if draft.inputs:
+        changed = draft.overwrite(dice.choice(draft.inputs))
+        whole = changed.at(changed.labels)
+        change = dice.pick(f"{whole} @(-) 1", f"-{whole}", f"select({whole}, {whole} != {counter})")
+        body.append(f"  if ({counter} >= {dice.pick(0, 5)}) {{ {whole} = {change}; }}")
+    return [f"for {counter} in range(8) {{", *body, "}"]
+
+
 def while_loop(draft: Draft) -> Lines:
     counter = f"n{draft.dice.getrandbits(24)}"
     limit = draft.dice.pick(f"{counter} < 2", f"{counter} < 3 && {condition(draft)}")

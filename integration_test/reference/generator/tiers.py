@@ -136,6 +136,14 @@ TIERS = {
         [jumps.for_found, jumps.for_found, jumps.for_range, jumps.endless_while, control.branch],
         has_extras=True,
     ),
+    "repeats": Tier(
+        any_format,
+        MIXED_TYPES,
+        [*ARITHMETIC, *ALL_OPERATIONS, *[gathers.gather] * 3],
+        [*[statements.assignment] * 3, targets.scatter, transfers.copy, statements.single_entry],
+        [control.time_steps] * 6,
+        has_extras=True,
+    ),
     "sweeps": Tier(
         any_format, ONE_TYPE, ARITHMETIC, [sweeps.sweep, sweeps.sweep, sweeps.product_by_fibre]
     ),
