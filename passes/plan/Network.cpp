@@ -111,7 +111,16 @@ bool Network::absorbOne() {
   if (!best)
     return false;
   size_t from = get<2>(*best), into = get<3>(*best);
+  bool intersects = !factors[into]->isEverywhere &&
+                    !factors[from]->isEverywhere &&
+                    factors[from]->free.size() > 1;
   factors[into] = pool->product(factors[into], factors[from]);
+  // It may be far smaller than either side, and is not to be found again for
+  // each value of another index.
+  if (intersects && llvm::any_of(factors, [&](Term other) {
+        return !llvm::set_is_subset(other->free, factors[into]->free);
+      }))
+    steps.insert(factors[into]);
   factors.erase(factors.begin() + from);
   for (auto &[left, right] : products)
     for (size_t *place : {&left, &right}) {

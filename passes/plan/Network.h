@@ -36,7 +36,7 @@ struct Network {
   Indices summed;
   /// The summed indices whose size, if 0, leaves no entry at all.
   llvm::SmallVector<Index> mustNotBeEmpty;
-  /// The sums that `simplify` has made.
+  /// What `simplify` has made that is worth storing.
   llvm::SmallPtrSet<Term, 8> steps;
 
 private:

@@ -194,6 +194,22 @@ bool Spiller::isRereadWithStrides(Term access) const {
   return across != access->indices.back() && !shape.isSparse(across);
 }
 
+/// Whether the loops would only look entries up in `access`. If they had to
+/// walk its fibres too, and then discard most of what they found, a few long
+/// fibres could make that quadratic.
+bool Spiller::maySearch(Term access) const {
+  SmallVector<Term> others;
+  for (Term limit : limits) {
+    if (limit->hasMatch)
+      return true;
+    addLimitingAccesses(limit, others);
+  }
+  return (user->direction && user->levels.size() > 1) ||
+         llvm::any_of(others, [&](Term other) {
+           return llvm::set_is_subset(access->free, other->free);
+         });
+}
+
 /// With its filters, a temporary for this would be the statement over again.
 bool Spiller::isWholeStatement(Term term) const {
   if (isDenseProduct(term) && term != user->root &&
@@ -206,7 +222,9 @@ bool Spiller::isWholeStatement(Term term) const {
 bool Spiller::isSpilled(Term term) {
   if (term->is(Access))
     return isAgainstLoops(term, depths)
-               ? isChosen(term, true)
+               ? (!maySearch(term) &&
+                  term->free.size() <= ta::TensorType::maxRank) ||
+                     isChosen(term, true)
                : isRereadWithStrides(term) && isChosen(term, false);
   if (isWholeStatement(term))
     return false;

@@ -39,6 +39,7 @@ private:
   bool isSpilled(Term term);
   bool isChosen(Term term, bool byDefault);
   bool isRepeatedWork(Term term) const;
+  bool maySearch(Term access) const;
   bool isRereadWithStrides(Term access) const;
   llvm::SmallVector<Index> levelsFor(Term term) const;
   bool isWholeStatement(Term term) const;

@@ -1,7 +1,5 @@
 #include "runtime/network/Estimate.h"
 
-#include "runtime/network/Factor.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -17,52 +15,46 @@ static double numberOf(int64_t logarithm) {
   return std::exp2(double(logarithm) / 4);
 }
 
-Estimator::Estimator(const HalleyNetwork &network)
+Estimator::Estimator(const HalleyNetwork &network,
+                     const std::vector<Outline> &outlines)
     : facts(network.sizes, network.sizes + network.indexCount),
       sizes(network.sizes), holders(network.indexCount) {
   Element element = Tensor::of(network.operands[0]).type.element;
   flopCost = traitsOf(element).blasPrefix ? 0.04 : 0.5;
-  const int64_t *index = network.indices;
-  for (int number = 0; number < network.operandCount; ++number) {
-    const Tensor &tensor = Tensor::of(network.operands[number]);
-    int sparseLevels = sparseLevelCount(tensor.type);
-    Estimate &operand = operands.emplace_back(Set{1} << number);
-    for (int level = 0; level < tensor.rank(); ++level, ++index) {
-      operand.indices |= Set{1} << *index;
-      operand.sparse |= Set{level < sparseLevels} << *index;
-      operand.trailing |= Set{level + 1 == sparseLevels} << *index;
-      holders[*index] |= operand.operands;
-    }
-    int64_t count = logarithmOf(double(tensor.parentCount(sparseLevels)));
+  for (const Outline &outline : outlines) {
+    Estimate &operand = operands.emplace_back(Set{1} << operands.size());
+    for (int64_t index : outline.sparse)
+      operand.sparse |= operand.trailing = Set{1} << index;
+    operand.indices = operand.sparse | outline.dense;
+    for (Set rest = operand.indices; rest; rest &= rest - 1)
+      holders[std::countr_zero(rest)] |= operand.operands;
+    int64_t count = logarithmOf(double(outline.count));
     operand.count = numberOf(count);
     facts.insert(facts.end(),
                  {int64_t(operand.indices), int64_t(operand.sparse),
                   int64_t(operand.trailing), count});
   }
+  const int64_t *index = network.indices;
+  for (const HalleyTensor *operand :
+       std::span(network.operands, network.operandCount))
+    index += Tensor::of(operand).rank();
   for (int64_t each : std::span(index, network.resultRank))
     result |= each < 0 ? 0 : Set{1} << each;
-  facts.insert(facts.end(), {network.indexCount, network.operandCount,
+  facts.insert(facts.end(), {network.indexCount, std::ssize(outlines),
                              int64_t(result), element.encode()});
-  measureSkews(network);
+  measureSkews(outlines);
 }
 
 /// The chance that two entries have the same coordinate at `level`. So few are
 /// sampled that it shows only where joining on that level would cost several
 /// times the entries.
-static double chanceOfMeeting(const Tensor &tensor, int level) {
-  int last = sparseLevelCount(tensor.type) - 1;
-  int64_t count = tensor.positionCount(last);
-  std::vector<int64_t> samples(int64_t(std::sqrt(double(count)) / 2));
+static double chanceOfMeeting(const Outline &outline, int level) {
+  std::vector<int64_t> samples(int64_t(std::sqrt(double(outline.count)) / 2));
   for (int64_t number = 0; number < std::ssize(samples); ++number) {
     // The offset keeps the samples out of step with a regular pattern.
-    Range stretch = evenShare(count, number, std::ssize(samples));
-    int64_t position = stretch.begin + number * number % stretch.size();
-    for (int at = last; at > level; --at)
-      position =
-          tensor.level(at).parentOf(position, {0, tensor.parentCount(at)});
-    Level own = tensor.level(level);
-    samples[number] =
-        isDense(own.kind) ? position % own.size : own.crd[position];
+    Range stretch = evenShare(outline.count, number, std::ssize(samples));
+    samples[number] = outline.coordinate(
+        level, stretch.begin + number * number % stretch.size());
   }
   std::ranges::sort(samples);
   // One meeting may be luck.
@@ -72,17 +64,16 @@ static double chanceOfMeeting(const Tensor &tensor, int level) {
   return meetings / pairs;
 }
 
-void Estimator::measureSkews(const HalleyNetwork &network) {
-  const int64_t *index = network.indices;
-  for (int number = 0; number < network.operandCount; ++number) {
-    const Tensor &tensor = Tensor::of(network.operands[number]);
-    for (int level = 0; level < tensor.rank(); ++level, ++index) {
-      Set own = Set{1} << *index;
+void Estimator::measureSkews(const std::vector<Outline> &outlines) {
+  for (std::size_t number = 0; number < outlines.size(); ++number) {
+    const Outline &outline = outlines[number];
+    for (int level = 0; level < std::ssize(outline.sparse); ++level) {
+      Set own = Set{1} << outline.sparse[level];
       auto isSparse = [&](const Estimate &each) { return each.sparse & own; };
-      if (!isSparse(operands[number]) ||
-          std::ranges::count_if(operands, isSparse) < 2)
+      if (std::ranges::count_if(operands, isSparse) < 2)
         continue;
-      int64_t ratio = logarithmOf(chanceOfMeeting(tensor, level) * volume(own));
+      int64_t ratio =
+          logarithmOf(chanceOfMeeting(outline, level) * volume(own));
       skews.push_back({operands[number].operands, own, numberOf(ratio)});
       facts.push_back(ratio);
     }

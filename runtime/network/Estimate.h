@@ -18,7 +18,9 @@ struct Estimate {
 
 class Estimator {
 public:
-  explicit Estimator(const HalleyNetwork &network);
+  /// `outlines` are of its operands, or of what is left of them after some
+  /// steps.
+  Estimator(const HalleyNetwork &network, const std::vector<Outline> &outlines);
 
   Estimate multiply(const Estimate &a, const Estimate &b) const;
   /// How many values it stores.
@@ -40,7 +42,7 @@ private:
 
   double volume(Set indices) const;
   double pairsOf(const Estimate &a, const Estimate &b) const;
-  void measureSkews(const HalleyNetwork &network);
+  void measureSkews(const std::vector<Outline> &outlines);
 
   const int64_t *sizes;
   double flopCost;

@@ -94,6 +94,33 @@ static Buffer expand(Context &context, const Tensor &tensor, int level,
   return buffer;
 }
 
+Outline outlineOf(const Factor &factor) {
+  Outline outline{.dense = factor.denseIndices(),
+                  .count = factor.count,
+                  .coordinate = [&](int level, int64_t entry) {
+                    return factor.sparse[level].crd[entry];
+                  }};
+  for (const Column &column : factor.sparse)
+    outline.sparse.push_back(column.extent.label);
+  return outline;
+}
+
+Outline outlineOf(const Tensor &tensor, const int64_t *indices) {
+  int levels = sparseLevelCount(tensor.type);
+  Outline outline{.sparse = {indices, indices + levels},
+                  .count = tensor.parentCount(levels)};
+  for (int level = levels; level < tensor.rank(); ++level)
+    outline.dense |= Set{1} << indices[level];
+  outline.coordinate = [&tensor, levels](int level, int64_t position) {
+    for (int at = levels - 1; at > level; --at)
+      position =
+          tensor.level(at).parentOf(position, {0, tensor.parentCount(at)});
+    Level own = tensor.level(level);
+    return isDense(own.kind) ? position % own.size : own.crd[position];
+  };
+  return outline;
+}
+
 Factor loadFactor(Context &context, const Tensor &tensor,
                   const int64_t *indices) {
   int sparseLevels = sparseLevelCount(tensor.type);

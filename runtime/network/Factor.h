@@ -33,6 +33,10 @@ struct Factor {
   Set denseIndices() const;
 };
 
+/// Each refers to what it is made from. `indices` has one for each level.
+Outline outlineOf(const Factor &factor);
+Outline outlineOf(const Tensor &tensor, const int64_t *indices);
+
 /// `indices` has one for each level.
 Factor loadFactor(Context &context, const Tensor &tensor,
                   const int64_t *indices);

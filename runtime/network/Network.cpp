@@ -1,5 +1,4 @@
 // Runs a network: a sum of products of several tensors, two at a time.
-#include "runtime/context/Statistics.h"
 #include "runtime/network/Step.h"
 
 #include <algorithm>
@@ -7,15 +6,27 @@
 
 using namespace halley::runtime;
 
-/// Such as `(A (B C))`.
-static std::string describe(const HalleyNetwork &network, const Order &order) {
-  std::vector<std::string> names;
-  for (std::string_view rest = network.names; !rest.empty();
-       rest.remove_prefix(names.back().size() + 1))
-    names.emplace_back(rest.substr(0, rest.find(' ')));
-  for (std::size_t at = 0; at < order.size(); at += 2)
-    names.push_back("(" + names[order[at]] + " " + names[order[at + 1]] + ")");
-  return "multiplied as " + names.back();
+static Order firstOrderOf(Context &context, const HalleyNetwork &network) {
+  std::vector<Outline> outlines;
+  const int64_t *index = network.indices;
+  for (const HalleyTensor *operand :
+       std::span(network.operands, network.operandCount)) {
+    outlines.push_back(outlineOf(Tensor::of(operand), index));
+    index += Tensor::of(operand).rank();
+  }
+  return chooseOrder(
+      context, network, outlines,
+      {network.written, network.written + 2 * (network.operandCount - 1)});
+}
+
+/// Removes two items, and gives them.
+template <class Item>
+static std::pair<Item, Item> takeTwo(std::vector<Item> &items, int64_t a,
+                                     int64_t b) {
+  std::pair taken(std::move(items[a]), std::move(items[b]));
+  items.erase(items.begin() + std::max(a, b));
+  items.erase(items.begin() + std::min(a, b));
+  return taken;
 }
 
 namespace {
@@ -23,7 +34,7 @@ namespace {
 class Run {
 public:
   Run(Context &context, const HalleyNetwork &network, const TensorType &type)
-      : context(context), type(type), order(chooseOrder(context, network)) {
+      : context(context), network(network), type(type) {
     const int64_t *index = network.indices;
     for (const HalleyTensor *operand :
          std::span(network.operands, network.operandCount)) {
@@ -32,8 +43,6 @@ public:
     }
     for (int64_t label : std::span(index, type.rank))
       levels.push_back({label, label < 0 ? 1 : network.sizes[label]});
-    if (context.statistics)
-      context.statistics->note(describe(network, order));
   }
 
   /// A dense result cannot tell zeros from missing entries, unless they meet an
@@ -47,27 +56,71 @@ public:
   }
 
 private:
+  /// The product of two sparse factors is the hardest to estimate, so such
+  /// steps go first, and the rest is then ordered anew.
   Factor multiplyAll(bool mayPad) {
     std::vector<Factor> factors = operands;
-    for (std::size_t at = 0; at < order.size(); at += 2) {
-      Factor a = std::exchange(factors[order[at]], {});
-      Factor b = std::exchange(factors[order[at + 1]], {});
+    std::vector<std::string> names = namesIfNoted();
+    for (Order order = firstOrderOf(context, network); !order.empty();) {
+      std::optional<std::size_t> sparseStep = findSparseStep(order, factors);
+      std::size_t step = sparseStep.value_or(0);
+      auto [a, b] = takeTwo(factors, order[2 * step], order[2 * step + 1]);
       if (a.count == 0 || b.count == 0)
         return {.count = 0};
-      Set kept = 0;
-      for (const Extent &level : levels)
-        kept |= level.label < 0 ? 0 : Set{1} << level.label;
-      for (const Factor &other : factors)
-        kept |= other.sparseIndices() | other.denseIndices();
+      if (!names.empty()) {
+        auto [left, right] =
+            takeTwo(names, order[2 * step], order[2 * step + 1]);
+        names.push_back("(" + left + " " + right + ")");
+      }
       if (mayPad) {
         padIfNearlyFull(a);
         padIfNearlyFull(b);
       }
-      factors.push_back(
-          multiplyFactors(context, type.element, a, b, kept,
-                          at + 2 == order.size() ? &levels : nullptr));
+      factors.push_back(multiplyFactors(context, type.element, a, b,
+                                        keptBeside(factors),
+                                        factors.empty() ? &levels : nullptr));
+      order = withoutStep(order, step);
+      if (sparseStep && factors.size() > 2)
+        order = reorder(factors, order);
     }
-    return std::move(factors.back());
+    if (!names.empty())
+      context.note("multiplied as " + names.front());
+    return std::move(factors.front());
+  }
+
+  std::vector<std::string> namesIfNoted() const {
+    std::vector<std::string> names;
+    for (std::string_view rest = context.statistics ? network.names : "";
+         !rest.empty(); rest.remove_prefix(names.back().size() + 1))
+      names.emplace_back(rest.substr(0, rest.find(' ')));
+    return names;
+  }
+
+  static std::optional<std::size_t>
+  findSparseStep(const Order &order, const std::vector<Factor> &factors) {
+    auto isSparse = [&](int64_t number) {
+      return number < std::ssize(factors) && !factors[number].sparse.empty();
+    };
+    for (std::size_t at = 0; at < order.size(); at += 2)
+      if (isSparse(order[at]) && isSparse(order[at + 1]))
+        return at / 2;
+    return std::nullopt;
+  }
+
+  Order reorder(const std::vector<Factor> &factors, const Order &order) const {
+    std::vector<Outline> outlines;
+    for (const Factor &factor : factors)
+      outlines.push_back(outlineOf(factor));
+    return chooseOrder(context, network, outlines, order);
+  }
+
+  Set keptBeside(const std::vector<Factor> &others) const {
+    Set kept = 0;
+    for (const Extent &level : levels)
+      kept |= level.label < 0 ? 0 : Set{1} << level.label;
+    for (const Factor &other : others)
+      kept |= other.sparseIndices() | other.denseIndices();
+    return kept;
   }
 
   /// Makes it dense, so that BLAS can take it.
@@ -100,8 +153,8 @@ private:
   }
 
   Context &context;
+  const HalleyNetwork &network;
   const TensorType &type;
-  Order order;
   std::vector<Factor> operands;
   Extents levels;
   bool hasPadded = false;
@@ -118,6 +171,6 @@ HalleyTensor *halley_network(HalleyContext *opaque, HalleySite site,
 
 int64_t halley_keeps_order(HalleyContext *opaque, HalleySite site,
                            const HalleyNetwork *network) {
-  Order order = chooseOrder(Context::enter(opaque, site), *network);
+  Order order = firstOrderOf(Context::enter(opaque, site), *network);
   return std::equal(order.begin(), order.end(), network->written);
 }

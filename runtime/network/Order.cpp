@@ -112,13 +112,26 @@ Order search(const Estimator &estimator, const Order &written) {
 
 } // namespace
 
-Order chooseOrder(Context &context, const HalleyNetwork &network) {
-  Estimator estimator(network);
-  Order written(network.written,
-                network.written + 2 * (network.operandCount - 1));
-  estimator.facts.insert(estimator.facts.end(), written.begin(), written.end());
+Order chooseOrder(Context &context, const HalleyNetwork &network,
+                  const std::vector<Outline> &outlines, const Order &given) {
+  Estimator estimator(network, outlines);
+  estimator.facts.insert(estimator.facts.end(), given.begin(), given.end());
   return context.orders().recall(estimator.facts,
-                                 [&] { return search(estimator, written); });
+                                 [&] { return search(estimator, given); });
+}
+
+Order withoutStep(const Order &order, std::size_t step) {
+  int64_t operands = std::ssize(order) / 2 + 1,
+          product = operands + int64_t(step);
+  int64_t a = order[2 * step], b = order[2 * step + 1];
+  Order rest;
+  for (int64_t number : order)
+    if (number >= operands)
+      rest.push_back(number == product ? operands - 2
+                                       : number - 1 - (number > product));
+    else if (number != a && number != b)
+      rest.push_back(number - (number > a) - (number > b));
+  return rest;
 }
 
 } // namespace halley::runtime
