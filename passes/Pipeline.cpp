@@ -95,7 +95,8 @@ static void addVectors(OpPassManager &pm, const PipelineOptions &options) {
 }
 
 static void addLLVM(OpPassManager &pm, const PipelineOptions &options) {
-  pm.addPass(createSCFToControlFlowPass());
+  // To undo a split of a block, it would list all the ops that follow.
+  pm.addPass(createSCFToControlFlowPass({.allowPatternRollback = false}));
   pm.addPass(createLowerToLLVM({.vectorMath = options.hasVectorMath}));
   pm.addPass(createReconcileUnrealizedCastsPass());
 }

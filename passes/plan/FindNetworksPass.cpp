@@ -25,10 +25,12 @@ using ta::LevelKind;
 /// Whether planning, which knows no sizes, can be trusted to group the product.
 /// Its loops may then beat the stored steps of `simplified`.
 static bool suitsPlanning(const Network &written, const Network &simplified) {
-  constexpr size_t mostIfPlain = 5, mostOtherwise = 3;
+  constexpr size_t mostIfPlain = 5, mostOtherwise = 3, mostSteps = 2;
   bool hasHighRank = llvm::any_of(
       written.factors, [](Term factor) { return factor->free.size() > 2; });
-  if (hasHighRank && simplified.factors.size() > 1)
+  if (simplified.steps.size() > mostSteps ||
+      (hasHighRank &&
+       (simplified.factors.size() > 1 || written.hasPrivateSum())))
     return false;
   return written.factors.size() <=
          (hasHighRank || written.hasPrivateSum() ? mostOtherwise : mostIfPlain);
