@@ -3,6 +3,8 @@
 #include "passes/loops/KernelEmitter.h"
 #include "passes/support/Statement.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -25,6 +27,14 @@ static void emitReplay(Frame &frame, it::KernelOp kernel, Span rows,
     auto load = [&](Value tensor, Value position) {
       return frame.load(frame.array(tensor, rt::ArrayKind::Values), position);
     };
+    // A sorted tape jumps about in the operands.
+    auto prefetch = [&](it::LoadOp op) {
+      constexpr int64_t rowsAhead = 96;
+      Value later = frame.mul(frame.min(frame.add(row, rowsAhead), frame.add(rows.end, -1)), frame.index(plan.rowLength));
+      int64_t place = llvm::find(plan.columns, plan.columnOf(op.getCursor())) - plan.columns.begin();
+      memref::PrefetchOp::create(frame, frame.array(op.getTensor(), rt::ArrayKind::Values),
+          frame.loadIndex(tape.getRows(), frame.add(later, place)), /*isWrite=*/false, /*localityHint=*/3, /*isDataCache=*/true);
+    };
     for (Operation *step : plan.steps)
       llvm::TypeSwitch<Operation *>(step)
           .Case([&](it::PresentOp op) {
@@ -33,6 +43,8 @@ static void emitReplay(Frame &frame, it::KernelOp kernel, Span rows,
                                     numbers[plan.columnOf(op.getCursor())]));
           })
           .Case([&](it::LoadOp op) {
+            if (plan.refill == rt::Refill::Sorted)
+              prefetch(op);
             frame.bind(op.getResult(),
                        load(op.getTensor(),
                             frame.max(numbers[plan.columnOf(op.getCursor())],

@@ -20,6 +20,8 @@ static constexpr double entriesPerFibre = 30;
 /// above 2, so that a tensor has far fewer entries than any two of its
 /// dimensions have points.
 static constexpr double fibresPerSlice = 100;
+/// However many products make a fibre, it stays far from full.
+static constexpr double longestFibre = 3e4;
 static constexpr double hypersparsity = 1e6;
 
 Shape::Shape(const Statement &statement) {
@@ -143,7 +145,8 @@ double Shape::throughReduction(Term reduce, Index index, Indices &bound) {
   for (Index inner : reduce->indices) {
     paths *= fanOut(body, inner, further, Order::Any);
     further.insert(inner);
-    fewest = std::min(fewest, paths * fanOut(body, index, further, Order::Any));
+    double each = fanOut(body, index, further, Order::Any);
+    fewest = std::min(fewest, each < size(index) ? std::min(paths * each, std::max(each, longestFibre)) : paths * each);
   }
   return reductionFanOuts[key] = fewest;
 }
