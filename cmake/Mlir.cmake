@@ -15,7 +15,7 @@ include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${MLIR_INCLUDE_DIRS})
 # linker takes only what is used.
 file(GLOB mlir_archives ${LLVM_LIBRARY_DIR}/libMLIR*.a)
 list(FILTER mlir_archives EXCLUDE REGEX "CAPI|Test")
-llvm_map_components_to_libnames(llvm_components orcjit passes native)
+llvm_map_components_to_libnames(llvm_components orcjit passes linker native NVPTX)
 add_library(HalleyMlir INTERFACE)
 target_link_libraries(HalleyMlir INTERFACE ${mlir_archives} ${llvm_components})
 

@@ -239,6 +239,29 @@ def MarkUniform : Halley_Pass<"it-mark-uniform"> {
   }];
 }
 
+def Place : Halley_Pass<"gpu-place"> {
+  let summary = "Puts on the GPU all that has work for many threads";
+  let description = [{
+    In a module with `ta.gpu`, gives that attribute to kernels, conversions, shifts
+    and empty tensors. A kernel that is serial, or walks one fibre, stays on the host.
+  }];
+}
+
+def MapThreads : Halley_Pass<"gpu-map-threads"> {
+  let summary = "Says which of a GPU's threads share each loop";
+  let description = [{
+    Puts the outer loop on the axis `tasks` or `parts`, and inner loops on `along` and `across`.
+  }];
+  let options = [Option<"optimize", "optimize", "bool", "true", "Otherwise no inner loop gets lanes">];
+}
+
+def Fetch : Halley_Pass<"gpu-fetch"> {
+  let summary = "Brings a tensor back from the GPU before the host looks into it";
+  let description = [{
+    Puts an `rt.fetch` before each op on the host that reads or changes a tensor's arrays.
+  }];
+}
+
 def PlaceOwnership : Halley_Pass<"place-ownership"> {
   let summary = "Retains and releases whole tensors";
   let description = [{

@@ -56,11 +56,12 @@ static void addPlanning(OpPassManager &module, const PipelineOptions &options) {
   pm.addPass(createWidenSums());
 }
 
-/// In what order it is computed, and then how a CPU's threads share that work.
+/// In what order it is computed, and then how threads share that work.
 static void addTrees(OpPassManager &pm, const PipelineOptions &options) {
   pm.addPass(createTAToIT());
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createPlanAssembly({.optimize = options.optimize}));
+  pm.addPass(createPlace());
   if (options.optimize) {
     pm.addPass(createMarkParallel());
     pm.addPass(createPartition());
@@ -70,6 +71,7 @@ static void addTrees(OpPassManager &pm, const PipelineOptions &options) {
     pm.addPass(createMarkReuse());
     pm.addPass(createMarkUniform());
   }
+  pm.addPass(createMapThreads({.optimize = options.optimize}));
 }
 
 /// How.
@@ -82,6 +84,7 @@ static void addLoops(OpPassManager &module, const PipelineOptions &options) {
   pm.addPass(createLoopInvariantCodeMotionPass());
   // On the loads of a long program, this would take quadratic time.
   module.addNestedPass<rt::KernelOp>(createCSEPass());
+  module.addNestedPass<func::FuncOp>(createFetch());
 }
 
 static void addVectors(OpPassManager &pm, const PipelineOptions &options) {

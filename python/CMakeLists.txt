@@ -49,5 +49,5 @@ endforeach()
 add_custom_target(check-python
   COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR} HALLEY_VERIFY=1
           ${Python_EXECUTABLE} -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/tests
-  DEPENDS _native
+  DEPENDS _native stand-in
   USES_TERMINAL)

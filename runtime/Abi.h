@@ -117,7 +117,7 @@ void halley_weigh(HalleyContext *, HalleySite, double points, double entries,
 /// of each source loop, so it must be cheap.
 void halley_poll(HalleyContext *, HalleySite);
 
-/// Seconds on a monotonic clock.
+/// Seconds on a monotonic clock, once the GPU has done its work.
 double halley_time(HalleyContext *, HalleySite);
 
 /// A well-mixed key that depends only on the seed and the number of calls.
@@ -402,4 +402,76 @@ std::int64_t halley_seek64(const std::int64_t *crd, std::int64_t begin,
 /// launch's work would not pay for clearing them.
 void *halley_scratch_table(HalleyPart *, std::int64_t which,
                            std::int64_t bytes);
+
+//===-- The GPU -----------------------------------------------------------===//
+
+/// The runtime fills in the driver's handles, which start null. Kernels with
+/// the same `ptx` have the same `module`.
+struct HalleyDeviceKernel {
+  const char *ptx;
+  void **module;
+  const char *name;
+  void *function = nullptr;
+};
+
+/// What rt.grid describes. Each of the kernel's arguments is one slot.
+struct HalleyDeviceLaunch {
+  enum Trait : std::uint8_t {
+    SpansFibres,
+    IsCut,
+    IsStrided,
+    IsBalanced,
+    Cooperates,
+    HasTiles
+  };
+  bool has(Trait trait) const { return (traits >> trait & 1) != 0; }
+
+  HalleyDeviceKernel *kernel;
+  const HalleySlot *arguments;
+  std::int64_t argumentCount, traits, extent;
+  /// If not null, it ends with a null.
+  HalleyTensor *const *walked;
+  std::int64_t walkedLevel, across;
+  /// If not null, `along` is its level, and otherwise a size.
+  const HalleyTensor *fibres;
+  std::int64_t along;
+};
+
+/// The GPU's address of a level's pos or crd array, or with a `level` of -1 of
+/// the values.
+std::uint64_t halley_upload(HalleyContext *, HalleySite, HalleyTensor *,
+                            std::int64_t level, std::int64_t isCrd);
+/// Only these two calls, retain, release and those below may be given a tensor
+/// that is not fetched.
+void halley_fetch(HalleyContext *, HalleySite, HalleyTensor *);
+
+/// These do on the GPU what their namesakes do on the host.
+HalleyTensor *halley_device_empty(HalleyContext *, HalleySite, HalleyType,
+                                  const std::int64_t *sizes);
+HalleyTensor *halley_device_allocate(HalleyContext *, HalleySite, HalleyType,
+                                     const std::int64_t *sizes,
+                                     HalleyTensor *pattern,
+                                     std::int64_t sharedLevels,
+                                     const HalleySlot *fill,
+                                     HalleyTensor *dying);
+HalleyTensor *halley_device_writable(HalleyContext *, HalleySite,
+                                     HalleyTensor *);
+HalleyTensor *halley_device_convert(HalleyContext *, HalleySite,
+                                    HalleyTensor *source, HalleyType,
+                                    const std::int64_t *from);
+HalleyTensor *halley_device_shift(HalleyContext *, HalleySite,
+                                  HalleyTensor *source, std::int64_t level,
+                                  std::int64_t distance, std::int64_t size);
+void halley_device_launch(HalleyContext *, HalleySite,
+                          const HalleyDeviceLaunch *);
+void halley_device_reduce(HalleyContext *, HalleySite,
+                          const HalleyDeviceLaunch *, std::int64_t element,
+                          std::int64_t fold, HalleySlot *result);
+void halley_device_accumulate(HalleyContext *, HalleySite,
+                              const HalleyDeviceLaunch *, HalleyTensor *target,
+                              std::int64_t fold);
+HalleyTensor *halley_device_assemble(
+    HalleyContext *, HalleySite, const HalleyDeviceLaunch *, HalleyType,
+    const std::int64_t *sizes, const HalleySlot *fill, std::int64_t isOrdered,
+    std::int64_t fold, HalleyTensor *pattern, std::int64_t sharedLevels);
 }

@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
-list(FILTER sources EXCLUDE REGEX "^(embed|io/fuzz)/")
+list(FILTER sources EXCLUDE REGEX "^(embed|gpu/device|io/fuzz)/")
 add_library(HalleyRuntimeObjects OBJECT ${sources})
 # Arrays are moved as words of their width, whatever their element type.
 target_compile_options(HalleyRuntimeObjects PRIVATE -O2 -fno-strict-aliasing)
@@ -13,6 +13,9 @@ target_link_libraries(HalleyRuntimeObjects PUBLIC Threads::Threads ${CMAKE_DL_LI
 target_precompile_headers(HalleyRuntimeObjects PRIVATE
   <algorithm> <atomic> <charconv> <chrono> <cmath> <condition_variable> <filesystem>
   <functional> <memory> <mutex> <numeric> <optional> <span> <string> <thread> <vector>)
+
+add_subdirectory(gpu)
+halley_embed_device_code(HalleyRuntimeObjects gpu/Gpu.cpp Services)
 
 # The longest sort key has 512 bits, which only x86 allows by default.
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)

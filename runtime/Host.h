@@ -39,6 +39,9 @@ struct RunOptions {
   /// Digits of printed reals; 0 means the language's defaults.
   int precision = 0;
   bool printsStatistics = false;
+  /// Whether a GPU's results may stay there. The host must then fetch them
+  /// before it reads them.
+  bool leavesResultsOnGpu = false;
   /// Asked now and then, from halley_poll.
   std::function<bool()> shouldStop;
 };

@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED CONFIG)
 
 halley_library(HalleyDriver driver/Compilation.cpp native/CheckBounds.cpp native/Jit.cpp
-               native/Optimize.cpp native/Target.cpp)
+               native/Optimize.cpp native/Ptx.cpp native/Target.cpp)
+halley_embed_device_code(HalleyDriver native/Ptx.cpp Kernels Math)
 target_link_libraries(HalleyDriver PUBLIC HalleyFrontend HalleyPasses HalleyRuntime)
 # Debian's LLVM names libraries, such as Z3, that nothing here calls.
 target_link_options(HalleyDriver INTERFACE LINKER:--as-needed)

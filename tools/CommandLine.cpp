@@ -177,6 +177,14 @@ void Parser::addCompileFlags(const Flags &flags) {
                                      text + "'");
                    request.indexWidth = std::stoi(text);
                  });
+  flags.addValue(
+      "--target", "cpu|gpu", "gpu is an NVIDIA GPU (default: cpu)",
+      [&](const std::string &text) {
+        request.usesGpu = llvm::StringRef(text).equals_insensitive("gpu");
+        if (!request.usesGpu &&
+            !llvm::StringRef(text).equals_insensitive("cpu"))
+          throw wrongCall("--target: expected cpu or gpu, not '" + text + "'");
+      });
   flags.addValue("--cpu", "NAME", "Such as x86-64-v3 (default: this processor)",
                  [&](const std::string &name) { request.cpu = name; });
   flags.addValue("-O", "0", "-O0: no fusion, sharing, vectors or threads",
@@ -208,7 +216,8 @@ void Parser::addPrintFlags(const Flags &flags) {
   addAction(flags, "--emit-loops", Action::EmitLoops,
             "The loops, before vectorisation");
   addAction(flags, "--emit-llvm", Action::EmitLLVM, "Optimised LLVM IR");
-  addAction(flags, "--emit-asm", Action::EmitAssembly, "Assembly");
+  addAction(flags, "--emit-asm", Action::EmitAssembly,
+            "Assembly, or PTX for a GPU");
 }
 
 void Parser::addAction(const Flags &flags, const std::string &name,
@@ -234,12 +243,6 @@ void Parser::addCometFlags(const Flags &flags) {
            "Print the LLVM dialect, for mlir-runner");
   flags.addSwitch("--convert-tc-to-ttgt", "Chosen automatically", [] {});
   flags.addNumber("--perm-num", "Chosen automatically", permutation, 0);
-  flags.addValue("--target", "CPU", "The only target",
-                 [](const std::string &target) {
-                   if (target != "CPU")
-                     throw wrongCall("--target: the only target is CPU, not '" +
-                                     target + "'");
-                 });
 }
 
 std::string Parser::explainUnknown(llvm::StringRef flag) {
@@ -277,6 +280,9 @@ void Parser::finish() {
     request.action = cometStage;
     request.showsWarnings = false;
   }
+  if (request.usesGpu && request.action == Action::EmitLLVMDialect)
+    throw wrongCall("--convert-to-llvm is for mlir-runner, which cannot run a "
+                    "GPU's kernels; use --emit-asm or --emit-lib");
 }
 
 std::variant<Request, Answer> Parser::parse(std::span<char *> arguments) {

@@ -34,6 +34,7 @@ struct Request {
   bool optimize = true;
   unsigned indexWidth = 32;
   std::string cpu = "native";
+  bool usesGpu = false;
   bool printsEachPass = false, printsTiming = false;
   runtime::RunOptions run;
 };

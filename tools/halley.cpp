@@ -47,7 +47,8 @@ static int perform(Compilation &compilation, const Request &request) {
     outs() << compilation.emit(Target::Output::IR);
     break;
   case Action::EmitAssembly:
-    outs() << compilation.emit(Target::Output::Assembly);
+    outs() << compilation.emit(request.usesGpu ? Target::Output::Ptx
+                                               : Target::Output::Assembly);
     break;
   case Action::EmitLibrary:
     emitLibrary(compilation, request);
@@ -77,6 +78,7 @@ static int translate(Request request) {
                           {.optimize = request.optimize,
                            .indexWidth = request.indexWidth,
                            .cpu = request.cpu,
+                           .usesGpu = request.usesGpu,
                            .printsEachPass = request.printsEachPass,
                            .printsTiming = request.printsTiming});
   if (request.showsWarnings)

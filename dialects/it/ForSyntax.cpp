@@ -45,7 +45,13 @@ ParseResult ForOp::parse(OpAsmParser &parser, OperationState &state) {
     combiners.push_back(static_cast<int32_t>(op.value_or(ta::Operator())));
     return failure(failed(op));
   };
-  if (parseHead(parser, state, arguments) ||
+  auto parseAxis = [&]() -> ParseResult {
+    FailureOr<Axis> axis = FieldParser<Axis>::parse(parser);
+    properties.axis =
+        AxisAttr::get(builder.getContext(), axis.value_or(Axis()));
+    return failure(failed(axis));
+  };
+  if (parseHead(parser, state, arguments) || (has("on") && parseAxis()) ||
       (has("within") && parser.parseOperand(part.emplace_back())))
     return failure();
   FailureOr<LoopKind> kind = FieldParser<LoopKind>::parse(parser);
@@ -81,6 +87,8 @@ void ForOp::print(OpAsmPrinter &printer) {
     printer.printStrippedAttrOrType(cast<CursorType>(cursor.getType()));
   }
   printer << " in " << getDomain();
+  if (std::optional<Axis> axis = getAxis())
+    printer << " on " << stringifyAxis(*axis);
   if (getPart())
     printer << " within " << getPart();
   printer << ' ' << stringifyLoopKind(getKind());

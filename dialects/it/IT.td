@@ -191,6 +191,10 @@ def IT_ForOp : IT_Op<"for", [SingleBlock, RecursiveMemoryEffects, AttrSizedOpera
 
     An ordered loop with `until` stops once that carried value, counted from 0, is true.
 
+    On a GPU, a loop may be `on` an axis. Each *group* of threads then runs some of the
+    outer loop's `tasks`, or if they cannot be counted one of its `parts`. A
+    group's *lanes* share a loop that is `along` or `across`, and all run what is outside it.
+
     ```mlir
     %sum = it.for %j < %n, %a : <<f64, [D, CU]>, 2> in %row reduction(add) -> f64 {
       %x = it.load %A[%a] : <f64, [D, CU]>, <<f64, [D, CU]>, 2>
@@ -204,7 +208,7 @@ def IT_ForOp : IT_Op<"for", [SingleBlock, RecursiveMemoryEffects, AttrSizedOpera
   let arguments = (ins Index:$size, IT_Domain:$domain, Optional<IT_Part>:$part,
                        Variadic<IT_Carried>:$initial, StrAttr:$indexName, IT_LoopKind:$kind,
                        TypedArrayAttrBase<TA_Operator, "operators">:$combiners,
-                       OptionalAttr<I64Attr>:$until);
+                       OptionalAttr<I64Attr>:$until, OptionalAttr<IT_Axis>:$axis);
   let results = (outs Variadic<IT_Carried>:$results);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let builders = [

@@ -11,3 +11,6 @@ def IT_Combination : Halley_Enum<"it", "Combination", "how the results of parts 
 
 def IT_Reuse : Halley_Enum<"it", "Reuse", "whose index arrays a result may turn out to share",
     ["operands", "history"]>;
+
+def IT_Axis : Halley_Enum<"it", "Axis", "which of a GPU's threads share a loop",
+    ["tasks", "parts", "along", "across"]>;

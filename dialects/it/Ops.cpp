@@ -103,7 +103,8 @@ void ForOp::build(OpBuilder &builder, OperationState &state, Value size,
       combiners, [](ta::Operator op) { return static_cast<int32_t>(op); });
   build(builder, state, results, size, domain, /*part=*/Value(), initial,
         indexName, combiners.empty() ? LoopKind::Ordered : LoopKind::Reduction,
-        builder.getI32ArrayAttr(numbers), /*until=*/IntegerAttr());
+        builder.getI32ArrayAttr(numbers), /*until=*/IntegerAttr(),
+        /*axis=*/nullptr);
   Block &body = state.regions.front()->emplaceBlock();
   body.addArgument(builder.getIndexType(), state.location);
   for (LevelOp level : levelsOf(domain))

@@ -58,6 +58,19 @@ LogicalResult KernelOp::verify() {
   return success();
 }
 
+/// Whether `array` is the values of the tensor that `op` names as written.
+static bool mayBeWritten(Value array, Operation *op) {
+  auto holdsValuesOf = [](auto source, Value tensor) {
+    return source && source.getTensor() == tensor &&
+           source.getKind() == ArrayKind::Values;
+  };
+  if (auto grid = dyn_cast<GridOp>(op))
+    return holdsValuesOf(array.getDefiningOp<UploadOp>(), grid.getTarget());
+  auto launch = dyn_cast<LaunchOp>(op);
+  return launch &&
+         holdsValuesOf(array.getDefiningOp<ArrayOp>(), launch.getWritten());
+}
+
 static LogicalResult verifyKernel(Operation *op, FlatSymbolRefAttr name,
                                   ValueRange arguments,
                                   SymbolTableCollection &symbols) {
@@ -68,19 +81,15 @@ static LogicalResult verifyKernel(Operation *op, FlatSymbolRefAttr name,
   llvm::append_range(expected, arguments.getTypes());
   if (!llvm::equal(kernel.getArgumentTypes(), expected))
     return op->emitOpError("needs the kernel's arguments after its two bounds");
-  if (!llvm::equal(kernel.getResultTypes(),
-                   isa<ReduceOp>(op) ? TypeRange(op->getResultTypes())
-                                     : TypeRange()))
+  if (!llvm::equal(
+          kernel.getResultTypes(),
+          llvm::make_filter_range(op->getResultTypes(),
+                                  std::not_fn(llvm::IsaPred<ta::TensorType>))))
     return op->emitOpError(
         "needs a kernel that returns what it folds, if anything");
-  auto launch = dyn_cast<LaunchOp>(op);
   for (auto [given, parameter] :
        llvm::zip(arguments, kernel.getArguments().drop_front(2))) {
-    auto array = given.getDefiningOp<ArrayOp>();
-    bool mayBeWritten = launch && array &&
-                        array.getTensor() == launch.getWritten() &&
-                        array.getKind() == ArrayKind::Values;
-    if (!mayBeWritten &&
+    if (!mayBeWritten(given, op) &&
         llvm::any_of(parameter.getUsers(), [&](Operation *user) {
           return hasEffect<MemoryEffects::Write>(user, parameter) &&
                  !isa<memref::PrefetchOp>(user);
@@ -130,6 +139,25 @@ LogicalResult ArrayOp::verify() {
 LogicalResult ReduceOp::verify() {
   if (getExtent() && !ta::foldsFromIdentity(getCombiner()))
     return emitOpError("cannot fold the results of parts by its combiner");
+  return success();
+}
+
+LogicalResult GridOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  return verifyKernel(*this, getKernelAttr(), getArguments(), symbols);
+}
+
+LogicalResult GridOp::verify() {
+  Outcome outcome = getOutcome();
+  auto format = getResult() ? dyn_cast<ta::TensorType>(getResult().getType())
+                            : ta::TensorType();
+  if ((outcome == Outcome::Stores) == getCombiner().has_value() ||
+      bool(getResult()) == bool(getTarget()) ||
+      (outcome == Outcome::Stores && !getTarget()) ||
+      (outcome == Outcome::Reduces) != (getResult() && !format) ||
+      (outcome == Outcome::Assembles) !=
+          (format && getFill() && getSizes().size() == format.getRank()))
+    return emitOpError("needs the combiner, the target, the sizes, the fill "
+                       "and the result that suit its outcome");
   return success();
 }
 

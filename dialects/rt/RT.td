@@ -559,3 +559,148 @@ def RT_TableOp : RT_PartOp<"table"> {
   let results = (outs I1:$exists, MemRefRankOf<[I8, I32, I64], [1]>:$table);
   let assemblyFormat = "$which `[` $length `]` attr-dict `:` type($table)";
 }
+
+//===-- On a GPU ----------------------------------------------------------===//
+
+def RT_UploadOp : RT_Op<"upload"> {
+  let summary = "`rt.array` in the GPU's memory, for a kernel that runs there";
+  let description = [{
+    It is copied only if it is not there yet.
+
+    ```mlir
+    %there = rt.upload %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
+    ```
+  }];
+  let arguments = (ins TA_Tensor:$tensor, RT_ArrayKind:$kind, OptionalAttr<I64Attr>:$level);
+  let results = (outs RT_Values:$result);
+  let assemblyFormat = [{
+    $tensor $kind (`level` $level^)? attr-dict `:` type($tensor) `->` type($result)
+  }];
+}
+
+def RT_FetchOp : RT_CountOp<"fetch"> {
+  let summary = "Copies to the host those of a tensor's arrays that only the GPU has";
+  let description = [{
+    ```mlir
+    rt.fetch %A : <f64, [D, CU]>
+    ```
+  }];
+}
+
+def RT_GridOp : RT_Op<"grid", [AttrSizedOperandSegments, DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "Runs a kernel on a GPU's threads";
+  let description = [{
+    A kernel that `stores` writes `target`'s values. One that `accumulates` emits positions in them, and one that `assembles`
+    the coordinates of its result. The rest is as for `rt.accumulate`, `rt.reduce` and `rt.assemble`.
+
+    The runtime chooses the numbers of threads. The outer loop has at most `extent` coordinates, and may be over the level `walkedLevel`
+    of the tensors that it `walks`. Lanes go `across` a loop of that size, and `along` one of that size or the level `fibreLevel` of `fibres`.
+
+    | Attribute | Meaning |
+    | --- | --- |
+    | `spansFibres` | The outer loop runs over all of that level's fibres at once. |
+    | `cut` | It is on the axis `parts`. |
+    | `strided` | Neighbouring tasks read neighbouring values, and lanes along do not. |
+    | `balanced` | Task `t` runs along the fibre beneath position `t` of the first level, and asks `rt.task`. |
+    | `cooperates` | Lanes along exchange values, or wait for each other. |
+    | `tiles` | Lanes across do neither. |
+
+    ```mlir
+    rt.grid stores @kernel(%n : index) over %m along %n into(%w : !ta.tensor<f64, [D]>) {cooperates}
+    ```
+  }];
+  let arguments = (ins RT_Outcome:$outcome, FlatSymbolRefAttr:$kernel, Variadic<AnyType>:$arguments, Index:$extent,
+      Variadic<TA_Tensor>:$walks, DefaultValuedAttr<I64Attr, "0">:$walkedLevel,
+      Optional<Index>:$across, Optional<Index>:$along, Optional<TA_Tensor>:$fibres, DefaultValuedAttr<I64Attr, "0">:$fibreLevel,
+      UnitAttr:$spansFibres, UnitAttr:$cut, UnitAttr:$strided, UnitAttr:$balanced, UnitAttr:$cooperates, UnitAttr:$tiles,
+      OptionalAttr<TA_Operator>:$combiner, Optional<TA_Tensor>:$target, Variadic<Index>:$sizes, Optional<TA_Number>:$fill,
+      UnitAttr:$ordered, Optional<TA_Tensor>:$shares, DefaultValuedAttr<I64Attr, "0">:$sharedLevels);
+  let results = (outs Optional<AnyTypeOf<[TA_Tensor, TA_Number]>>:$result);
+  let assemblyFormat = [{
+    $outcome $kernel `(` ($arguments^ `:` type($arguments))? `)` `over` $extent
+    oilist(`walks` `(` $walks `:` type($walks) `)` | `across` $across | `along` $along
+      | `fibres` `(` $fibres `:` type($fibres) `)` | `combiner` $combiner | `into` `(` $target `:` type($target) `)`
+      | `sizes` `[` $sizes `]` | `fill` `(` $fill `:` type($fill) `)` | `shares` `(` $shares `:` type($shares) `)`)
+    attr-dict (`->` type($result)^)?
+  }];
+  let hasVerifier = 1;
+}
+
+def RT_TasksOp : RT_PartOp<"tasks"> {
+  let summary = "The bounds and the step of a loop over this group's share of `count` tasks";
+  let description = [{
+    If `ordered`, they are neighbours. Otherwise neighbours go to neighbouring groups.
+
+    ```mlir
+    %mine:3 = rt.tasks %n
+    ```
+  }];
+  let arguments = (ins Index:$count, UnitAttr:$ordered);
+  let results = (outs Index:$begin, Index:$end, Index:$step);
+  let assemblyFormat = "$count (`ordered` $ordered^)? attr-dict";
+}
+
+def RT_TaskOp : RT_PartOp<"task"> {
+  let summary = "The task that a `balanced` grid runs in place of this one, or -1";
+  let description = [{
+    Long fibres are left to grids of their own, with more lanes.
+
+    ```mlir
+    %instead = rt.task %i
+    ```
+  }];
+  let arguments = (ins Index:$task);
+  let results = (outs Index:$result);
+  let assemblyFormat = "$task attr-dict";
+}
+
+def RT_LanesOp : RT_PartOp<"lanes"> {
+  let summary = "This thread's lane along or `across`, and the numbers of lanes and of rounds";
+  let description = [{
+    After so many rounds of `rt.exchange`, each lane has heard from all.
+
+    ```mlir
+    %lane:3 = rt.lanes across
+    ```
+  }];
+  let arguments = (ins UnitAttr:$across);
+  let results = (outs Index:$lane, Index:$count, Index:$rounds);
+  let assemblyFormat = "(`across` $across^)? attr-dict";
+}
+
+def RT_ExchangeOp : RT_Op<"exchange", [RT_InKernel, AllTypesMatch<["value", "result"]>]> {
+  let summary = "The value of the lane whose number differs from this one's in bit `round`";
+  let description = [{
+    All the group's lanes must call it, or if it is `across` all that have this lane along.
+
+    ```mlir
+    %theirs = rt.exchange %x in %i : f64
+    ```
+  }];
+  let arguments = (ins AnyTypeOf<[TA_Number, I1]>:$value, Index:$round, UnitAttr:$across);
+  let results = (outs AnyTypeOf<[TA_Number, I1]>:$result);
+  let assemblyFormat = "$value `in` $round (`across` $across^)? attr-dict `:` type($value)";
+}
+
+def RT_BarrierOp : RT_PartOp<"barrier"> {
+  let summary = "Waits for the group's lanes, and for their stores";
+  let description = [{
+    ```mlir
+    rt.barrier
+    ```
+  }];
+  let assemblyFormat = "attr-dict";
+}
+
+def RT_EmitOp : RT_PartOp<"emit"> {
+  let summary = "`rt.collect` on a GPU";
+  let description = [{
+    The kernel runs twice, and the first time this only counts.
+
+    ```mlir
+    rt.emit %x at[%i, %j] : f64
+    ```
+  }];
+  let arguments = (ins TA_Number:$value, Variadic<Index>:$coordinates);
+  let assemblyFormat = "$value `at` `[` $coordinates `]` attr-dict `:` type($value)";
+}

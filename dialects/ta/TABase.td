@@ -22,13 +22,14 @@ def TA_Dialect : Dialect {
     place along either, and a *position* is a place in a level's arrays.
     Sizes and subscripts are listed by dimension.
 
-    A module's `ta.vector_bytes` is the size of its target's vector registers.
+    A module's `ta.vector_bytes` is the size of its target's vector registers. `ta.gpu` marks
+    a module whose target has a GPU, and then each op that runs there.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect"];
   let useDefaultTypePrinterParser = 1;
   let hasConstantMaterializer = 1;
-  let discardableAttrs = (ins "::mlir::IntegerAttr":$vector_bytes);
+  let discardableAttrs = (ins "::mlir::IntegerAttr":$vector_bytes, "::mlir::UnitAttr":$gpu);
 }
 
 class TA_Op<string mnemonic, list<Trait> traits = []>

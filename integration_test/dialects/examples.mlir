@@ -147,6 +147,9 @@ func.func @launches(%A: !csr, %y: !vector, %m: index, %n: index, %zero: f64) {
   %w = rt.writable %y : <f64, [D]>
   %same = rt.is_uniform %A : <f64, [D, CU]>
   %mostly = rt.likely %same
+  %there = rt.upload %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
+  rt.fetch %A : <f64, [D, CU]>
+  rt.grid stores @kernel(%n : index) over %m along %n into(%w : !ta.tensor<f64, [D]>) {cooperates}
   %crd = rt.array %A crd level 1 : <f64, [D, CU]> -> memref<?xi32>
   rt.launch @kernel(%n : index) in_parts_of %m work(%m, %n) writes %w : <f64, [D]>
   %sum = rt.reduce @summing(%crd : memref<?xi32>) in_parts_of %m combiner add : f64
@@ -180,6 +183,12 @@ rt.kernel @part(%begin: index, %end: index, %crd: memref<?xi32> {rt.crd = 0}, %n
   rt.record[%n] at[%i, %j]
   %tape:2 = rt.tape : memref<?xi32>, memref<?xf64>
   rt.collect %x at[%i, %j] : f64
+  %mine:3 = rt.tasks %n
+  %instead = rt.task %i
+  %lane:3 = rt.lanes across
+  %theirs = rt.exchange %x in %i : f64
+  rt.barrier
+  rt.emit %x at[%i, %j] : f64
   %exists, %table = rt.table 0[%n] : memref<?xi8>
   rt.return
 }

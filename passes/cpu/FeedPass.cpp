@@ -11,6 +11,7 @@
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Statement.h"
+#include "passes/support/Target.h"
 
 #include "mlir/IR/Dominance.h"
 
@@ -23,7 +24,8 @@ namespace halley {
 static void keepOnlyLargest(it::KernelOp kernel) {
   auto top = kernel->hasOneUse() ? dyn_cast<ta::AlongOp>(*kernel->user_begin())
                                  : ta::AlongOp();
-  if (!top || !top.getCount() || !kernel.getWrite().keepsOrder() ||
+  if (!top || isOnGpu(kernel) || !top.getCount() ||
+      !kernel.getWrite().keepsOrder() ||
       kernel.combines(it::Combination::Sort) ||
       !DominanceInfo().properlyDominates(top.getCount(), kernel))
     return;

@@ -9,6 +9,7 @@
 #include "passes/support/Explain.h"
 #include "passes/support/ReusePlan.h"
 #include "passes/support/Statement.h"
+#include "passes/support/Target.h"
 
 using namespace mlir;
 
@@ -27,8 +28,8 @@ static bool helpsItsUser(it::KernelOp deferred) {
 static void markReuse(it::KernelOp kernel) {
   it::WriteOp write = kernel.getWrite();
   // A list of coordinates needs no tensor at all in a sweep.
-  if (!write || write.isPositional() || kernel.getFormat().isDense() ||
-      kernel.getLargest() ||
+  if (!write || isOnGpu(kernel) || write.isPositional() ||
+      kernel.getFormat().isDense() || kernel.getLargest() ||
       (kernel->hasOneUse() && isa<ta::UnpackOp>(*kernel->user_begin())) ||
       (kernel.getDeferred() && !helpsItsUser(kernel)))
     return;

@@ -10,6 +10,7 @@
 #include "dialects/ta/Operators.h"
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
+#include "passes/support/OuterLoop.h"
 #include "passes/support/Target.h"
 
 using namespace mlir;
@@ -20,25 +21,6 @@ namespace halley {
 
 /// A guess at the length of a fibre of any tensor but the weights.
 static constexpr int64_t nominalFibre = 16, maxWorkFactor = 1 << 20;
-
-/// Whether `loop` visits one coordinate, which no loop around it changes.
-static bool isPinned(it::ForOp loop) {
-  return loop.getDomain().getDefiningOp<it::PointOp>() &&
-         (!isa<it::ForOp>(loop->getParentOp()) ||
-          isPinned(cast<it::ForOp>(loop->getParentOp())));
-}
-
-/// The loop around the kernel's write, or the one that gives its scalar, if
-/// any. In a slice, that is the first loop with more than one coordinate.
-static it::ForOp outerLoopOf(it::KernelOp kernel) {
-  if (it::WriteOp write = kernel.getWrite()) {
-    SmallVector<it::ForOp> loops = write.getLoops();
-    if (write.isPositional())
-      llvm::erase_if(loops, [&](it::ForOp loop) { return isPinned(loop); });
-    return loops.empty() ? it::ForOp() : loops.front();
-  }
-  return kernel.getBody()->back().getOperand(0).getDefiningOp<it::ForOp>();
-}
 
 /// How the results of parts of `outer` can become one, if they can.
 static std::optional<it::Combination> combinationFor(it::KernelOp kernel,
@@ -154,7 +136,7 @@ struct Partition : impl::PartitionBase<Partition> {
   void runOnOperation() override {
     getOperation().walk([](it::KernelOp kernel) {
       it::ForOp outer = outerLoopOf(kernel);
-      auto combination = outer && !kernel.getPart()
+      auto combination = outer && !kernel.getPart() && !isOnGpu(kernel)
                              ? combinationFor(kernel, outer)
                              : std::nullopt;
       if (!combination)

@@ -9,6 +9,7 @@
 #include "dialects/ta/Levels.h"
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
+#include "passes/support/Target.h"
 
 using namespace mlir;
 
@@ -76,8 +77,12 @@ static void tabulateIntersection(it::ForOp loop) {
 namespace {
 struct Tabulate : impl::TabulateBase<Tabulate> {
   void runOnOperation() override {
-    getOperation().walk(tabulateIntersection);
-    getOperation().walk(tabulateSearch);
+    getOperation().walk([](it::KernelOp kernel) {
+      if (isOnGpu(kernel))
+        return;
+      kernel.walk(tabulateIntersection);
+      kernel.walk(tabulateSearch);
+    });
   }
 };
 } // namespace

@@ -6,6 +6,9 @@
 
 namespace halley {
 
+/// Marks the functions of the LLVM dialect that are to run on a GPU.
+inline constexpr llvm::StringLiteral deviceSection = "gpu";
+
 runtime::Element runtimeElementOf(mlir::Type type);
 runtime::TensorType runtimeTypeOf(ta::TensorType type);
 HalleySite siteOf(mlir::Location loc);

@@ -96,6 +96,12 @@ Value Emitter::slots(ValueRange values) {
   return array;
 }
 
+Value Emitter::list(SmallVector<Value> pointers) {
+  if (!pointers.empty())
+    pointers.push_back(orNull({}));
+  return slots(pointers);
+}
+
 Value Emitter::offsetBy(Value base, size_t offset) {
   if (offset == 0)
     return base;

@@ -46,6 +46,8 @@ public:
   Value stackSlots(int64_t count);
   /// An array on the stack with each value in its slots.
   Value slots(mlir::ValueRange values);
+  /// Null if there are no pointers, and otherwise they end with a null.
+  Value list(llvm::SmallVector<Value> pointers);
   Value load(Value base, size_t offset, Type type);
   /// The count of references that a field points to. Other threads may change
   /// it.
@@ -84,6 +86,23 @@ public:
 protected:
   Emitter emitterFor(Op op, mlir::OpBuilder &rewriter) const {
     return {rewriter, op.getLoc(), state, *this->getTypeConverter()};
+  }
+
+  /// Ends the entry block of `function` with a branch to the body of `op`,
+  /// which it replaces.
+  llvm::LogicalResult
+  moveBody(Op op, mlir::LLVM::LLVMFuncOp function, Emitter &entry,
+           mlir::ValueRange arguments,
+           mlir::ConversionPatternRewriter &rewriter) const {
+    llvm::FailureOr<mlir::Block *> body =
+        rewriter.convertRegionTypes(&op.getBody(), *this->getTypeConverter());
+    if (failed(body))
+      return llvm::failure();
+    mlir::LLVM::BrOp::create(entry, arguments, *body);
+    rewriter.inlineRegionBefore(op.getBody(), function.getBody(),
+                                function.end());
+    rewriter.eraseOp(op);
+    return llvm::success();
   }
 
 private:
@@ -132,6 +151,7 @@ void addFunctionLowerings(Lowerings &lowerings);
 void addTensorLowerings(Lowerings &lowerings);
 void addEffectLowerings(Lowerings &lowerings);
 void addKernelLowerings(Lowerings &lowerings);
+void addGpuLowerings(Lowerings &lowerings);
 void addMathLowerings(Lowerings &lowerings, bool hasVectorMath);
 
 } // namespace halley

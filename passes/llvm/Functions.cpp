@@ -3,6 +3,7 @@
 #include "dialects/rt/RT.h"
 #include "passes/llvm/Codes.h"
 #include "passes/llvm/Emitter.h"
+#include "passes/support/Target.h"
 
 using namespace mlir;
 
@@ -40,6 +41,8 @@ template <typename Op> struct FunctionLowering : EmittingPattern<Op> {
   LogicalResult
   matchAndRewrite(Op op, Op::Adaptor,
                   ConversionPatternRewriter &rewriter) const override {
+    if (isOnGpu(op))
+      return failure();
     bool isKernel = std::is_same_v<Op, rt::KernelOp>;
     SmallVector<Type> pointers(isKernel ? 2 : 3, this->getPtrType());
     auto function = LLVM::LLVMFuncOp::create(
@@ -52,15 +55,7 @@ template <typename Op> struct FunctionLowering : EmittingPattern<Op> {
     rewriter.setInsertionPointToEnd(entry);
     Emitter emitter = this->emitterFor(op, rewriter);
     SmallVector<Value> arguments = loadArguments(emitter, op, *entry);
-    FailureOr<Block *> body =
-        rewriter.convertRegionTypes(&op.getBody(), *this->getTypeConverter());
-    if (failed(body))
-      return failure();
-    LLVM::BrOp::create(emitter, arguments, *body);
-    rewriter.inlineRegionBefore(op.getBody(), function.getBody(),
-                                function.end());
-    rewriter.eraseOp(op);
-    return success();
+    return this->moveBody(op, function, emitter, arguments, rewriter);
   }
 };
 

@@ -28,13 +28,6 @@ static Value emitWork(Emitter &e, Op op, typename Op::Adaptor in) {
   return work;
 }
 
-/// Null if there are no tensors, and otherwise they end with a null.
-static Value emitList(Emitter &e, SmallVector<Value> tensors) {
-  if (!tensors.empty())
-    tensors.push_back(e.orNull({}));
-  return e.slots(tensors);
-}
-
 /// A HalleyReuse, each of whose fields is a slot.
 static Value emitReuse(Emitter &e, rt::AssembleOp op,
                        rt::AssembleOp::Adaptor in) {
@@ -50,8 +43,8 @@ static Value emitReuse(Emitter &e, rt::AssembleOp op,
                ? number
                : LLVM::ZExtOp::create(e, e.getI64Type(), number).getResult();
   });
-  return e.slots({emitList(e, in.getPatterns()), e.number(op.getEntrywise()),
-                  e.number(op.getRepeats()), emitList(e, in.getValues()),
+  return e.slots({e.list(in.getPatterns()), e.number(op.getEntrywise()),
+                  e.number(op.getRepeats()), e.list(in.getValues()),
                   e.slots(numbers), e.number(std::ssize(numbers)),
                   e.number(llvm::to_underlying(op.getRefill())),
                   e.number(static_cast<int64_t>(op.getColumns()))});
@@ -80,7 +73,7 @@ static Value emitLaunch(Emitter &e, Op op, typename Op::Adaptor in) {
   return e.slots({LLVM::AddressOfOp::create(e, e.pointerType(), op.getKernel()),
                   e.slots(arguments), extent ? extent : e.number(0),
                   e.orNull(in.getWeights()), emitWork(e, op, in),
-                  e.number(extent ? 1 : 0), emitList(e, in.getFeeds()),
+                  e.number(extent ? 1 : 0), e.list(in.getFeeds()),
                   in.getFeeds().empty() ? e.orNull({}) : e.text(slotKinds)});
 }
 

@@ -45,6 +45,7 @@ struct LowerToLLVM : impl::LowerToLLVMBase<LowerToLLVM> {
     addTensorLowerings(lowerings);
     addEffectLowerings(lowerings);
     addKernelLowerings(lowerings);
+    addGpuLowerings(lowerings);
     addMathLowerings(lowerings, vectorMath);
 
     LLVMConversionTarget target(getContext());

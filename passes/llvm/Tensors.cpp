@@ -1,6 +1,7 @@
 // Ops on whole tensors, as calls and loads.
 #include "dialects/rt/RT.h"
 #include "passes/llvm/Emitter.h"
+#include "passes/support/Target.h"
 #include "runtime/Abi.h"
 
 using namespace mlir;
@@ -10,6 +11,11 @@ namespace halley {
 static Results makeTensor(Emitter &e, StringRef function,
                           ValueRange arguments) {
   return {e.callWithContext(function, e.pointerType(), arguments)};
+}
+
+/// The runtime's function of that name, or its namesake for the GPU.
+static std::string whereItRuns(Operation *op, StringRef name) {
+  return (isOnGpu(op) ? "halley_device_" : "halley_") + name.str();
 }
 
 static size_t offsetOf(rt::ArrayOp op) {
@@ -63,8 +69,10 @@ static void addOwnership(Lowerings &lowerings) {
   lowerings.add<rt::ReleaseOp>([](Emitter &e, auto, auto in) -> Results {
     return {e.callWithContext("halley_release", {}, in.getTensor())};
   });
-  lowerings.add<rt::WritableOp>([](Emitter &e, auto, auto in) -> Results {
+  lowerings.add<rt::WritableOp>([](Emitter &e, auto op, auto in) -> Results {
     Value tensor = in.getTensor();
+    if (isOnGpu(op))
+      return makeTensor(e, "halley_device_writable", tensor);
     Value ofTensor =
         e.loadCount(tensor, offsetof(HalleyTensor, tensorReferences));
     Value ofValues =
@@ -77,7 +85,7 @@ static void addOwnership(Lowerings &lowerings) {
     })};
   });
   lowerings.add<rt::AllocateOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_allocate",
+    return makeTensor(e, whereItRuns(op, "allocate"),
                       {e.typeCode(op.getType()), e.slots(in.getSizes()),
                        e.orNull(in.getShares()),
                        e.number(op.getType().getNumSparseLevels()),
@@ -88,7 +96,7 @@ static void addOwnership(Lowerings &lowerings) {
 
 static void addConstructors(Lowerings &lowerings) {
   lowerings.add<ta::EmptyOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_empty",
+    return makeTensor(e, whereItRuns(op, "empty"),
                       {e.typeCode(op.getType()), e.slots(in.getSizes())});
   });
   lowerings.add<ta::LiteralOp>([](Emitter &e, auto op, auto in) {
@@ -117,13 +125,13 @@ static void addConstructors(Lowerings &lowerings) {
     }
   });
   lowerings.add<ta::ShiftOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_shift",
+    return makeTensor(e, whereItRuns(op, "shift"),
                       {in.getSource(), e.number(op.getLevelAttr().getInt()),
                        e.number(op.getDistanceAttr().getInt()), in.getSize()});
   });
   lowerings.add<ta::ConvertOp>([](Emitter &e, auto op, auto in) {
     return makeTensor(
-        e, "halley_convert",
+        e, whereItRuns(op, "convert"),
         {in.getSource(), e.typeCode(op.getType()), e.numbers(op.getFrom())});
   });
   lowerings.add<ta::ContractOp>([](Emitter &e, auto op, auto in) {

@@ -1,5 +1,7 @@
 #include "passes/loops/Frame.h"
 
+#include "passes/support/Target.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -46,12 +48,14 @@ Value Frame::array(Value tensor, rt::ArrayKind kind,
     return array;
   auto format = cast<ta::TensorType>(tensor.getType());
   OpBuilder caller(kernel);
+  Type type = arrayOf(level ? format.getIndexType() : format.getElementType());
+  IntegerAttr which = level ? getI64IntegerAttr(*level) : IntegerAttr();
   array = lookUp(
-      rt::ArrayOp::create(
-          caller, getLoc(),
-          arrayOf(level ? format.getIndexType() : format.getElementType()),
-          tensor, kind, level ? getI64IntegerAttr(*level) : IntegerAttr())
-          .getResult());
+      isOnGpu(kernel)
+          ? rt::UploadOp::create(caller, getLoc(), type, tensor, kind, which)
+                .getResult()
+          : rt::ArrayOp::create(caller, getLoc(), type, tensor, kind, which)
+                .getResult());
   if (function && level) {
     int64_t number =
         levelNumbers.try_emplace({tensor, *level}, levelNumbers.size())

@@ -12,6 +12,7 @@
 #include "passes/support/Explain.h"
 #include "passes/support/Stages.h"
 #include "passes/support/Statement.h"
+#include "passes/support/Target.h"
 
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -32,6 +33,8 @@ public:
 
 private:
   Value lowerScalar(it::KernelOp kernel);
+  /// Gives the function's name, and its arguments.
+  std::pair<StringRef, Values> outline(it::KernelOp kernel);
   rt::KernelOp keepUnlessKnown(rt::KernelOp function);
   template <typename Op, typename... Own>
   Op launch(it::KernelOp kernel, TypeRange results, Own... own);
@@ -57,7 +60,8 @@ rt::KernelOp KernelLowering::keepUnlessKnown(rt::KernelOp function) {
   SmallVector<rt::KernelOp> &alike = functionsBySignature[{
       function.getFunctionType(), function.getArgAttrsAttr()}];
   for (rt::KernelOp known : alike)
-    if (OperationEquivalence::isRegionEquivalentTo(
+    if (isOnGpu(known) == isOnGpu(function) &&
+        OperationEquivalence::isRegionEquivalentTo(
             &known.getBody(), &function.getBody(),
             OperationEquivalence::IgnoreLocations)) {
       function.erase();
@@ -67,8 +71,7 @@ rt::KernelOp KernelLowering::keepUnlessKnown(rt::KernelOp function) {
   return alike.emplace_back(function);
 }
 
-template <typename Op, typename... Own>
-Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
+std::pair<StringRef, Values> KernelLowering::outline(it::KernelOp kernel) {
   Location loc = kernel.getLoc();
   OpBuilder detached(kernel.getContext()), builder(kernel);
   Type index = builder.getIndexType();
@@ -76,9 +79,12 @@ Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
   auto function = rt::KernelOp::create(
       detached, loc,
       llvm::formatv("line{0}.{1}", lineOf(loc), kernel.getResultName()).str(),
-      builder.getFunctionType({index, index},
-                              kernel.getFormat() ? TypeRange() : results),
+      builder.getFunctionType(
+          {index, index},
+          kernel.getFormat() ? TypeRange() : TypeRange(kernel->getResults())),
       kernel.getResultName(), ArrayAttr(), ArrayAttr());
+  if (isOnGpu(kernel))
+    putOnGpu(function);
   Block *entry = function.addEntryBlock();
   Frame frame(kernel, function);
   Span rows{entry->getArgument(0), entry->getArgument(1)};
@@ -88,12 +94,19 @@ Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
   else
     scalar = KernelEmitter(frame, kernel, rows).emit();
   rt::ReturnOp::create(frame, scalar);
-  StringRef name = keepUnlessKnown(function).getName();
+  return {keepUnlessKnown(function).getName(), Values(frame.captured())};
+}
+
+template <typename Op, typename... Own>
+Op KernelLowering::launch(it::KernelOp kernel, TypeRange results, Own... own) {
+  auto [name, arguments] = outline(kernel);
+  Location loc = kernel.getLoc();
+  OpBuilder builder(kernel);
   if (it::PartOp part = kernel.getPart())
-    return Op::create(builder, loc, results, name, frame.captured(),
-                      part.getExtent(), part.getWeights(), part.getWork(),
-                      part.getWorkFactor(), feedsOf(kernel), own...);
-  return Op::create(builder, loc, results, name, frame.captured(),
+    return Op::create(builder, loc, results, name, arguments, part.getExtent(),
+                      part.getWeights(), part.getWork(), part.getWorkFactor(),
+                      feedsOf(kernel), own...);
+  return Op::create(builder, loc, results, name, arguments,
                     /*extent=*/Value(),
                     /*weights=*/Value(), /*work=*/ValueRange(),
                     /*workFactor=*/1, /*feeds=*/ValueRange(), own...);
@@ -114,6 +127,10 @@ Value KernelLowering::lowerScalar(it::KernelOp kernel) {
 }
 
 Value KernelLowering::lower(it::KernelOp kernel) {
+  if (isOnGpu(kernel)) {
+    auto [name, arguments] = outline(kernel);
+    return Threads::launch(kernel, name, arguments);
+  }
   it::WriteOp write = kernel.getWrite();
   if (!write)
     return lowerScalar(kernel);

@@ -2,6 +2,7 @@
 
 #include "dialects/it/Domain.h"
 #include "passes/loops/Carried.h"
+#include "passes/support/Target.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -13,8 +14,10 @@ KernelEmitter::KernelEmitter(Frame &frame, it::KernelOp kernel, Span part,
                              rt::Phase phase, const ReusePlan *plan)
     : frame(frame), kernel(kernel), part(part), phase(phase), plan(plan),
       tables(frame) {
+  if (isOnGpu(kernel))
+    threads = std::make_unique<Threads>(frame, kernel);
   if (it::WriteOp write = kernel.getWrite())
-    writer.emplace(frame, write, phase);
+    writer.emplace(frame, write, phase, threads.get());
 }
 
 Value KernelEmitter::emit() {
@@ -90,7 +93,7 @@ void KernelEmitter::emitOp(Operation &op) {
         writer->emit(write.getNear() ? &cursors[write.getNear()] : nullptr);
       })
       .Case([&](it::DrainOp drain) {
-        if (phase != rt::Phase::Record)
+        if (phase != rt::Phase::Record && !threads)
           rt::DrainOp::create(frame, frame.lookUp(drain.getCoordinates()),
                               phase == rt::Phase::Refill);
       })
@@ -140,7 +143,7 @@ Traversal KernelEmitter::traversalOf(it::ForOp loop, std::optional<Span> span) {
   for (it::LevelOp level : it::levelsOf(loop.getDomain()))
     drivers.push_back(
         {level, levelBeneath(level.getParent()), tables.of(level)});
-  return {frame, loop, std::move(drivers), span};
+  return {frame, loop, std::move(drivers), span, threads.get()};
 }
 
 /// Room is reserved for every iteration of an appending loop, but memory is
@@ -189,7 +192,7 @@ void KernelEmitter::emitLoop(it::ForOp loop) {
   };
   auto writes = loop.getOps<it::WriteOp>();
   Values last =
-      writes.empty() ? traversal.run(initial, body)
+      writes.empty() || threads ? traversal.run(initial, body)
       : needsStrips(loop, *writes.begin())
           ? appendInStrips(loop, traversal.maxIterations(), initial, body)
           : writer->runLoop(traversal, initial, body);

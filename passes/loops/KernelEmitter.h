@@ -31,8 +31,13 @@ private:
   void emitBody(it::ForOp loop, mlir::Value coordinate,
                 llvm::ArrayRef<Cursor> drivers);
   Level levelBeneath(mlir::Value cursor) { return {frame, cursors[cursor]}; }
-  std::optional<Span> partOf(auto loopOrSpan) const {
-    return loopOrSpan.getPart() ? std::optional(part) : std::nullopt;
+  std::optional<Span> partOf(it::SpanOp span) const {
+    return span.getPart() ? std::optional(part) : std::nullopt;
+  }
+  std::optional<Span> partOf(it::ForOp loop) const {
+    return loop.getPart() || loop.getAxis() == it::Axis::Parts
+               ? std::optional(part)
+               : std::nullopt;
   }
 
   Frame &frame;
@@ -40,6 +45,8 @@ private:
   Span part;
   rt::Phase phase;
   const ReusePlan *plan;
+  /// Null on the host.
+  std::unique_ptr<Threads> threads;
   std::optional<Writer> writer;
   llvm::DenseMap<mlir::Value, Cursor> cursors;
   Tables tables;

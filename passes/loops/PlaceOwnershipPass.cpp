@@ -10,6 +10,7 @@
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Stages.h"
+#include "passes/support/Target.h"
 
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -66,10 +67,15 @@ static void addDestination(it::KernelOp kernel, Tensors &dying) {
         return dying.contains(v) && !fed.contains(v);
       });
   Value reused = reusable.empty() ? Value() : reusable.front();
+  auto besideKernel = [&](Operation *op) {
+    if (isOnGpu(kernel))
+      putOnGpu(op);
+    return op->getResult(0);
+  };
   if (Value into = kernel.getInto()) {
     if (reused != into)
       rt::RetainOp::create(builder, into);
-    Value writable = rt::WritableOp::create(builder, into);
+    Value writable = besideKernel(rt::WritableOp::create(builder, into));
     if (dying.remove(reused))
       into.replaceUsesWithIf(writable, [&](OpOperand &use) {
         return kernel->isAncestor(use.getOwner());
@@ -83,9 +89,9 @@ static void addDestination(it::KernelOp kernel, Tensors &dying) {
   Value fill = kernel.getPrefills()
                    ? arith::ConstantOp::create(builder, kernel.getFill())
                    : Value();
-  kernel.getDestinationMutable().assign(
+  kernel.getDestinationMutable().assign(besideKernel(
       rt::AllocateOp::create(builder, kernel.getType(), kernel.getSizes(),
-                             kernel.getShares(), fill, reused));
+                             kernel.getShares(), fill, reused)));
 }
 
 namespace {

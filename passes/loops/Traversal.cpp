@@ -2,6 +2,7 @@
 
 #include "dialects/it/Domain.h"
 #include "passes/loops/Merge.h"
+#include "passes/support/OuterLoop.h"
 
 using namespace mlir;
 
@@ -11,8 +12,8 @@ namespace halley {
 static constexpr int64_t lookupsPerGallop = 32;
 
 Traversal::Traversal(Frame &frame, it::ForOp loop, SmallVector<Driver> given,
-                     std::optional<Span> part)
-    : frame(frame), loop(loop), drivers(std::move(given)) {
+                     std::optional<Span> part, Threads *threads)
+    : frame(frame), loop(loop), threads(threads), drivers(std::move(given)) {
   SmallVector<Value> conditions;
   domain = it::withoutConditions(loop.getDomain(), conditions);
   auto guarded = [&](Span span) {
@@ -50,11 +51,7 @@ Value Traversal::maxIterationsOf(Value formula) {
       });
 }
 
-bool Traversal::isCounted() {
-  return domain.getDefiningOp<it::RangeOp>() ||
-         (domain.getDefiningOp<it::LevelOp>() &&
-          drivers.front().level.isUnique());
-}
+bool Traversal::isCounted() { return isCountable(loop); }
 
 bool Traversal::hasTwoUniqueLevels() {
   return drivers.size() == 2 && llvm::all_of(drivers, [&](Driver &driver) {
@@ -68,7 +65,7 @@ bool Traversal::hasTwoUniqueLevels() {
 void Traversal::mark(scf::ForOp counted) {
   MLIRContext *context = frame.getContext();
   UnitAttr unit = frame.getUnitAttr();
-  if (loop.getKind() != it::LoopKind::Ordered && drivers.size() < 2)
+  if (!threads && loop.getKind() != it::LoopKind::Ordered && drivers.size() < 2)
     rt::independentMark(context).setAttr(counted, unit);
   if (isCounted() && !loop.getCombiners().empty() &&
       loop.getCombiner(0) == ta::Operator::Add &&
@@ -82,6 +79,9 @@ void Traversal::mark(scf::ForOp counted) {
 }
 
 Values Traversal::count(Span span, ValueRange initial, Frame::LoopBody body) {
+  if (loop.getAxis() && isCounted())
+    return threads->count(loop, span, initial, body,
+                          [&](scf::ForOp counted) { mark(counted); });
   std::optional<uint64_t> until = loop.getUntil();
   if (!until) {
     scf::ForOp counted =

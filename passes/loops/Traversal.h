@@ -2,6 +2,7 @@
 #pragma once
 
 #include "passes/loops/Tables.h"
+#include "passes/loops/Threads.h"
 
 namespace halley {
 
@@ -21,9 +22,10 @@ public:
   using Body = llvm::function_ref<Values(mlir::Value, llvm::ArrayRef<Cursor>,
                                          mlir::ValueRange)>;
 
-  /// Visits only the coordinates in `part`, if that is given.
+  /// Visits only the coordinates in `part`, if that is given. `threads` is null
+  /// on the host.
   Traversal(Frame &frame, it::ForOp loop, llvm::SmallVector<Driver> drivers,
-            std::optional<Span> part);
+            std::optional<Span> part, Threads *threads);
 
   /// At least the number of iterations.
   mlir::Value maxIterations() { return maxIterationsOf(domain); }
@@ -45,6 +47,7 @@ private:
 
   Frame &frame;
   it::ForOp loop;
+  Threads *threads;
   /// Without the conditions on top, which have emptied the spans instead.
   mlir::Value domain;
   Span range;

@@ -1,6 +1,7 @@
 #include "passes/loops/Writer.h"
 
 #include "dialects/ta/Operators.h"
+#include "passes/support/OuterLoop.h"
 
 using namespace mlir;
 
@@ -11,9 +12,13 @@ using it::WriteKind;
 /// A word of a workspace's bits covers 2^6 coordinates, and a mark 2^12.
 static constexpr int64_t wordShift = 6, markShift = 12;
 
-Writer::Writer(Frame &frame, it::WriteOp write, rt::Phase phase)
+Writer::Writer(Frame &frame, it::WriteOp write, rt::Phase phase,
+               Threads *threads)
     : frame(frame), write(write),
-      kernel(write->getParentOfType<it::KernelOp>()), phase(phase) {
+      kernel(write->getParentOfType<it::KernelOp>()), phase(phase),
+      threads(threads) {
+  if (threads && outcomeOf(kernel) != rt::Outcome::Stores)
+    return;
   if (kernel.combines(it::Combination::Accumulate))
     values = rt::AccumulatorsOp::create(
         frame, Frame::arrayOf(kernel.getFill().getType()));
@@ -141,10 +146,17 @@ void Writer::record(ValueRange row) {
 
 void Writer::emit(const Cursor *near) {
   Value value = frame.lookUp(write.getValue()), present = isPresent();
-  if (write.getKind() == WriteKind::Append)
+  if (threads)
+    present = frame.both(present, threads->isWriter(write));
+  else if (write.getKind() == WriteKind::Append)
     return append(value, present);
   frame.branch(present, [&] {
-    if (write.getKind() == WriteKind::Workspace) {
+    if (threads && !values) {
+      rt::EmitOp::create(frame, value,
+                         write.isPositional()
+                             ? Values{position(near)}
+                             : frame.lookUp(write.getCoordinates()));
+    } else if (write.getKind() == WriteKind::Workspace) {
       addToWorkspace(value);
     } else if (!write.isPositional()) {
       rt::CollectOp::create(frame, frame.lookUp(write.getCoordinates()), value);

@@ -7,7 +7,8 @@ namespace halley {
 
 class Writer {
 public:
-  Writer(Frame &frame, it::WriteOp write, rt::Phase phase);
+  /// `threads` is null on the host.
+  Writer(Frame &frame, it::WriteOp write, rt::Phase phase, Threads *threads);
 
   /// Runs the loop that holds the write, with what the write needs around it.
   Values runLoop(Traversal &traversal, mlir::ValueRange initial,
@@ -28,6 +29,7 @@ private:
   it::WriteOp write;
   it::KernelOp kernel;
   rt::Phase phase;
+  Threads *threads;
   mlir::Value values;
   /// While appending: the room, and how much of it is used.
   rt::ReserveOp room;

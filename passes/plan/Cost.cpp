@@ -187,7 +187,7 @@ double costOfNest(const Statement &statement, Shape &shape,
   Term root = statement.root;
   if (usesServices && isConversion(statement))
     return shape.entries(root, root->indices) * ofConversion(statement, target);
-  if (usesServices && isMatrixProduct(statement))
+  if (usesServices && !target.hasGpu && isMatrixProduct(statement))
     return shape.volume(root->operand()->free.getArrayRef()) /
                (target.vectorSpeedUp * target.blasSpeedUp) +
            shape.volume(statement.levels);

@@ -10,6 +10,7 @@
 #include "passes/plan/Network.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Presence.h"
+#include "passes/support/Target.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -375,6 +376,9 @@ Value NetworkFinder::rewrite() {
 namespace {
 struct FindNetworks : impl::FindNetworksBase<FindNetworks> {
   void runOnOperation() override {
+    // The runtime multiplies networks on the host alone.
+    if (TargetDescription::of(getOperation()).hasGpu)
+      return;
     rewriteStatements<ta::ComputeOp>(
         getOperation(),
         [](OpBuilder &builder, Statement &statement, TermPool &pool) {

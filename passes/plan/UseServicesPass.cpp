@@ -8,6 +8,7 @@
 #include "passes/Passes.h"
 #include "passes/plan/Services.h"
 #include "passes/support/Explain.h"
+#include "passes/support/Target.h"
 
 using namespace mlir;
 
@@ -85,8 +86,11 @@ static Value useService(OpBuilder &builder, Statement &statement, TermPool &) {
     return emitCopy(builder, statement);
   if (statement.sharing.sharesLeaves)
     return emitWithSourceLevels(builder, statement);
-  return isMatrixProduct(statement) ? emitMatrixProduct(builder, statement)
-                                    : Value();
+  return isMatrixProduct(statement) &&
+                 !TargetDescription::of(builder.getBlock()->getParentOp())
+                      .hasGpu
+             ? emitMatrixProduct(builder, statement)
+             : Value();
 }
 
 namespace {

@@ -9,6 +9,7 @@
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Presence.h"
+#include "passes/support/Target.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -78,8 +79,8 @@ static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
   Operator extreme =
       reduce->op == Operator::Argmax ? Operator::Max : Operator::Min;
   Term best = pool.reduce(extreme, reduce->indices, body);
-  // Such a row is long, and so has an extreme.
-  if (runsAlongRows(reduce) && !best->isEverywhere)
+  // No entry attains a missing extreme, whatever stands for that.
+  if ((runsAlongRows(reduce) || best->free.empty()) && !best->isEverywhere)
     best = pool.full(best, pool.constant(ta::identityOf(extreme, body->type)));
   best = storeTerm(builder, best, label, statement, pool);
   if (!isRepeatable(body))
@@ -102,6 +103,12 @@ static Value splitArgReductions(OpBuilder &builder, Statement &statement,
     return changed.root == statement.root ? Value()
                                           : emitStatement(builder, changed);
   };
+  // One loop that carries the best so far would leave a GPU one thread.
+  if (TargetDescription::of(builder.getBlock()->getParentOp()).hasGpu &&
+      !statement.format())
+    return emitSplitting([](Term term) {
+      return term->free.empty() && isRepeatable(term->operand());
+    });
   SmallVector<Term> limits;
   addLimitingAccesses(statement.root, limits);
   if (statement.root->hasSparseAccess)

@@ -7,9 +7,19 @@
 
 namespace halley {
 
+/// Whether it has the attribute `ta.gpu`.
+inline bool isOnGpu(mlir::Operation *op) {
+  return op->hasAttr(ta::TADialect::GpuAttrHelper::getNameStr());
+}
+inline void putOnGpu(mlir::Operation *op) {
+  op->setAttr(ta::TADialect::GpuAttrHelper::getNameStr(),
+              mlir::UnitAttr::get(op->getContext()));
+}
+
 /// The defaults describe a CPU. Costs are rough cycles, and only their ratios
 /// matter.
 struct TargetDescription {
+  bool hasGpu = false;
   /// The size of a vector register.
   int64_t vectorBytes = 32;
 
@@ -35,9 +45,12 @@ struct TargetDescription {
   /// For the module around `op`.
   static TargetDescription of(mlir::Operation *op) {
     TargetDescription target;
-    if (auto bytes =
-            vectorBytesOf(op).getAttr(op->getParentOfType<mlir::ModuleOp>()))
+    auto module = op->getParentOfType<mlir::ModuleOp>();
+    if (auto bytes = vectorBytesOf(op).getAttr(module))
       target.vectorBytes = bytes.getInt();
+    // There, what threads combine is sorted.
+    if ((target.hasGpu = isOnGpu(module)))
+      target.combining = 40;
     return target;
   }
 

@@ -11,6 +11,7 @@
 #include "passes/support/Flow.h"
 #include "passes/support/IndexBuilder.h"
 #include "passes/support/Statement.h"
+#include "passes/support/Target.h"
 #include "passes/sweep/Inline.h"
 #include "passes/sweep/Ownership.h"
 
@@ -27,12 +28,13 @@ namespace halley {
 
 /// Whether `op` may take far longer than a call does.
 static bool isHeavy(Operation *op) {
-  return !isControl(op) && !isMemoryEffectFree(op) &&
-         !isa<memref::MemRefDialect>(op->getDialect()) &&
-         !isa<ta::CheckOp, ta::PollOp, ta::KeepOp, ta::RandomKeyOp,
-              ta::BeginStatementOp, ta::NoteOp, ta::WeighOp, rt::RetainOp,
-              rt::ReleaseOp, rt::WritableOp, rt::SetEntryOp, rt::SettleOp,
-              rt::SeekOp, rt::ListOp>(op);
+  return isOnGpu(op) ||
+         (!isControl(op) && !isMemoryEffectFree(op) &&
+          !isa<memref::MemRefDialect>(op->getDialect()) &&
+          !isa<ta::CheckOp, ta::PollOp, ta::KeepOp, ta::RandomKeyOp,
+               ta::BeginStatementOp, ta::NoteOp, ta::WeighOp, rt::RetainOp,
+               rt::ReleaseOp, rt::WritableOp, rt::SetEntryOp, rt::SettleOp,
+               rt::SeekOp, rt::ListOp>(op));
 }
 
 /// The time that LLVM takes to optimise a loop grows faster than its length.

@@ -2,6 +2,7 @@
 
 #include "dialects/rt/RT.h"
 #include "passes/support/Flow.h"
+#include "passes/support/Target.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -21,7 +22,7 @@ static Versions versionsOf(OpOperand &initial) {
       Operation *user = use.getOwner();
       if (isControl(user))
         versions.insert_range(successorsOf(use));
-      else if (isa<rt::WritableOp>(user))
+      else if (isa<rt::WritableOp>(user) && !isOnGpu(user))
         versions.insert(user->getResult(0));
       else if (loop->isAncestor(user) &&
                !isa<rt::ArrayOp, rt::LaunchOp, rt::AccumulateOp, ta::DimOp,

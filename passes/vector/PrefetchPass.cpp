@@ -5,6 +5,7 @@
 //   for p { sum += a[p] * U[crd[p], 0..8] }
 //   =>  for p { prefetch U[crd[p + 32], 0..8];  sum += a[p] * U[crd[p], 0..8] }
 #include "passes/Passes.h"
+#include "passes/support/Target.h"
 #include "passes/vector/CacheLines.h"
 #include "passes/vector/Lookahead.h"
 
@@ -175,6 +176,8 @@ namespace {
 struct Prefetch : impl::PrefetchBase<Prefetch> {
   void runOnOperation() override {
 
+    if (isOnGpu(getOperation()))
+      return;
     DenseMap<Value, Value> jumpsAbout;
     getOperation()->walk([&](Operation *op) {
       auto gather = [&](auto load) {

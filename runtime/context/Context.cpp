@@ -72,10 +72,9 @@ TensorRef Context::reclaim(HalleyTensor *tensor) {
 }
 
 /// An argument may have one reference too, but that one is the host's.
-bool Context::mayOverwrite(const Tensor &tensor) const {
+bool Context::holdsAlone(const Tensor &tensor) const {
   return !tensor.isShared() &&
-         std::ranges::count(references, &tensor, &TensorRef::get) != 0 &&
-         tensor.valuesBuffer().isWritable();
+         std::ranges::count(references, &tensor, &TensorRef::get) != 0;
 }
 
 //===-- Threads -----------------------------------------------------------===//

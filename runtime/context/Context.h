@@ -52,8 +52,13 @@ public:
   HalleyTensor *adopt(TensorRef tensor);
   /// Takes one back.
   TensorRef reclaim(HalleyTensor *tensor);
-  /// Whether this run holds the only reference to `tensor` and to its values.
-  bool mayOverwrite(const Tensor &tensor) const;
+  /// Whether this run holds the only reference to `tensor`.
+  bool holdsAlone(const Tensor &tensor) const;
+  /// And to its values, which the host is then about to write.
+  bool mayOverwrite(const Tensor &tensor) const {
+    return holdsAlone(tensor) && tensor.valuesBuffer().isWritable();
+  }
+  std::span<const TensorRef> heldTensors() const { return references; }
   /// Removes every listed reference.
   std::vector<TensorRef> takeReferences() { return std::move(references); }
 
@@ -88,6 +93,8 @@ public:
   HalleySite site = 0;
   int64_t randomKeysDrawn = 0;
   double nextPollTime = 0;
+  /// Waits for whatever the run has asked of a GPU.
+  void (*awaitDevice)() = [] {};
   /// By path, as the program spells it.
   std::map<std::string, int64_t> writeCounts;
   /// The device and inode of each pipe that has been read.

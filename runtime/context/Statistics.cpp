@@ -33,6 +33,13 @@ void Statistics::note(std::string_view text) {
     current->notes.emplace_back(text);
 }
 
+void Statistics::countCopy(int64_t toDevice, int64_t toHost) {
+  if (!current)
+    return;
+  current->toDevice += toDevice;
+  current->toHost += toHost;
+}
+
 void Statistics::print(std::string_view sourceText) {
   settle();
   std::fprintf(stderr, "%5s %10s %12s %16s  %s\n", "line", "runs", "time (ms)",
@@ -44,6 +51,11 @@ void Statistics::print(std::string_view sourceText) {
                  cost.runs, cost.seconds * 1e3, cost.bytes, text.c_str());
     for (const std::string &note : cost.notes)
       std::fprintf(stderr, "%50s%s\n", "", note.c_str());
+    if (cost.toDevice + cost.toHost > 0)
+      std::fprintf(stderr,
+                   "%50scopied %" PRId64 " bytes to the GPU, and %" PRId64
+                   " back\n",
+                   "", cost.toDevice, cost.toHost);
   }
   std::fprintf(stderr, "peak bytes alive: %" PRId64 "\n", pool.peakBytes());
 }

@@ -3,6 +3,7 @@
 #include "runtime/context/Engine.h"
 #include "runtime/context/Report.h"
 #include "runtime/context/Statistics.h"
+#include "runtime/gpu/Twins.h"
 #include "runtime/support/Message.h"
 #include "runtime/system/Clock.h"
 
@@ -41,8 +42,14 @@ static std::optional<RunError> execute(Context &context,
                                        HalleyFunction *function,
                                        const HalleySlot *arguments,
                                        HalleySlot *results) {
-  std::optional<Fault> fault =
-      faultOf([&] { function(&context, arguments, results); });
+  std::optional<Fault> fault = faultOf([&] {
+    function(&context, arguments, results);
+    context.awaitDevice();
+    for (const TensorRef &result : context.options.leavesResultsOnGpu
+                                       ? std::span<const TensorRef>()
+                                       : context.heldTensors())
+      gpu::fetch(context, *result);
+  });
   context.workspaces.clear();
   context.lists.clear();
   context.lifetime = {};
@@ -116,8 +123,10 @@ void halley_fail(HalleyContext *opaque, HalleySite site, const char *format,
 }
 
 void halley_enter_statement(HalleyContext *opaque, HalleySite site) {
-  if (Statistics *statistics = Context::enter(opaque, site).statistics.get())
+  if (Statistics *statistics = Context::enter(opaque, site).statistics.get()) {
+    static_cast<Context *>(opaque)->awaitDevice();
     statistics->enter(lineOf(site));
+  }
 }
 
 void halley_note(HalleyContext *opaque, HalleySite site, const char *text) {
@@ -156,7 +165,10 @@ void halley_poll(HalleyContext *opaque, HalleySite site) {
     throw Fault{"interrupted", site};
 }
 
-double halley_time(HalleyContext *, HalleySite) { return monotonicSeconds(); }
+double halley_time(HalleyContext *opaque, HalleySite site) {
+  Context::enter(opaque, site).awaitDevice();
+  return monotonicSeconds();
+}
 
 /// The finaliser of SplitMix64.
 static std::uint64_t mix(std::uint64_t bits) {

@@ -59,6 +59,17 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_collect),
       SYMBOL(halley_record),
       SYMBOL(halley_scratch_table),
+      SYMBOL(halley_upload),
+      SYMBOL(halley_fetch),
+      SYMBOL(halley_device_empty),
+      SYMBOL(halley_device_allocate),
+      SYMBOL(halley_device_writable),
+      SYMBOL(halley_device_convert),
+      SYMBOL(halley_device_shift),
+      SYMBOL(halley_device_launch),
+      SYMBOL(halley_device_reduce),
+      SYMBOL(halley_device_accumulate),
+      SYMBOL(halley_device_assemble),
   };
 #undef SYMBOL
   return table;

@@ -3,6 +3,7 @@
 #include "runtime/support/Range.h"
 
 #include <atomic>
+#include <memory>
 #include <utility>
 
 namespace halley::runtime {
@@ -13,9 +14,15 @@ inline constexpr bool wantsExactBounds = __has_feature(address_sanitizer);
 /// A counted reference to memory, which nobody may write once it is shared.
 class Buffer {
 public:
+  /// A copy of the contents on a GPU, which may be the only one that is up to
+  /// date.
+  struct Twin {
+    virtual ~Twin() = default;
+  };
+
   /// Whoever provides the memory derives from this, and frees it on deletion.
   struct Storage {
-    virtual ~Storage() = default;
+    virtual ~Storage() { delete twin; }
     virtual void charge(int64_t /*bytes*/) {}
     virtual void fenceAt(int64_t /*bytes*/) {}
     /// The contents that have the stamp are about to go.
@@ -27,6 +34,7 @@ public:
     /// Whether a Cache has something that depends on the contents.
     std::atomic<bool> isKey = false;
     std::atomic<int64_t> references = 1, stamp = 0;
+    std::atomic<Twin *> twin = nullptr;
   };
 
   Buffer() = default;
@@ -75,9 +83,18 @@ public:
     return storage->stamp;
   }
   void markAsKey() const { storage->isKey = true; }
+  void dropStamp() const { storage->dropStamp(); }
+
+  Twin *twin() const { return storage->twin; }
+  /// It has none yet.
+  void setTwin(std::unique_ptr<Twin> twin) const {
+    storage->references |= stampedBit;
+    storage->twin = twin.release();
+  }
+  bool isOnlyReference() const { return (*references() & ~stampedBit) == 1; }
 
   /// The count of references, which is never 1 for memory that is borrowed or
-  /// stamped.
+  /// stamped, or has a twin.
   const std::atomic<int64_t> *references() const {
     static constinit const std::atomic<int64_t> several = 2;
     return storage->isBorrowed ? &several : &storage->references;
@@ -86,6 +103,7 @@ public:
   bool isWritable() const {
     if (*references() == (stampedBit | 1)) {
       storage->dropStamp();
+      delete storage->twin.exchange(nullptr);
       storage->references = 1;
     }
     return *references() == 1;

@@ -243,12 +243,7 @@ HalleyTensor *halley_shift(HalleyContext *opaque, HalleySite site,
                            int64_t distance, int64_t size) {
   Context &context = Context::enter(opaque, site);
   const Tensor &source = Tensor::of(handle);
-  Coordinates sizes = std::to_array(source.sizes);
-  sizes[source.type.dimensions[level]] = size;
-  TensorRef result = Tensor::make(source.type, sizes.data());
-  result->shareLevels(source, source.rank());
-  result->setValues(source.valuesBuffer());
-
+  TensorRef result = source.resized(int(level), size);
   Indices from = source.level(level).crd;
   result->setCrd(level, context.allocate(source.crd[level].length, from.bytes));
   visitIndex(from.bytes, [&]<class Index>() {

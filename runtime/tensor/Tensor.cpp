@@ -35,10 +35,12 @@ TensorRef Tensor::share() const {
   return TensorRef(const_cast<Tensor *>(this));
 }
 
-TensorRef Tensor::shallowCopy() const {
-  TensorRef copy = make(type, sizes);
+TensorRef Tensor::resized(int level, int64_t size) const {
+  Coordinates newSizes = std::to_array(sizes);
+  newSizes[type.dimensions[level]] = size;
+  TensorRef copy = make(type, newSizes.data());
   copy->shareLevels(*this, rank());
-  copy->setValues(valueBuffer);
+  copy->setValues(valueBuffer, values.length);
   return copy;
 }
 
@@ -79,18 +81,18 @@ std::vector<UsedBuffer> Tensor::indexArrays() const {
   return arrays;
 }
 
-void Tensor::setPos(int level, Buffer buffer) {
-  pos[level] = {buffer.data(), posLength(level)};
+void Tensor::setPos(int level, Buffer buffer, std::optional<int64_t> length) {
+  pos[level] = {buffer.data(), length ? *length : posLength(level)};
   posBuffers[level] = std::move(buffer);
 }
 
-void Tensor::setCrd(int level, Buffer buffer) {
-  crd[level] = {buffer.data(), positionCount(level)};
+void Tensor::setCrd(int level, Buffer buffer, std::optional<int64_t> length) {
+  crd[level] = {buffer.data(), length ? *length : positionCount(level)};
   crdBuffers[level] = std::move(buffer);
 }
 
-void Tensor::setValues(Buffer buffer) {
-  values = {buffer.data(), entryCount()};
+void Tensor::setValues(Buffer buffer, std::optional<int64_t> length) {
+  values = {buffer.data(), length ? *length : entryCount()};
   valueReferences = buffer.references();
   valueBuffer = std::move(buffer);
 }
@@ -98,9 +100,9 @@ void Tensor::setValues(Buffer buffer) {
 void Tensor::shareLevels(const Tensor &source, int count) {
   for (int level = 0; level < count; ++level) {
     if (hasPos(type.kinds[level]))
-      setPos(level, source.posBuffers[level]);
+      setPos(level, source.posBuffers[level], source.pos[level].length);
     if (hasCrd(type.kinds[level]))
-      setCrd(level, source.crdBuffers[level]);
+      setCrd(level, source.crdBuffers[level], source.crd[level].length);
   }
 }
 

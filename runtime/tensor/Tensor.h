@@ -5,6 +5,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace halley::runtime {
@@ -54,7 +55,9 @@ public:
 
   TensorRef share() const;
   /// Another tensor with the same arrays.
-  TensorRef shallowCopy() const;
+  TensorRef shallowCopy() const { return resized(0, levelSize(0)); }
+  /// Likewise, with another size for a level that stores its coordinates.
+  TensorRef resized(int level, int64_t size) const;
   bool isShared() const { return references.load() > 1; }
 
   int rank() const { return type.rank; }
@@ -90,9 +93,10 @@ public:
   /// Each level's pos and crd where it has them.
   std::vector<UsedBuffer> indexArrays() const;
 
-  void setPos(int level, Buffer buffer);
-  void setCrd(int level, Buffer buffer);
-  void setValues(Buffer buffer);
+  /// Given a `length`, these read no array.
+  void setPos(int level, Buffer buffer, std::optional<int64_t> length = {});
+  void setCrd(int level, Buffer buffer, std::optional<int64_t> length = {});
+  void setValues(Buffer buffer, std::optional<int64_t> length = {});
   /// Takes the arrays of `source`'s first `count` levels.
   void shareLevels(const Tensor &source, int count);
 

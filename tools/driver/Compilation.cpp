@@ -47,6 +47,8 @@ Compilation::Compilation(const frontend::Source &source,
   // From here on the IR holds all that the passes need to know.
   TargetDescription::vectorBytesOf(*module).setAttr(
       *module, Builder(*module).getI64IntegerAttr(target.vectorBytes()));
+  if (options.usesGpu)
+    putOnGpu(*module);
   if (options.indexWidth == CodeOptions().indexWidth)
     return;
   AttrTypeReplacer widener;

@@ -14,6 +14,7 @@ struct CodeOptions {
   bool optimize = true;
   unsigned indexWidth = 32;
   std::string cpu = "native";
+  bool usesGpu = false;
   /// MLIR's own reports, on standard error.
   bool printsEachPass = false, printsTiming = false;
 };

@@ -8,6 +8,7 @@ namespace halley {
 struct Analyses {
   explicit Analyses(llvm::TargetMachine &machine) : builder(&machine) {
     builder.registerModuleAnalyses(modules);
+    builder.registerCGSCCAnalyses(calls);
     builder.registerFunctionAnalyses(functions);
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, calls, modules);

@@ -2,6 +2,7 @@
 
 #include "tools/native/CheckBounds.h"
 #include "tools/native/Optimize.h"
+#include "tools/native/Ptx.h"
 
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
@@ -91,6 +92,9 @@ Expected<std::string> Target::compile(mlir::ModuleOp source,
     return createStringError("the module has no translation to LLVM IR");
   module->setTargetTriple(machine->getTargetTriple());
   module->setDataLayout(machine->createDataLayout());
+  Expected<std::string> ptx = extractPtx(*module);
+  if (!ptx || output == Output::Ptx)
+    return ptx;
   optimize(*module, *machine, vectorBytes());
   if (wantsBoundsChecks && output == Output::Object)
     addBoundsChecks(*module, *machine);

@@ -16,7 +16,7 @@ namespace halley {
 
 class Target {
 public:
-  enum class Output : uint8_t { IR, Assembly, Object };
+  enum class Output : uint8_t { IR, Assembly, Object, Ptx };
 
   /// `cpu` is a name that LLVM knows, or "native" for this processor.
   static llvm::Expected<Target> create(llvm::StringRef cpu, bool optimize);
