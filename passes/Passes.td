@@ -242,8 +242,9 @@ def MarkUniform : Halley_Pass<"it-mark-uniform"> {
 def Place : Halley_Pass<"gpu-place"> {
   let summary = "Puts on the GPU all that has work for many threads";
   let description = [{
-    In a module with `ta.gpu`, gives that attribute to kernels, conversions, shifts
-    and empty tensors. A kernel that is serial, or walks one fibre, stays on the host.
+    In a module with `ta.gpu`, gives that attribute to kernels, conversions, shifts,
+    updates of an entry and empty tensors. A kernel that is serial, or walks one fibre, stays on the host,
+    and so does a loop that only reads and sets entries.
   }];
 }
 

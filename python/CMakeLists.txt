@@ -23,7 +23,7 @@ halley_library(HalleyPythonCompiler native/Compiler.cpp)
 target_link_libraries(HalleyPythonCompiler PRIVATE HalleyDriver)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
-  native/Borrow.cpp native/Export.cpp native/Module.cpp native/Value.cpp)
+  native/Borrow.cpp native/Dlpack.cpp native/Export.cpp native/Module.cpp native/Value.cpp)
 # nanobind's own sources have switches with a default.
 target_compile_options(nanobind-static PRIVATE -Wno-switch-enum)
 target_compile_definitions(_native PRIVATE HALLEY_VERSION="${PROJECT_VERSION}")

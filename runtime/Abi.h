@@ -462,6 +462,10 @@ HalleyTensor *halley_device_convert(HalleyContext *, HalleySite,
 HalleyTensor *halley_device_shift(HalleyContext *, HalleySite,
                                   HalleyTensor *source, std::int64_t level,
                                   std::int64_t distance, std::int64_t size);
+HalleyTensor *halley_device_set_entry(HalleyContext *, HalleySite,
+                                      HalleyTensor *,
+                                      const std::int64_t *coordinates,
+                                      const HalleySlot *value, std::int64_t);
 void halley_device_launch(HalleyContext *, HalleySite,
                           const HalleyDeviceLaunch *);
 void halley_device_reduce(HalleyContext *, HalleySite,

@@ -39,6 +39,13 @@ void require(bool holds, const char *otherwise, Result code = InvalidValue) {
     throw Error{otherwise, code};
 }
 
+void copy(void *to, const void *from, std::size_t bytes, const char *where) {
+  std::memcpy(to, from, bytes);
+  if (setting("COUNTS", 0))
+    std::fprintf(stderr, "stand-in: copies %zu bytes to the %s\n", bytes,
+                 where);
+}
+
 } // namespace
 
 // NOLINTBEGIN(readability-identifier-naming): the names are NVIDIA's.
@@ -108,11 +115,11 @@ Result cuMemFree_v2(Address address) {
 }
 
 Result cuMemcpyHtoD_v2(Address to, const void *from, std::size_t bytes) {
-  return inContext([&] { std::memcpy(bytesAt(to, bytes), from, bytes); });
+  return inContext([&] { copy(bytesAt(to, bytes), from, bytes, "device"); });
 }
 
 Result cuMemcpyDtoH_v2(void *to, Address from, std::size_t bytes) {
-  return inContext([&] { std::memcpy(to, bytesAt(from, bytes), bytes); });
+  return inContext([&] { copy(to, bytesAt(from, bytes), bytes, "host"); });
 }
 
 Result cuModuleLoadData(Handle *module, const void *ptx) {

@@ -103,9 +103,9 @@ struct MapThreads : impl::MapThreadsBase<MapThreads> {
 
   void runOnOperation() override {
     getOperation().walk([&](it::KernelOp kernel) {
-      if (!isOnGpu(kernel))
-        return;
       it::ForOp outer = outerLoopOf(kernel);
+      if (!outer || !isOnGpu(kernel))
+        return;
       outer.setAxis(isCountable(outer) ? it::Axis::Tasks : it::Axis::Parts);
       explain(kernel.getLoc(), "{0}: groups of threads take {1}{2}",
               kernel.getResultName(), outer.getIndexName(),

@@ -8,6 +8,7 @@
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/OuterLoop.h"
+#include "passes/support/Statement.h"
 #include "passes/support/Target.h"
 
 using namespace mlir;
@@ -38,6 +39,22 @@ static StringRef reasonForHost(it::KernelOp kernel) {
   return {};
 }
 
+static bool hasManyThreads(Operation &op) {
+  auto kernel = dyn_cast<it::KernelOp>(op);
+  return kernel && reasonForHost(kernel).empty();
+}
+
+/// Reading or setting one entry costs a launch on the GPU, but a copy of the
+/// whole tensor on the host. That is paid once if a loop does nothing but such
+/// work.
+static StringRef reasonForHostOfEntry(Operation *op) {
+  auto loop = op->getParentOfType<LoopLikeOpInterface>();
+  bool isSerial = loop && llvm::none_of(loop->getRegions(), [](Region &region) {
+                    return llvm::any_of(region.getOps(), hasManyThreads);
+                  });
+  return isSerial ? "its loop works on one entry at a time" : "";
+}
+
 static void place(Operation *op, StringRef label,
                   StringRef reasonForHost = {}) {
   if (!reasonForHost.empty())
@@ -55,14 +72,24 @@ struct Place : impl::PlaceBase<Place> {
     getOperation().walk([](Operation *op) {
       llvm::TypeSwitch<Operation *>(op)
           .Case([](it::KernelOp kernel) {
-            place(kernel, kernel.getResultName(), reasonForHost(kernel));
+            // Arithmetic on scalars is no work for either side.
+            if (!kernel.getFormat() && opsIn<it::RootOp>(kernel).empty() &&
+                opsIn<it::GatherOp>(kernel).empty() &&
+                kernel.getOps<it::ForOp>().empty())
+              return;
+            place(kernel, kernel.getResultName(),
+                  kernel.getOps<it::ForOp>().empty()
+                      ? reasonForHostOfEntry(kernel)
+                      : reasonForHost(kernel));
           })
           .Case(
               [](ta::ConvertOp convert) { place(convert, convert.getLabel()); })
           .Case([&](ta::ShiftOp) { place(op, "shift"); })
           .Case([&](ta::EmptyOp) { putOnGpu(op); })
-          .Case<ta::SetOp, ta::SetSliceOp>([&](auto) {
-            place(op, "update", "it changes one entry or one slice in place");
+          .Case(
+              [&](ta::SetOp) { place(op, "update", reasonForHostOfEntry(op)); })
+          .Case([&](ta::SetSliceOp) {
+            place(op, "update", "it changes a slice in place");
           })
           .Case<ta::AlongOp, ta::PackOp, ta::UnpackOp>([&](auto) {
             place(op, op->getName().stripDialect(),

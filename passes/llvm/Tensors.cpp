@@ -143,7 +143,7 @@ static void addConstructors(Lowerings &lowerings) {
 
 static void addChanges(Lowerings &lowerings) {
   lowerings.add<rt::SetEntryOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_set_entry",
+    return makeTensor(e, whereItRuns(op, "set_entry"),
                       {in.getTensor(), e.slots(in.getCoordinates()),
                        e.slots(in.getValue()), e.number(op.getLazy())});
   });

@@ -179,8 +179,11 @@ struct PlaceOwnership : impl::PlaceOwnershipBase<PlaceOwnership> {
     if (failed(verifyStage(getOperation(), Stage::Trees)))
       return signalPassFailure();
     getOperation().walk([](ta::SetOp set) {
-      IRRewriter(set).replaceOpWithNewOp<rt::SetEntryOp>(
-          set, set.getTensor(), set.getCoordinates(), set.getValue());
+      DictionaryAttr marks = set->getDiscardableAttrDictionary();
+      IRRewriter(set)
+          .replaceOpWithNewOp<rt::SetEntryOp>(
+              set, set.getTensor(), set.getCoordinates(), set.getValue())
+          ->setDiscardableAttrs(marks);
     });
     getOperation().walk([](ta::SetSliceOp set) {
       IRRewriter(set).replaceOpWithNewOp<rt::SetSliceOp>(

@@ -10,6 +10,7 @@
 #include "dialects/ta/Operators.h"
 #include "passes/Passes.h"
 #include "passes/support/Flow.h"
+#include "passes/support/Target.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -91,7 +92,7 @@ struct SettleAppends : impl::SettleAppendsBase<SettleAppends> {
   void runOnOperation() override {
     llvm::SetVector<Value> unsettled;
     auto makeLazy = [&](auto set) {
-      if (isInLoop(set) && !set.getType().isDense() &&
+      if (isInLoop(set) && !isOnGpu(set) && !set.getType().isDense() &&
           ta::traitsOf(set.getType(), 0).hasEveryCoordinate) {
         set.setLazy(true);
         unsettled.insert(set);

@@ -103,7 +103,8 @@ Values Threads::foldLanes(it::ForOp loop, rt::LanesOp lanes, ValueRange own) {
         Values next = totals;
         for (auto [number, total] : llvm::enumerate(next))
           // resultsOf knows whether there was an iteration.
-          if (!Frame::isTrue(loop.getYield().getOperand(number)))
+          if (loop.getCombiner(number) != ta::Operator::Or ||
+              !Frame::isTrue(loop.getYield().getOperand(number)))
             total = ta::emitFold(
                 frame, frame.getLoc(), loop.getCombiner(number), total,
                 rt::ExchangeOp::create(frame, total, round, lanes.getAcross()));
@@ -210,12 +211,15 @@ Value Threads::launch(it::KernelOp kernel, StringRef function,
   properties.setKernel(SymbolRefAttr::get(builder.getContext(), function));
   properties.operandSegmentSizes = {int32_t(arguments.size()), 1};
   Values operands = arguments;
-  operands.push_back(outer.getSize());
+  operands.push_back(outer ? Value(outer.getSize())
+                           : arith::ConstantIndexOp::create(builder, 1));
   auto grid = rt::GridOp::create(
       builder, destination ? TypeRange() : TypeRange(kernel->getResults()),
       operands, properties, {});
-  describeOuterLoop(grid, outer);
-  describeLanes(grid, kernel);
+  if (outer) {
+    describeOuterLoop(grid, outer);
+    describeLanes(grid, kernel);
+  }
   if (destination)
     grid.getTargetMutable().assign(destination);
 
@@ -227,8 +231,10 @@ Value Threads::launch(it::KernelOp kernel, StringRef function,
     return destination;
   case rt::Outcome::Reduces:
     grid.setCombiner(
-        outer.getCombiner(cast<OpResult>(kernel.getBody()->back().getOperand(0))
-                              .getResultNumber()));
+        outer ? outer.getCombiner(
+                    cast<OpResult>(kernel.getBody()->back().getOperand(0))
+                        .getResultNumber())
+              : ta::Operator::Any);
     return grid.getResult();
   case rt::Outcome::Assembles:
     grid.setCombiner(kernel.getCombinerOrAny());

@@ -146,7 +146,10 @@ double Shape::throughReduction(Term reduce, Index index, Indices &bound) {
     paths *= fanOut(body, inner, further, Order::Any);
     further.insert(inner);
     double each = fanOut(body, index, further, Order::Any);
-    fewest = std::min(fewest, each < size(index) ? std::min(paths * each, std::max(each, longestFibre)) : paths * each);
+    fewest = std::min(fewest,
+                      boundBits != 0 && each < size(index)
+                          ? std::min(paths * each, std::max(each, longestFibre))
+                          : paths * each);
   }
   return reductionFanOuts[key] = fewest;
 }

@@ -87,8 +87,19 @@ static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
     return pool.filtered(reduce, best);
   Term coordinate = pool.make(
       {.kind = Coordinate, .type = reduce->type, .indices = reduce->indices});
-  return pool.reduce(Operator::Min, reduce->indices,
-                     pool.filtered(coordinate, pool.attains(body, best)));
+  Term first = pool.reduce(Operator::Min, reduce->indices,
+                           pool.filtered(coordinate, pool.attains(body, best)));
+  if (!first->free.empty())
+    return first;
+  // Threads share a scalar only if its default is the identity.
+  Term none = pool.constant(ta::identityOf(Operator::Min, first->type));
+  first =
+      storeTerm(builder, pool.full(first, none),
+                builder.getStringAttr(statement.label.getValue() + "#first"),
+                statement, pool);
+  return pool.filtered(
+      first, pool.nonzero(pool.meet(Operator::Ne, first, none, first->type),
+                          /*isRare=*/false));
 }
 
 static Value splitArgReductions(OpBuilder &builder, Statement &statement,

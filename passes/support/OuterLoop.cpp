@@ -50,14 +50,15 @@ rt::Outcome outcomeOf(it::KernelOp kernel) {
     return rt::Outcome::Reduces;
   if (!write.isPositional())
     return rt::Outcome::Assembles;
-  return write.divides(outerLoopOf(kernel)) ? rt::Outcome::Stores
-                                            : rt::Outcome::Accumulates;
+  it::ForOp outer = outerLoopOf(kernel);
+  return !outer || write.divides(outer) ? rt::Outcome::Stores
+                                        : rt::Outcome::Accumulates;
 }
 
 bool emitsInOrder(it::KernelOp kernel) {
   it::WriteOp write = kernel.getWrite();
   return write && write.getKind() == it::WriteKind::Append &&
-         write.divides(outerLoopOf(kernel));
+         (!outerLoopOf(kernel) || write.divides(outerLoopOf(kernel)));
 }
 
 } // namespace halley

@@ -133,7 +133,7 @@ struct FormSweeps : impl::FormSweepsBase<FormSweeps> {
         if (listsCoordinates(assemble, symbols))
           inlineList(assemble, lists++, symbols);
       for (Operation *op : opsIn<Operation *>(loop))
-        if (auto set = dyn_cast<rt::SetEntryOp>(op))
+        if (auto set = dyn_cast<rt::SetEntryOp>(op); set && !isOnGpu(set))
           inlineSetEntry(set);
         else if (launchesSlice(op))
           inlineLaunch(op, symbols);

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Sequence
 
 from halley import _native
+from halley._devices import any_on_gpu
 from halley._native import Value
 from halley._threads import thread_count
 from halley._types import Type, decode, make_number
@@ -27,24 +28,24 @@ class Kernel:
 
     def __init__(self, program: _native.Program, name: str, results: Sequence[int]) -> None:
         self._program, self._name, self._results = program, name, results
-        self._entries: dict[bool, _native.Entry] = {}
+        self._entries: dict[tuple[int, bool], _native.Entry] = {}
 
     def run(self, arguments: list[Value], is_wide: bool) -> list[Value]:
         """Call it. The arguments must have its parameters' types."""
-        entry = self._entries.get(is_wide) or self._compile(is_wide)
+        variant = 64 if is_wide else 32, any_on_gpu(arguments)
+        entry = self._entries.get(variant) or self._compile(variant)
         return entry.call(arguments, thread_count())
 
-    def explain(self, is_wide: bool) -> str:
+    def explain(self, is_wide: bool, uses_gpu: bool) -> str:
         """Return what `halley --explain` would print."""
         with _compiling:
-            return self._program.explain(self._name, 64 if is_wide else 32)
+            return self._program.explain(self._name, 64 if is_wide else 32, uses_gpu)
 
-    def _compile(self, is_wide: bool) -> _native.Entry:
+    def _compile(self, variant: tuple[int, bool]) -> _native.Entry:
         with _compiling:
-            if is_wide not in self._entries:
-                width = 64 if is_wide else 32
-                self._entries[is_wide] = self._program.compile(self._name, width, self._results)
-        return self._entries[is_wide]
+            if variant not in self._entries:
+                self._entries[variant] = self._program.compile(self._name, *variant, self._results)
+        return self._entries[variant]
 
 
 class Program:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from halley._code import CACHED, Kernel, convert, needs_wide
+from halley._devices import is_gpu_array
 from halley._inputs import SPARSE, adopt, as_array
 from halley._native import Value
 from halley._outputs import deliver, has_huge_dimension, has_tensor, store
@@ -79,7 +80,7 @@ def _with_dtype(result: Any, dtype: DType) -> Any:
     if isinstance(result, int | float):
         return np.array(result).astype(dtype)[()]
     is_unrepresentable = isinstance(result, SPARSE) and dtype == np.float16
-    if isinstance(result, Tensor) or is_unrepresentable:
+    if isinstance(result, Tensor) or is_unrepresentable or is_gpu_array(result):
         return result
     return result.astype(dtype, copy=False)
 
@@ -113,12 +114,13 @@ def einsum(
         operands = tuple(listed)
     arguments, described = [], []
     for given in operands:
-        operand = given if isinstance(given, ARRAYS) else as_array(given)
+        operand = given if isinstance(given, ARRAYS) or is_gpu_array(given) else as_array(given)
         value = adopt(operand, copy)
         shape = value.shape
         ones = tuple(size == 1 for size in shape) if 1 in shape else None
         arguments.append(value)
-        described.append((value.code, operand.dtype, ones))
+        own = operand.dtype if isinstance(operand, ARRAYS) else decode(value.code).type.dtype
+        described.append((value.code, own, ones))
     if out is not None:
         format = Wishes.format_for(format, out)
     out_dtype = out.dtype if isinstance(out, np.ndarray) else None

@@ -10,6 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from halley import _native
 from halley._code import convert, scatterer
+from halley._devices import LEGACY_STREAM, is_gpu_array, means_gpu
 from halley._native import Error, Value
 from halley._tensor import Tensor
 from halley._threads import thread_count
@@ -32,6 +33,10 @@ def adopt(operand: Any, copy: bool) -> Value:
         return _borrow_sparse(operand) or _copy_sparse(operand, copy)
     if isinstance(operand, str | os.PathLike):
         raise TypeError(f"an operand is an array, not {operand!r}; scipy.io.mmread reads a file")
+    if is_gpu_array(operand):
+        if not operand.shape:
+            return adopt(np.array(operand.item(), str(operand.dtype).rpartition(".")[2]), copy)
+        return _native.borrow_from_gpu(operand.__dlpack__(stream=LEGACY_STREAM))
     array = as_array(operand)
     return _copy_dense(array, copy) if array.ndim == 0 else adopt(array, copy)
 
@@ -153,6 +158,7 @@ def tensor(
     format: str | None = None,
     dtype: DTypeLike | None = None,
     index_width: int | None = None,
+    device: str | None = None,
 ) -> Tensor:
     """Check an array once, and copy it into an immutable Tensor.
 
@@ -161,6 +167,7 @@ def tensor(
         format: Such as "csr", "csf" or "{D, CU}, {1, 0}". A dense source gives its non-zeros.
         dtype: int32, int64, float32 or float64.
         index_width: 32 or 64. By default a sparse source's own, else 32.
+        device: "cuda" makes calls on it run on the GPU, and "cpu" not. By default, the source's.
     """
     if index_width not in (None, 32, 64):
         raise ValueError(f"index_width is 32 or 64, not {index_width!r}")
@@ -175,4 +182,9 @@ def tensor(
     value = convert(borrowed, target)
     is_wide = decode(value.code).is_wide if index_width is None else index_width == 64
     lenders = [] if isinstance(source, Tensor) else [borrowed]
-    return Tensor(value.rebuilt(is_wide, lenders, thread_count()))
+    if lenders and value.is_on_gpu:
+        value = value.on_gpu(value.shares_values)
+    value = value.rebuilt(is_wide, lenders, thread_count())
+    if device is None:
+        return Tensor(value)
+    return Tensor(value.on_gpu(False) if means_gpu(device) else value.on_host())

@@ -6,6 +6,7 @@ from typing import Any
 
 from halley import _native
 from halley._code import Kernel, Program, convert, needs_wide, program_of
+from halley._devices import means_gpu
 from halley._inputs import adopt
 from halley._native import Error, Value
 from halley._outputs import deliver, store
@@ -50,9 +51,9 @@ class Function:
             return store(result, options["out"])
         return result if results else None
 
-    def explain(self, *, index_width: int = 32) -> str:
+    def explain(self, *, index_width: int = 32, device: str = "cpu") -> str:
         """Return the loop order, temporaries and shared arrays of each statement."""
-        return self._kernel.explain(index_width == 64)
+        return self._kernel.explain(index_width == 64, means_gpu(device))
 
     def _bind(self, positional: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
         if len(positional) > len(self._types):

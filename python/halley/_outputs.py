@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from halley._arrays import SCIPY_FORMATS, dense_array, sparse_array
+from halley._devices import is_gpu_array, library_of
 from halley._native import Error, Value
 from halley._tensor import Tensor
 from halley._threads import thread_count
@@ -24,7 +25,7 @@ def has_huge_dimension(arguments: Sequence[Value]) -> bool:
     """Return whether a row for each coordinate of some operand's dimension would dwarf them all."""
     longest = max([size for argument in arguments for size in argument.shape], default=0)
     return longest > _FEW_ROWS and longest > _ROWS_PER_ITEM * sum(
-        array.size for each in arguments if each.shape for array in each.arrays(False)
+        sum(each.lengths) for each in arguments if each.shape
     )
 
 
@@ -35,7 +36,10 @@ def deliver(
     layout = decode(result.code)
     if not layout.levels:
         return result.item()
-    if not has_tensor(operands):
+    if result.is_on_gpu:
+        if layout.is_dense and (library := library_of(operands)):
+            return library.from_dlpack(Tensor(result.on_gpu(result.shares_values)))
+    elif not has_tensor(operands):
         if layout.is_dense:
             return dense_array(result, is_given_up=True)
         if layout.type.format in SCIPY_FORMATS:
@@ -55,6 +59,8 @@ def store(result: Any, out: Any, casting: Literal["safe", "same_kind"] = "same_k
         raise TypeError(f"out must be a NumPy array with no mask, not {type(out).__name__}")
     if isinstance(result, tuple) or sp.issparse(result):
         raise TypeError("out is for a call with one dense result")
+    if is_gpu_array(result) and not isinstance(result, Tensor):
+        raise TypeError("out is for a result on the host, not another library's on the GPU")
     array = np.asarray(result)
     if array.shape != out.shape:
         raise Error(f"out has shape {out.shape}, but the result has shape {array.shape}")

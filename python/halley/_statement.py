@@ -10,6 +10,7 @@ import numpy as np
 
 from halley._assignment import NAME, parse_assignment
 from halley._code import CACHED, Kernel, infer_target, kernel_of, needs_wide
+from halley._devices import any_on_gpu
 from halley._inputs import adopt
 from halley._native import Error, Value
 from halley._outputs import deliver, has_huge_dimension, has_tensor, store
@@ -184,7 +185,7 @@ class Statement:
         sizes = _take_sizes(operands)
         arguments = _adopt_all(list(operands.values()), True)
         kernel, is_wide = self._choose(operands, sizes, arguments, format, True)
-        return kernel.explain(is_wide)
+        return kernel.explain(is_wide, any_on_gpu(arguments))
 
     def _choose(
         self,

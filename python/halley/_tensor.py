@@ -7,6 +7,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from halley._arrays import SCIPY_FORMATS, dense_array, sparse_array
 from halley._code import convert
+from halley._devices import DLPACK_CPU, DLPACK_CUDA, LEGACY_STREAM
 from halley._native import Value
 from halley._types import DType, decode
 
@@ -47,7 +48,12 @@ class Tensor:
     @property
     def nnz(self) -> int:
         """The number of entries, stored zeros included."""
-        return self.arrays[-1].size
+        return self._value.lengths[-1]
+
+    @property
+    def device(self) -> str:
+        """Where calls on it run: "cpu" or "cuda"."""
+        return "cuda" if self._value.is_on_gpu else "cpu"
 
     @property
     def arrays(self) -> list[NDArray[Any]]:
@@ -79,11 +85,29 @@ class Tensor:
             raise TypeError("a sparse Tensor becomes a dense array only through to_numpy()")
         return np.array(self.arrays[0], dtype=dtype, copy=copy)
 
+    def __dlpack_device__(self) -> tuple[int, int]:
+        """Say where `__dlpack__` would find the values."""
+        return DLPACK_CUDA if self._value.is_on_gpu else DLPACK_CPU, 0
+
+    def __dlpack__(self, *, stream: int | None = None, **options: Any) -> Any:
+        """Lend a dense tensor's values, which nobody may change."""
+        if not decode(self._value.code).is_dense:
+            raise BufferError("DLPack has no sparse tensors")
+        if not self._value.is_on_gpu:
+            return self.arrays[0].__dlpack__(stream=stream, **options)
+        if options.get("dl_device") not in (None, self.__dlpack_device__()):
+            raise BufferError("a Tensor on the GPU is lent only there; use to_numpy()")
+        lent = self._value.on_gpu(True) if options.get("copy") else self._value
+        return lent.lend_on_gpu(stream not in (None, LEGACY_STREAM))
+
     def __repr__(self) -> str:
         """Give its shape, type, format, entry count and bytes."""
         shape = " x ".join(map(str, self.shape))
-        size = sum(array.nbytes for array in self.arrays)
+        *indices, values = self._value.lengths
+        width = 8 if decode(self._value.code).is_wide else 4
+        size = width * sum(indices) + self.dtype.itemsize * values
+        where = ", on the GPU" if self._value.is_on_gpu else ""
         return (
             f"<halley.Tensor {shape}, {self.dtype}, {self.format}, "
-            f"{self.nnz:,} entries, {size:,} bytes>"
+            f"{self.nnz:,} entries, {size:,} bytes{where}>"
         )

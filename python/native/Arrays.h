@@ -26,4 +26,10 @@ std::optional<Value> borrowCoordinates(const nanobind::tuple &shape,
 /// unless the tensor `isGivenUp` and nothing else refers to their memory.
 nanobind::list exportArrays(const Value &value, bool isGivenUp);
 
+/// Takes a DLPack capsule, which was made for the legacy default stream.
+Value borrowFromGpu(nanobind::handle capsule);
+/// Gives one for a dense tensor's values. Work on them is done, or queued on
+/// that stream.
+nanobind::object lendOnGpu(const Value &value, bool isOnOtherStream);
+
 } // namespace halley::python

@@ -110,7 +110,9 @@ public:
     return findElement(*view) == type.indexElement();
   }
 
-  Value finish() const { return Value(borrowTensor(type, arrays, loan)); }
+  Value finish() const {
+    return Value(borrowTensor(type, arrays, loan), /*isOnGpu=*/false);
+  }
 
   /// Empty if the arrays must be sorted first.
   std::optional<Value> finishChecked(int threads) const {

@@ -5,14 +5,16 @@
 
 namespace halley::python {
 
-static Compilation start(const Program &program, unsigned indexWidth) {
+static Compilation start(const Program &program, unsigned indexWidth,
+                         bool usesGpu) {
   return Compilation({program.name, program.text},
                      {.isLibrary = true, .polls = true},
-                     {.indexWidth = indexWidth});
+                     {.indexWidth = indexWidth, .usesGpu = usesGpu});
 }
 
 std::pair<std::vector<Signature>, std::string> Program::check() const {
-  Compilation compilation = start(*this, CodeOptions().indexWidth);
+  Compilation compilation =
+      start(*this, CodeOptions().indexWidth, /*usesGpu=*/false);
   return {compilation.signatures(), compilation.warnings()};
 }
 
@@ -26,16 +28,17 @@ runtime::TensorType Program::inferTarget() const {
   return hostTypeOf(type);
 }
 
-Code Program::compile(const std::string &function, unsigned indexWidth) const {
-  Compilation compilation = start(*this, indexWidth);
+Code Program::compile(const std::string &function, unsigned indexWidth,
+                      bool usesGpu) const {
+  Compilation compilation = start(*this, indexWidth, usesGpu);
   compilation.keepOnly(function);
   LoadedFunction loaded = compilation.load(function);
   return {std::make_shared<Jit>(loaded.code), loaded.function};
 }
 
-std::string Program::explain(const std::string &function,
-                             unsigned indexWidth) const {
-  Compilation compilation = start(*this, indexWidth);
+std::string Program::explain(const std::string &function, unsigned indexWidth,
+                             bool usesGpu) const {
+  Compilation compilation = start(*this, indexWidth, usesGpu);
   compilation.keepOnly(function);
   return compilation.explain();
 }

@@ -23,8 +23,10 @@ struct Program {
   std::pair<std::vector<Signature>, std::string> check() const;
   /// See frontend::inferTarget.
   runtime::TensorType inferTarget() const;
-  Code compile(const std::string &function, unsigned indexWidth) const;
-  std::string explain(const std::string &function, unsigned indexWidth) const;
+  Code compile(const std::string &function, unsigned indexWidth,
+               bool usesGpu) const;
+  std::string explain(const std::string &function, unsigned indexWidth,
+                      bool usesGpu) const;
 };
 
 } // namespace halley::python

@@ -28,6 +28,7 @@ nb::object toNumpy(const Buffer &buffer, Element element, int rank,
 } // namespace
 
 nb::list exportArrays(const Value &value, bool isGivenUp) {
+  value.fetch();
   const Tensor &tensor = *value.tensor;
   const TensorType &type = tensor.type;
   nb::list arrays;

@@ -25,7 +25,7 @@ using WithoutGil = nb::call_guard<ReleasedGil>;
 struct Entry {
   Program program;
   Code code;
-  bool wideIndices;
+  bool wideIndices, usesGpu;
   std::vector<HalleyType> resultTypes;
 
   ~Entry() {
@@ -52,7 +52,7 @@ struct Entry {
     nb::list results;
     for (HalleyType code : resultTypes) {
       TensorType type = TensorType::decode(code);
-      results.append(Value(type, next));
+      results.append(Value(type, next, usesGpu));
       next += slotCount(type);
     }
     return results;
@@ -68,6 +68,7 @@ struct Entry {
                            {.sourceName = program.name,
                             .sourceText = program.text,
                             .threads = threads,
+                            .leavesResultsOnGpu = true,
                             .shouldStop = hasSignal},
                            arguments, results);
     }
@@ -98,6 +99,15 @@ nb::tuple shapeOf(const Value &value) {
   for (int dimension = 0; dimension < value.type.rank; ++dimension)
     shape.append(value.tensor->sizes[dimension]);
   return nb::tuple(shape);
+}
+
+/// Of each index array, and then of the values.
+std::vector<int64_t> lengthsOf(const Value &value) {
+  std::vector<int64_t> lengths;
+  for (auto [buffer, length] : value.tensor->indexArrays())
+    lengths.push_back(length);
+  lengths.push_back(value.tensor->values.length);
+  return lengths;
 }
 
 nb::tuple decode(HalleyType code) {
@@ -142,7 +152,13 @@ void bindValues(nb::module_ &module) {
       .def_prop_ro("code", &Value::code)
       .def_prop_ro("shape", shapeOf)
       .def("item", itemOf)
+      .def_prop_ro("lengths", lengthsOf)
+      .def_prop_ro("shares_values", &Value::sharesValues)
       .def("arrays", exportArrays)
+      .def_ro("is_on_gpu", &Value::isOnGpu)
+      .def("on_gpu", &Value::onGpu)
+      .def("on_host", &Value::onHost)
+      .def("lend_on_gpu", lendOnGpu)
       .def(
           "rebuilt",
           [](const Value &value, bool wideIndices,
@@ -154,6 +170,7 @@ void bindValues(nb::module_ &module) {
       .def("borrow_dense", borrowDense)
       .def("borrow_compressed", borrowCompressed)
       .def("borrow_coordinates", borrowCoordinates)
+      .def("borrow_from_gpu", borrowFromGpu)
       .def("decode", decode);
 }
 
@@ -181,9 +198,10 @@ void bindCompiler(nb::module_ &module) {
       .def_ro("results", &Signature::results, nb::rv_policy::copy);
   nb::class_<Entry>(module, "Entry").def("call", &Entry::call);
   auto compile = [](const Program &program, const std::string &function,
-                    unsigned indexWidth, std::vector<HalleyType> results) {
-    return Entry{program, program.compile(function, indexWidth),
-                 indexWidth == 64, std::move(results)};
+                    unsigned indexWidth, bool usesGpu,
+                    std::vector<HalleyType> results) {
+    return Entry{program, program.compile(function, indexWidth, usesGpu),
+                 indexWidth == 64, usesGpu, std::move(results)};
   };
   auto inferTarget = [](const Program &program) {
     return program.inferTarget().encode();

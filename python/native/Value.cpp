@@ -1,6 +1,8 @@
 #include "python/native/Value.h"
 
 #include "runtime/context/Copy.h"
+#include "runtime/gpu/Tensors.h"
+#include "runtime/gpu/Twins.h"
 
 #include <algorithm>
 
@@ -13,12 +15,14 @@ namespace halley::python {
 // NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 const std::shared_ptr<Engine> &engine = *new std::shared_ptr(makeEngine());
 
-Value::Value(const TensorType &type, const void *slots) : type(type) {
+Value::Value(const TensorType &type, const void *slots, bool isOnGpu)
+    : type(type) {
   if (type.rank == 0)
     number = loadBits(slots, type.element.bytes);
   else
     *this = Value(TensorRef(&Tensor::of(std::bit_cast<HalleyTensor *>(
-        *static_cast<const HalleySlot *>(slots)))));
+                      *static_cast<const HalleySlot *>(slots)))),
+                  isOnGpu);
 }
 
 void Value::appendTo(std::vector<HalleySlot> &slots) const {
@@ -31,6 +35,26 @@ HalleyType Value::code() const {
   TensorType plain = type;
   plain.wideIndices &= !isDense(type);
   return plain.encode();
+}
+
+void Value::fetch() const {
+  RunOptions options;
+  Context context(*engine, options);
+  if (tensor)
+    gpu::fetch(context, *tensor);
+}
+
+Value Value::onGpu(bool copiesValues) const {
+  RunOptions options;
+  Context context(*engine, options);
+  gpu::Gpu gpu(context);
+  for (int level = 0; level < type.rank; ++level) {
+    posOf(gpu, *tensor, level);
+    crdOf(gpu, *tensor, level);
+  }
+  valuesOf(gpu, *tensor);
+  return Value(
+      copiesValues ? gpu::withOwnValues(gpu, *tensor) : tensor->share(), true);
 }
 
 static bool lends(const Value *lender, const void *data) {
@@ -55,11 +79,22 @@ Value Value::rebuilt(bool wideIndices, std::span<const Value *const> lenders,
                      int threads) const {
   RunOptions options{.threads = threads};
   Context context(*engine, options);
-  auto keep = [&](const Buffer &buffer, int64_t count, int bytes) {
-    bool isLent = std::ranges::any_of(lenders, [&](const Value *lender) {
+  auto isLent = [&](const Buffer &buffer) {
+    return std::ranges::any_of(lenders, [&](const Value *lender) {
       return lends(lender, buffer.data());
     });
-    return isLent ? copyOf(context, {buffer.data(), bytes}, count) : buffer;
+  };
+  // Then it need not leave a GPU.
+  if ((wideIndices == type.wideIndices || isDense(type)) &&
+      !isLent(tensor->valuesBuffer()) &&
+      std::ranges::none_of(tensor->indexArrays(), [&](UsedBuffer array) {
+        return isLent(array.first);
+      }))
+    return Value(tensor->shallowCopy(), isOnGpu);
+  gpu::fetch(context, *tensor);
+  auto keep = [&](const Buffer &buffer, int64_t count, int bytes) {
+    return isLent(buffer) ? copyOf(context, {buffer.data(), bytes}, count)
+                          : buffer;
   };
   TensorType newType = type;
   newType.wideIndices = wideIndices;
@@ -81,7 +116,7 @@ Value Value::rebuilt(bool wideIndices, std::span<const Value *const> lenders,
   }
   result->setValues(
       keep(tensor->valuesBuffer(), tensor->values.length, type.element.bytes));
-  return Value(std::move(result));
+  return Value(std::move(result), isOnGpu);
 }
 
 } // namespace halley::python

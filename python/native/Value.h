@@ -13,11 +13,12 @@ extern const std::shared_ptr<runtime::Engine> &engine;
 /// destroyed with the GIL held.
 class Value {
 public:
-  explicit Value(runtime::TensorRef tensor)
-      : type(tensor->type), tensor(std::move(tensor)) {}
+  Value(runtime::TensorRef tensor, bool isOnGpu)
+      : type(tensor->type), tensor(std::move(tensor)), isOnGpu(isOnGpu) {}
   /// Reads a result. It takes over a tensor's reference, whose own index width
   /// then counts.
-  Value(const runtime::TensorType &type, const void *slots);
+  Value(const runtime::TensorType &type, const void *slots,
+        bool isOnGpu = false);
 
   void appendTo(std::vector<HalleySlot> &slots) const;
   /// The type as one number, without the index width if there are no indices.
@@ -28,9 +29,25 @@ public:
   Value rebuilt(bool wideIndices, std::span<const Value *const> lenders,
                 int threads) const;
 
+  /// Brings the host's side up to date.
+  void fetch() const;
+  /// The same tensor, with its arrays on the GPU too. With `copiesValues` those
+  /// are its own.
+  Value onGpu(bool copiesValues) const;
+  Value onHost() const {
+    fetch();
+    return {tensor->share(), false};
+  }
+  /// Whether any other tensor, or the caller, has its values.
+  bool sharesValues() const {
+    return tensor->isShared() || !tensor->valuesBuffer().isOnlyReference();
+  }
+
   runtime::TensorType type;
   runtime::TensorRef tensor;
   runtime::Bits number = 0;
+  /// Whether calls on it are to run there.
+  bool isOnGpu = false;
 };
 
 } // namespace halley::python

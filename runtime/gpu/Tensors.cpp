@@ -3,6 +3,7 @@
 #include "runtime/gpu/Twins.h"
 
 #include <algorithm>
+#include <numeric>
 
 namespace halley::runtime::gpu {
 
@@ -18,6 +19,14 @@ int64_t parentsOf(const Tensor &tensor, int level) {
 static void setValues(Gpu &gpu, Tensor &tensor, const Vector &values) {
   int64_t count = parentsOf(tensor, tensor.rank());
   tensor.setValues(bufferOf(gpu, values, count), count);
+}
+
+TensorRef withOwnValues(Gpu &gpu, const Tensor &tensor) {
+  TensorRef copy = tensor.shallowCopy();
+  Vector values = gpu.allocate(tensor.values.length, tensor.type.element.bytes);
+  gpu.copy(values, valuesOf(gpu, tensor), tensor.values.length);
+  setValues(gpu, *copy, values);
+  return copy;
 }
 
 /// Builds the group of levels that starts at `first`, unless it is shared, and
@@ -214,10 +223,41 @@ HalleyTensor *halley_device_writable(HalleyContext *opaque, HalleySite site,
   tensor.settle();
   if (claim(gpu, tensor))
     return handle;
-  TensorRef consumed = gpu.context.reclaim(handle), copy = tensor.shallowCopy();
-  gpu::Vector values =
-      gpu.allocate(tensor.values.length, tensor.type.element.bytes);
-  gpu.copy(values, valuesOf(gpu, tensor), tensor.values.length);
-  setValues(gpu, *copy, values);
-  return gpu.context.adopt(std::move(copy));
+  return gpu.context.adopt(withOwnValues(gpu, *gpu.context.reclaim(handle)));
+}
+
+HalleyTensor *halley_device_set_entry(HalleyContext *opaque, HalleySite site,
+                                      HalleyTensor *handle,
+                                      const int64_t *coordinates,
+                                      const HalleySlot *value, int64_t) {
+  Gpu gpu(opaque, site);
+  Tensor &tensor = Tensor::of(handle);
+  const TensorType &type = tensor.type;
+  auto store = [&](gpu::Array to, int64_t item) {
+    gpu.run(gpu::Map{.to = to, .constant = item}, 1);
+  };
+  auto bits = int64_t(loadBits(value, type.element.bytes));
+  if (isDense(type)) {
+    int64_t position = std::inner_product(coordinates, coordinates + type.rank,
+                                          tensor.strides().begin(), int64_t(0));
+    handle = halley_device_writable(opaque, site, handle);
+    store(valuesOf(gpu, Tensor::of(handle)).from(position), bits);
+    return handle;
+  }
+
+  // The new entry comes last, and so wins.
+  TensorRef consumed = gpu.context.reclaim(handle);
+  tensor.settle();
+  gpu::Entries added(gpu, type.rank, 1, type.element.bytes);
+  std::vector<int64_t> levels, sizes;
+  for (int level = 0; level < type.rank; ++level) {
+    store(added.column(level), coordinates[type.dimensions[level]]);
+    levels.push_back(level);
+    sizes.push_back(tensor.levelSize(level));
+  }
+  store(added.values, bits);
+  gpu::Entries all =
+      concatenated(gpu, std::array{entriesOf(gpu, tensor, levels), added});
+  return gpu.context.adopt(build(gpu, {type, tensor.sizes},
+                                 folded(gpu, sorted(gpu, all, sizes), {})));
 }

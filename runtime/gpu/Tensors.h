@@ -11,6 +11,9 @@ namespace halley::runtime::gpu {
 /// dense.
 TensorRef build(Gpu &gpu, const Blueprint &blueprint, const Entries &entries);
 
+/// The same pattern, with a copy of the values.
+TensorRef withOwnValues(Gpu &gpu, const Tensor &tensor);
+
 /// How many positions the level above `level` has. The arrays above it must be
 /// set.
 int64_t parentsOf(const Tensor &tensor, int level);

@@ -74,6 +74,17 @@ Buffer bufferOf(Gpu &gpu, const Vector &vector, int64_t count) {
   return buffer;
 }
 
+Buffer borrow(Gpu &gpu, const Vector &vector, int64_t count) {
+  Vector padded = vector;
+  if (count < 2) {
+    padded = gpu.allocate(count, vector.bytes);
+    gpu.copy(padded, vector, count);
+  }
+  Buffer buffer = bufferOf(gpu, padded, count);
+  buffer.markAsBorrowed();
+  return buffer;
+}
+
 void willOverwrite(const Tensor &tensor) {
   tensor.valuesBuffer().dropStamp();
   twinOf(tensor.valuesBuffer())->isHostStale = true;

@@ -17,6 +17,10 @@ Vector valuesOf(Gpu &gpu, const Tensor &tensor);
 /// until it is fetched.
 Buffer bufferOf(Gpu &gpu, const Vector &vector, int64_t count);
 
+/// The same for memory that its owner may edit between runs, and that a run
+/// must not.
+Buffer borrow(Gpu &gpu, const Vector &vector, int64_t count);
+
 /// Says that the GPU is about to change the values of the one tensor that has
 /// them.
 void willOverwrite(const Tensor &tensor);

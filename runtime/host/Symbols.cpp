@@ -66,6 +66,7 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_device_writable),
       SYMBOL(halley_device_convert),
       SYMBOL(halley_device_shift),
+      SYMBOL(halley_device_set_entry),
       SYMBOL(halley_device_launch),
       SYMBOL(halley_device_reduce),
       SYMBOL(halley_device_accumulate),

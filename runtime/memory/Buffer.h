@@ -71,6 +71,7 @@ public:
   }
 
   bool isBorrowed() const { return storage->isBorrowed; }
+  void markAsBorrowed() const { storage->isBorrowed = true; }
 
   /// A number that stands for these contents, and will stand for no others. The
   /// memory must not be borrowed, as its owner could change it unnoticed.
