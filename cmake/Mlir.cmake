@@ -27,7 +27,7 @@ add_dependencies(HalleyPrecompiled HalleyTAHeaders)
 
 # Never built: tells clang-tidy the flags of files that this build leaves out.
 file(GLOB unbuilt cmake/Lint.cpp benchmarks/peers/*.cpp frontend/fuzz/*.cpp
-     integration_test/sanitizers/*.cpp runtime/io/fuzz/*.cpp)
+     integration_test/gpu/Inputs/*.cpp integration_test/sanitizers/*.cpp runtime/io/fuzz/*.cpp)
 add_library(HalleyLint OBJECT EXCLUDE_FROM_ALL ${unbuilt})
 
 # halley_unity(TARGET): compiles the sources of each folder as one unit, so their

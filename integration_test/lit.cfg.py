@@ -29,6 +29,7 @@ config.substitutions += [
     ("%dialect_pages", str(build / "dialects" / "reference")),
     ("%runtime", str(build / "lib" / "libhalley_runtime.so")),
     ("%python", config.python),
+    ("%stand_in", str(build / "stand-in")),
 ]
 config.environment |= {
     "PATH": os.pathsep.join([str(build / "bin"), config.llvm_tools_dir, os.environ["PATH"]]),

@@ -3,6 +3,7 @@
 #include "integration_test/stand_in/Ptx.h"
 
 #include <cstring>
+#include <fstream>
 #include <mutex>
 
 using namespace halley::cuda;
@@ -123,8 +124,15 @@ Result cuMemcpyDtoH_v2(void *to, Address from, std::size_t bytes) {
 }
 
 Result cuModuleLoadData(Handle *module, const void *ptx) {
-  return inContext(
-      [&] { *module = new Module(parse(static_cast<const char *>(ptx))); });
+  return inContext([&] {
+    std::string_view text = static_cast<const char *>(ptx);
+    if (const char *folder = std::getenv("STAND_IN_PTX"))
+      std::ofstream(
+          folder + ("/" + std::to_string(std::hash<std::string_view>()(text))) +
+          ".ptx")
+          << text;
+    *module = new Module(parse(text));
+  });
 }
 
 Result cuModuleGetFunction(Handle *function, Handle module, const char *name) {

@@ -1,7 +1,10 @@
 """Operands that many tests use."""
 
+import ctypes
+from pathlib import Path
 from typing import Any
 
+import halley as hl
 import numpy as np
 import pytest
 import scipy.sparse as sp
@@ -18,3 +21,12 @@ def matrix() -> Any:
 @pytest.fixture
 def vector() -> Any:
     return np.array([1.0, 10.0, 100.0, 1000.0])
+
+
+@pytest.fixture
+def stand_in() -> ctypes.CDLL:
+    """The GPU's stand-in driver. Once it is loaded, it is what its name finds."""
+    path = Path(hl.__file__).parents[2] / "stand-in" / "libcuda.so.1"
+    if not path.exists():
+        pytest.skip("the stand-in is never installed")
+    return ctypes.CDLL(str(path))

@@ -10,10 +10,12 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_page(page: str, monkeypatch: pytest.MonkeyPatch) -> None:
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/gpu.md"])
+def test_page(page: str, monkeypatch: pytest.MonkeyPatch, request: pytest.FixtureRequest) -> None:
     """Each block goes on from those before it."""
     monkeypatch.chdir(ROOT)
+    if page == "docs/gpu.md":
+        request.getfixturevalue("stand_in")
     names: dict[str, Any] = {}
     for block in re.findall(r"^```python\n(.*?)^```$", Path(page).read_text(), re.M | re.S):
         exec(compile(block, page, "exec"), names)

@@ -4,7 +4,6 @@ import ctypes
 import gc
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from types import ModuleType
 
 import halley as hl
@@ -13,14 +12,7 @@ import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose, assert_array_equal
 
-STAND_IN = Path(hl.__file__).parents[2] / "stand-in" / "libcuda.so.1"
-pytestmark = pytest.mark.skipif(not STAND_IN.exists(), reason="the stand-in is never installed")
-
-
-@pytest.fixture(scope="module", autouse=True)
-def driver():
-    """Once it is loaded, it is what its name finds."""
-    return ctypes.CDLL(str(STAND_IN))
+pytestmark = pytest.mark.usefixtures("stand_in")
 
 
 class Foreign:

@@ -4,6 +4,7 @@
 #include "runtime/support/Range.h"
 
 #include <algorithm>
+#include <atomic>
 #include <dlfcn.h>
 
 namespace halley::runtime::gpu {
@@ -57,10 +58,16 @@ Device::Device() : driver(loadDriver()) {
   check(driver.cuDevicePrimaryCtxRetain(&context, device));
 }
 
-/// Never destroyed, as a tensor may outlive everything else.
+/// Never destroyed, as a tensor may outlive everything else. Threads race to
+/// make it, so that a forked child inherits no lock.
 Device &Device::get() {
-  static Device &device = *new Device;
-  return device;
+  static constinit std::atomic<Device *> winner;
+  if (Device *known = winner; !known) {
+    auto *made = new Device;
+    if (!winner.compare_exchange_strong(known, made))
+      delete made;
+  }
+  return *winner;
 }
 
 void Device::check(cuda::Result result) const {

@@ -1,0 +1,1 @@
+"""Halley on a GPU, beside cuSPARSE."""
