@@ -49,7 +49,7 @@ class Peer:
         return lambda: torch.sparse.sampled_addmm(mask, u, v.T, beta=0)
 
     def attention(self) -> Run:
-        """Run benchmarks/programs/attention.ta. Its scores are too small to need a row's maximum."""
+        """Run benchmarks/programs/attention.ta. Its scores are too small to need a maximum."""
         xp, a = self.arrays, self.a
         w = xp.asarray(pattern(COLUMNS * COLUMNS, 3).reshape(COLUMNS, COLUMNS) / COLUMNS)
         left, right = (xp.asarray(pattern(COLUMNS, seed) - 1) for seed in (5, 7))

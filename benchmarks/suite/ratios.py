@@ -53,7 +53,9 @@ class Target:
 
 
 def _headline_targets(results: Results) -> Iterator[Target]:
-    def among(ratios: Mapping[Row, float], wanted: Callable[[Row], bool]) -> tuple[list[float], int]:
+    def among(
+        ratios: Mapping[Row, float], wanted: Callable[[Row], bool]
+    ) -> tuple[list[float], int]:
         return [r for row, r in ratios.items() if wanted(row)], sum(map(wanted, standard_rows()))
 
     def is_headline(row: Row) -> bool:

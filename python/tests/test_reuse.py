@@ -2,6 +2,7 @@
 
 import gc
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import halley as hl
 import numpy as np
@@ -85,8 +86,7 @@ def test_borrowed_subscripts_may_be_edited_between_calls():
 
 def test_patterns_are_freed_with_their_operands():
     def resident_bytes():
-        with open("/proc/self/statm") as file:
-            return 4096 * int(file.read().split()[1])
+        return 4096 * int(Path("/proc/self/statm").read_text().split()[1])
 
     given = sp.random_array((20_000, 20_000), density=0.002, format="csr", rng=0)
     sizes = []

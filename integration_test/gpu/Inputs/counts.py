@@ -1,4 +1,4 @@
-"""counts.py STEM [BITS]: prints and checks the stand-in's counts for SpMV and SpMM on 2^BITS rows."""
+"""counts.py STEM [BITS]: checks the stand-in's counts for SpMV and SpMM on 2^BITS rows."""
 
 import os
 import random
@@ -48,7 +48,7 @@ def counts(entries):
     program.write_text(PROGRAM)
     header = f"%%MatrixMarket matrix coordinate pattern general\n{ROWS} {ROWS} {len(entries)}\n"
     matrix.write_text(header + "".join(f"{i + 1} {j + 1}\n" for i, j in entries))
-    command = ["halley", program, matrix, "--target", "gpu"]
+    command = ["halley", str(program), str(matrix), "--target", "gpu"]
     environment = os.environ | {"STAND_IN_COUNTS": "1"}
     report = subprocess.run(command, env=environment, capture_output=True, text=True, check=True)
     for name in "yY":
@@ -64,6 +64,6 @@ for make in (power_law, scattered, star):
         streamed = 12 * len(entries) + (4 + 8 * width) * ROWS
         needed = (streamed + max(8 * width, SECTOR) * len(entries)) / SECTOR
         waste, imbalance = sum(sectors) / needed, max(longest) / (sum(steps) / sum(threads))
-        print(f"{make.__name__}, {width} wide: {waste:.2f} times the sectors, {imbalance:.1f} times the mean work")
+        print(f"{make.__name__}, {width} wide: sectors {waste:.2f}, work {imbalance:.1f}")
         assert waste <= 1.5
         assert imbalance <= 8

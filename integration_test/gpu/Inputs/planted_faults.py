@@ -57,7 +57,9 @@ def run(fault):
         call("cuMemFree_v2", address)
     given = c_uint64(ctypes.addressof(result)) if fault == "missing copy" else address
     shape = (fault != "empty grid", 1, 1, 64, 1, 1)
-    call("cuLaunchKernel", function, *shape, 0, None, byref(c_void_p(ctypes.addressof(given))), None)
+    call(
+        "cuLaunchKernel", function, *shape, 0, None, byref(c_void_p(ctypes.addressof(given))), None
+    )
     call("cuMemcpyDtoH_v2", result, address, c_size_t(256))
     assert list(result) == [(63 - thread) ^ 1 for thread in range(64)]
 

@@ -18,7 +18,7 @@ assert "runs on the host" not in explained, explained
 
 run = halley("--target", "gpu", "--stats")
 assert run.stdout == halley().stdout
-# One matrix of three arrays goes there, and at most one result comes back. All else is a number or two.
+# A matrix's three arrays go there, and at most one result comes back. All else is scalars.
 assert run.stderr.count("bytes to the device") <= 3, run.stderr
 back = [int(size) for size in re.findall(r"copies (\d+) bytes to the host", run.stderr)]
 assert sum(size > 16 for size in back) <= 1, back

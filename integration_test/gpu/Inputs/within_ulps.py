@@ -7,7 +7,9 @@ from pathlib import Path
 
 
 def numbers(path):
-    return list(map(float, re.findall(r"-?inf|nan|-?\d[\d.]*(?:e[-+]\d+)?", Path(path).read_text())))
+    return list(
+        map(float, re.findall(r"-?inf|nan|-?\d[\d.]*(?:e[-+]\d+)?", Path(path).read_text()))
+    )
 
 
 def agree(a, b):
@@ -17,4 +19,6 @@ def agree(a, b):
 
 pairs = list(zip(numbers(sys.argv[1]), numbers(sys.argv[2]), strict=True))
 assert pairs
-assert not (wrong := [(place, *pair) for place, pair in enumerate(pairs) if not agree(*pair)]), wrong
+assert not (wrong := [(place, *pair) for place, pair in enumerate(pairs) if not agree(*pair)]), (
+    wrong
+)
