@@ -23,7 +23,7 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# OpenBLAS is loaded, and the C compiler is run, so neither shows as linked.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-openmp)
+# These are loaded, and the C compiler is run, so none shows as linked.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenblas0-openmp, libsuperlu5")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, libc6-dev")
 include(CPack)

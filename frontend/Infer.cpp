@@ -98,6 +98,9 @@ Type inferTarget(const Source &source, MLIRContext &context,
     return inferTensor(*compute, context);
   if (const auto *scalar = std::get_if<AssignScalar>(&last))
     return typeOf(scalar->value->root->type, &context);
+  for (const Statement &statement : function.body.statements)
+    if (const auto *factorise = std::get_if<Factorise>(&statement.action))
+      return factorise->results.front()->type;
   const Variable *target = function.results.front().tensor;
   return target ? target->type : Float64Type::get(&context);
 }

@@ -166,6 +166,13 @@ HalleyTensor *halley_rank(HalleyContext *, HalleySite, HalleyTensor *source);
 HalleyTensor *halley_top(HalleyContext *, HalleySite, HalleyTensor *source,
                          std::int64_t count);
 
+/// These do what ta.factorise describes, and give results of these `types`.
+using HalleyFactorise = void(HalleyContext *, HalleySite,
+                             HalleyTensor *const *operands,
+                             const HalleyType *types, HalleyTensor **results);
+HalleyFactorise halley_solve, halley_cholesky, halley_qr, halley_eigh,
+    halley_svd;
+
 /// `source` with `distance` added to one level's coordinates, which then lie
 /// below `size`. Its other arrays are shared.
 HalleyTensor *halley_shift(HalleyContext *, HalleySite, HalleyTensor *source,

@@ -48,6 +48,9 @@ def TA_Operator : Halley_Enum<"ta", "Operator", "an operator on numbers",
 def TA_Along : Halley_Enum<"ta", "Along", "what to work out along each fibre",
     ["sum", "rank", "top"]>;
 
+def TA_Factorisation : Halley_Enum<"ta", "Factorisation", "what to do with a matrix",
+    ["solve", "cholesky", "qr", "eigh", "svd"]>;
+
 def TA_Direction : Halley_Enum<"ta", "Direction", "how to run a masked product",
     ["push", "pull"]>;
 

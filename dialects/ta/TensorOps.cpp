@@ -1,3 +1,4 @@
+#include "dialects/ta/Elements.h"
 #include "dialects/ta/Levels.h"
 
 #include <algorithm>
@@ -82,6 +83,51 @@ LogicalResult AlongOp::verify() {
   if (static_cast<bool>(getCount()) != (getKind() == Along::Top))
     return emitOpError("takes a count for top, and only then");
   return success();
+}
+
+SmallVector<Type> FactoriseOp::typesFor(Factorisation kind, TypeRange tensors) {
+  bool solves = kind == Factorisation::Solve;
+  if (tensors.size() != (solves ? 2 : 1) ||
+      !llvm::all_of(tensors, llvm::IsaPred<TensorType>))
+    return {};
+  auto a = cast<TensorType>(tensors.front()),
+       b = cast<TensorType>(tensors.back());
+  unsigned rank = a.getRank();
+  if (rank < 2 || !b.isDense() || (!a.isDense() && rank > 2) ||
+      (b.getRank() != rank && b.getRank() != rank - 1))
+    return {};
+  Type element =
+      findElement(a.getElementType()) < findElement(b.getElementType())
+          ? b.getElementType()
+          : a.getElementType();
+  if (element.isInteger())
+    element = Float64Type::get(a.getContext());
+  auto dense = [&](unsigned levels) -> Type {
+    return TensorType::inOrder(element,
+                               SmallVector<LevelKind>(levels, LevelKind::D),
+                               a.getIndexWidth());
+  };
+  switch (kind) {
+  case Factorisation::Solve:
+  case Factorisation::Cholesky:
+    return {dense(b.getRank())};
+  case Factorisation::Qr:
+    return {dense(rank), dense(rank)};
+  case Factorisation::Eigh:
+    return {dense(rank - 1), dense(rank)};
+  case Factorisation::Svd:
+    return {dense(rank), dense(rank - 1), dense(rank)};
+  }
+}
+
+LogicalResult FactoriseOp::inferReturnTypes(MLIRContext *,
+                                            std::optional<Location> loc,
+                                            Adaptor op,
+                                            SmallVectorImpl<Type> &types) {
+  types = typesFor(op.getKind(), op.getTensors().getTypes());
+  return types.empty() ? emitOptionalError(loc, "these operands do not suit ",
+                                           stringifyEnum(op.getKind()))
+                       : success();
 }
 
 LogicalResult ShiftOp::verify() {

@@ -168,6 +168,27 @@ def TA_AlongOp : TA_Op<"along"> {
   let hasVerifier = 1;
 }
 
+def TA_FactoriseOp : TA_Op<"factorise", [InferTypeOpAdaptor]> {
+  let summary = "A matrix's factors, or the solution of a system";
+  let description = [{
+    The language's function of that name. `solve` also takes the right side.
+    Operands are dense, in any order of dimensions and of any element type,
+    except that `solve` takes a sparse matrix too. It fails on sizes that do not
+    fit, and on a matrix that has no such factors.
+
+    ```mlir
+    %solution = ta.factorise solve %A, %v : !ta.tensor<f64, [D, CU]>, !ta.tensor<f64, [D]>
+    ```
+  }];
+  let arguments = (ins TA_Factorisation:$kind, Variadic<TA_Tensor>:$tensors);
+  let results = (outs Variadic<TA_Tensor>:$factors);
+  let assemblyFormat = "$kind $tensors attr-dict `:` type($tensors)";
+  let extraClassDeclaration = [{
+    /// Empty if the operands do not suit.
+    static llvm::SmallVector<mlir::Type> typesFor(Factorisation kind, mlir::TypeRange tensors);
+  }];
+}
+
 def TA_ShiftOp : TA_Op<"shift", [AllTypesMatch<["source", "result"]>]> {
   let summary = "The same entries, with one level's coordinates moved along";
   let description = [{

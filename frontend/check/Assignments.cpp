@@ -128,12 +128,12 @@ static LogicalResult checkTarget(Checker &checker,
 
 /// Holds one of a call's results until it is assigned.
 static const Variable *makeTemporary(Checker &checker, Span callee,
-                                     const Argument &result) {
-  if (result.scalar)
-    return checker.makeScalar(callee, result.scalar->root->type);
-  Variable *tensor = checker.makeScalar(callee, result.tensor->kind);
-  tensor->type = result.tensor->type;
-  while (tensor->rank() < result.tensor->rank())
+                                     mlir::Type type) {
+  auto tensorType = cast<ta::TensorType>(type);
+  Variable *tensor =
+      checker.makeScalar(callee, kindOf(tensorType.getElementType()));
+  tensor->type = type;
+  while (tensor->rank() < tensorType.getRank())
     tensor->labels.push_back(checker.makeLabel("", callee));
   return tensor;
 }
@@ -152,28 +152,54 @@ static LogicalResult assignResult(Checker &checker,
                 : failure();
 }
 
+/// `call` sets the temporaries in its `results`.
+static LogicalResult appendCall(Checker &checker, const ast::Assignment &syntax,
+                                const auto &call) {
+  Span name = syntax.value.token;
+  if (call.results.size() != syntax.targets.size()) {
+    Diagnostic &error =
+        checker.error(name, "'{0}' returns {1}, but the left side has {2}",
+                      name, counted(call.results.size(), "value"),
+                      counted(syntax.targets.size(), "target"));
+    if (const Function *callee = checker.functions.lookup(name))
+      error.note(callee->name, "'{0}' is defined here", name);
+    return failure();
+  }
+  requireSizesOrReadAhead(checker);
+  checker.append(call);
+  bool allAssigned = true;
+  for (auto [target, result] : zip_equal(syntax.targets, call.results))
+    allAssigned &= succeeded(assignResult(checker, target, syntax, result));
+  return success(allAssigned);
+}
+
 static LogicalResult checkResults(Checker &checker,
                                   const ast::Assignment &syntax) {
   Span name = syntax.value.token;
-  const Call *call = checkCall(checker, syntax.value);
-  if (!call || failed(checkIsPlain(checker, syntax, "this call")))
+  Invoke invoke{checkCall(checker, syntax.value)};
+  if (!invoke.call || failed(checkIsPlain(checker, syntax, "this call")))
     return failure();
-  ArrayRef<Argument> results = call->callee->results;
-  if (results.size() != syntax.targets.size())
-    return checker
-        .error(name, "'{0}' returns {1}, but the left side has {2}", name,
-               counted(results.size(), "value"),
-               counted(syntax.targets.size(), "target"))
-        .note(call->callee->name, "'{0}' is defined here", name);
-  Invoke invoke{call, map_to_vector(results, [&](const Argument &result) {
-                  return makeTemporary(checker, name, result);
-                })};
-  requireSizesOrReadAhead(checker);
-  checker.append(invoke);
-  bool allAssigned = true;
-  for (auto [target, result] : zip_equal(syntax.targets, invoke.results))
-    allAssigned &= succeeded(assignResult(checker, target, syntax, result));
-  return success(allAssigned);
+  for (const Argument &result : invoke.call->callee->results)
+    invoke.results.push_back(
+        result.scalar ? checker.makeScalar(name, result.scalar->root->type)
+                      : makeTemporary(checker, name, result.tensor->type));
+  return appendCall(checker, syntax, invoke);
+}
+
+static LogicalResult checkFactors(Checker &checker,
+                                  const ast::Assignment &syntax,
+                                  const BuiltIn &builtIn) {
+  Span name = syntax.value.token;
+  Factorise factorise{name, *ta::symbolizeFactorisation(name)};
+  if (failed(checkIsPlain(checker, syntax, name)) ||
+      failed(checkArgumentCount(checker, syntax.value, builtIn)) ||
+      failed(checkMatrices(checker, syntax.value, factorise.arguments)))
+    return failure();
+  auto types =
+      map_to_vector(factorise.arguments, [](auto *each) { return each->type; });
+  for (mlir::Type type : ta::FactoriseOp::typesFor(factorise.kind, types))
+    factorise.results.push_back(makeTemporary(checker, name, type));
+  return appendCall(checker, syntax, factorise);
 }
 
 /// Whether the right side calls a function that may give more than a scalar.
@@ -195,6 +221,8 @@ static LogicalResult checkForm(Checker &checker,
       (builtIn && builtIn->kind >= BuiltIn::Read &&
        builtIn->kind <= BuiltIn::Unpack))
     return checkSource(checker, syntax, builtIn);
+  if (builtIn && builtIn->kind == BuiltIn::Factorise)
+    return checkFactors(checker, syntax, *builtIn);
   if (callsForResults(checker, syntax))
     return checkResults(checker, syntax);
   if (failed(checkOneTarget(checker, syntax)))

@@ -219,6 +219,7 @@ Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   case BuiltIn::Find:
   case BuiltIn::Pack:
   case BuiltIn::Unpack:
+  case BuiltIn::Factorise:
   case BuiltIn::Print:
   case BuiltIn::Show:
   case BuiltIn::Write:

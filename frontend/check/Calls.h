@@ -30,6 +30,7 @@ struct BuiltIn {
     Find,
     Pack,
     Unpack,
+    Factorise,
     // As a statement.
     Print,
     Show,

@@ -111,6 +111,10 @@ llvm::LogicalResult checkPack(Checker &checker, const Variable *target,
 llvm::LogicalResult checkUnpack(Checker &checker,
                                 llvm::ArrayRef<TensorUse> targets,
                                 const ast::Expression &call);
+/// The arguments of a factorisation.
+llvm::LogicalResult
+checkMatrices(Checker &checker, const ast::Expression &call,
+              llvm::SmallVectorImpl<const Variable *> &matrices);
 
 // Output.cpp
 

@@ -19,6 +19,10 @@ NumberKind kindOfKeyword(StringRef keyword) {
   return Double;
 }
 
+NumberKind kindOf(mlir::Type element) {
+  return kindOfKeyword(ta::findElement(element)->keyword);
+}
+
 mlir::Type typeOf(NumberKind kind, mlir::MLIRContext *context) {
   NumberKind declared = kind == Whole ? Long : kind == Real ? Double : kind;
   size_t row = find(declaredKinds, declared) - declaredKinds.begin();

@@ -14,6 +14,9 @@ constexpr bool isInteger(NumberKind kind) { return kind <= NumberKind::Long; }
 /// Of `var`, `int`, `long`, `float` or `double`.
 NumberKind kindOfKeyword(llvm::StringRef keyword);
 
+/// Of a tensor's elements.
+NumberKind kindOf(mlir::Type element);
+
 mlir::Type typeOf(NumberKind kind, mlir::MLIRContext *context);
 
 /// Of every tensor type that the frontend makes. The driver may widen them all.

@@ -146,6 +146,14 @@ struct Unpack {
   const Variable *source;
 };
 
+struct Factorise {
+  Span name;
+  ta::Factorisation kind;
+  llvm::SmallVector<const Variable *> arguments;
+  /// Temporaries.
+  llvm::SmallVector<const Variable *> results;
+};
+
 struct Invoke {
   const Call *call;
   /// Temporaries of the callee's result types, or none.
@@ -209,8 +217,8 @@ struct Statement {
   using Action =
       std::variant<SizeLabels, DeclareTensor, ReadAhead, AssignScalar, Compute,
                    Update, Find, SetEntry, Copy, Read, Literal, Pack, Unpack,
-                   Invoke, PrintTensor, Show, Write, PrintLine, PrintElapsed,
-                   For, While, If>;
+                   Factorise, Invoke, PrintTensor, Show, Write, PrintLine,
+                   PrintElapsed, For, While, If>;
 
   /// The start of the source statement, which may have become several.
   Span place;

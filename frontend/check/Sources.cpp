@@ -168,4 +168,33 @@ LogicalResult checkUnpack(Checker &checker, ArrayRef<TensorUse> targets,
   return success();
 }
 
+LogicalResult checkMatrices(Checker &checker, const ast::Expression &call,
+                            SmallVectorImpl<const Variable *> &matrices) {
+  for (const ast::Expression &syntax : call.operands) {
+    const Variable *tensor = checkTensorArgument(checker, syntax, call.token);
+    if (!tensor)
+      return failure();
+    matrices.push_back(tensor);
+    unsigned rank = matrices.front()->rank();
+    if (rank < 2)
+      return checker.error(
+          syntax.text,
+          "{0} takes a matrix, or a batch of them, but '{1}' is a vector",
+          call.token, tensor->name);
+    if (tensor->rank() != rank && tensor->rank() != rank - 1)
+      return checker.error(syntax.text,
+                           "the right side needs rank {0} for vectors or {1} "
+                           "for matrices, but '{2}' has rank {3}",
+                           rank - 1, rank, tensor->name, tensor->rank());
+    bool maySparse = matrices.size() < call.operands.size() && rank == 2;
+    if (!maySparse && !tensor->tensorType().isDense())
+      return checker
+          .error(syntax.text,
+                 "{0} takes a Dense tensor here; copy '{1}' into one first",
+                 call.token, tensor->name)
+          .note(tensor->place, "'{0}' is declared here", tensor->name);
+  }
+  return success();
+}
+
 } // namespace halley::frontend

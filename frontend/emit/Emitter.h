@@ -156,6 +156,7 @@ void emit(Emitter &emitter, const Copy &copy);
 void emit(Emitter &emitter, const Literal &literal);
 void emit(Emitter &emitter, const Pack &pack);
 void emit(Emitter &emitter, const Unpack &unpack);
+void emit(Emitter &emitter, const Factorise &factorise);
 
 // Reads.cpp
 

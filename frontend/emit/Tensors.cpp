@@ -116,4 +116,16 @@ void emit(Emitter &emitter, const Unpack &unpack) {
             {"taken", {"unpack(", unpack.source->name, ")"}});
 }
 
+void emit(Emitter &emitter, const Factorise &factorise) {
+  auto tensors =
+      llvm::map_to_vector(factorise.arguments, [&](const Variable *tensor) {
+        return emitter.values.at(tensor);
+      });
+  auto op = ta::FactoriseOp::create(
+      emitter.builder, emitter.locate(factorise.name), factorise.kind, tensors);
+  for (auto [variable, value] : llvm::zip(factorise.results, op.getFactors()))
+    receive(emitter, factorise.name, *variable, value,
+            {"returned", {"this call"}});
+}
+
 } // namespace halley::frontend

@@ -102,6 +102,9 @@ static constexpr std::pair<StringLiteral, StringLiteral> foreignFunctions[] = {
     {"dot|matmul|einsum|tensordot|inner|outer",
      "'*' sums over the indices that its operands share, as in "
      "y[i] = A[i, j] * x[j]"},
+    {"inv|inverse|pinv|lstsq|spsolve|lu", "write X = solve(A, B)"},
+    {"eig|eigvals|eigvalsh", "w, V = eigh(A) serves a symmetric matrix"},
+    {"chol", "write L = cholesky(A)"},
     {"norm", "write sqrt(x[k] * x[k])"},
     {"mean", "write SUM(x[i]) / dim(x, 0)"},
     {"len|size|shape", "a size is dim(A, 0), and the entry count nnz(A)"},

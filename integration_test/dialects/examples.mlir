@@ -44,6 +44,7 @@ func.func @tensors(%A: !csr, %B: !matrix, %pos: !ta.tensor<i32, [D]>, %m: index,
   %v = ta.literal [2](%zero, %scale) : !ta.tensor<f64, [D]>
   %changed = ta.set %A[%i, %j] = %scale : <f64, [D, CU]>
   %spliced = ta.set_slice %A[%i] = %E : <f64, [D, CU]>
+  %solution = ta.factorise solve %A, %v : !ta.tensor<f64, [D, CU]>, !ta.tensor<f64, [D]>
   %ranks = ta.along rank %A : <f64, [D, CU]> -> <i64, [D, CU]>
   %moved = ta.shift %A level 1 by 2 size %n : <f64, [D, CU]>
   %columns = ta.dim %A, 1 : <f64, [D, CU]>

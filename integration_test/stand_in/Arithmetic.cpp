@@ -157,6 +157,14 @@ Word onIntegers(const Instruction &instruction, Word a, Word b, Word shift,
   }
 }
 
+double rounded(const Instruction &instruction, double real) {
+  return instruction.has(Modifier::Rni)   ? std::nearbyint(real)
+         : instruction.has(Modifier::Rzi) ? std::trunc(real)
+         : instruction.has(Modifier::Rmi) ? std::floor(real)
+         : instruction.has(Modifier::Rpi) ? std::ceil(real)
+                                          : real;
+}
+
 Word convert(const Instruction &instruction, Word word) {
   Type to = instruction.type, from = instruction.source;
   Rounding rounding(instruction);
@@ -171,12 +179,8 @@ Word convert(const Instruction &instruction, Word word) {
            : from.kind == 's' ? asReal(Signed(word))
                               : asReal(word);
   }
-  double real = from.bits == 32 ? realOf<float>(word) : realOf<double>(word);
-  real = instruction.has(Modifier::Rni)   ? std::nearbyint(real)
-         : instruction.has(Modifier::Rzi) ? std::trunc(real)
-         : instruction.has(Modifier::Rmi) ? std::floor(real)
-         : instruction.has(Modifier::Rpi) ? std::ceil(real)
-                                          : real;
+  double real = rounded(instruction, from.bits == 32 ? realOf<float>(word)
+                                                     : realOf<double>(word));
   if (to.kind == 'f')
     return asReal(instruction.has(Modifier::Sat)
                       ? std::fmin(std::fmax(real, 0), 1)

@@ -95,11 +95,11 @@ private:
     std::vector<std::uint32_t> order = shuffled(threads.size());
     for (;;) {
       for (std::uint32_t number : order)
-        if ((current = &threads[number])->state == Thread::Ready)
+        if (current = &threads[number]; current->state == Thread::Ready)
           runThread(*current);
       bool hasMoved = false;
       for (Thread &thread : threads)
-        if ((current = &thread)->state == Thread::AtWarp)
+        if (current = &thread; current->state == Thread::AtWarp)
           hasMoved |= exchange(thread);
       if (!hasMoved && !passBarrier())
         return;

@@ -91,10 +91,11 @@ struct Place : impl::PlaceBase<Place> {
           .Case([&](ta::SetSliceOp) {
             place(op, "update", "it changes a slice in place");
           })
-          .Case<ta::AlongOp, ta::PackOp, ta::UnpackOp>([&](auto) {
-            place(op, op->getName().stripDialect(),
-                  "the GPU has no kernel for that");
-          });
+          .Case<ta::AlongOp, ta::FactoriseOp, ta::PackOp, ta::UnpackOp>(
+              [&](auto) {
+                place(op, op->getName().stripDialect(),
+                      "the GPU has no kernel for that");
+              });
     });
   }
 };

@@ -141,6 +141,22 @@ static void addConstructors(Lowerings &lowerings) {
   });
 }
 
+static Results factorise(Emitter &e, ta::FactoriseOp op,
+                         ta::FactoriseOp::Adaptor in) {
+  auto types =
+      llvm::map_to_vector(op.getResultTypes(), [&](Type type) -> Value {
+        return e.typeCode(cast<ta::TensorType>(type));
+      });
+  Value room = e.stackSlots(op.getNumResults());
+  e.callWithContext(whereItRuns(op, stringifyEnum(op.getKind())), {},
+                    {e.slots(in.getTensors()), e.slots(types), room});
+  Results results;
+  for (size_t result : llvm::seq(types.size()))
+    results.push_back(
+        e.load(room, result * sizeof(HalleySlot), e.pointerType()));
+  return results;
+}
+
 static void addChanges(Lowerings &lowerings) {
   lowerings.add<rt::SetEntryOp>([](Emitter &e, auto op, auto in) {
     return makeTensor(e, whereItRuns(op, "set_entry"),
@@ -208,6 +224,7 @@ void addTensorLowerings(Lowerings &lowerings) {
   addQueries(lowerings);
   addOwnership(lowerings);
   addConstructors(lowerings);
+  lowerings.add<ta::FactoriseOp>(factorise);
   addChanges(lowerings);
   addNetworks(lowerings);
 }

@@ -36,24 +36,25 @@ void KernelEmitter::emitBlock(Block &block) {
       tables.close(level, levelBeneath(level.getParent()));
 }
 
+Cursor KernelEmitter::locate(it::LocateOp op) {
+  Value coordinate = frame.lookUp(op.getCoordinate());
+  Cursor parent = cursors[op.getParent()];
+  if (Value table = op.getTable())
+    return tables.locate(table.getDefiningOp<it::LevelOp>(),
+                         Level(frame, parent), coordinate);
+  // The first level's size would only be multiplied by zero.
+  return Level(frame, parent)
+      .locate(coordinate,
+              parent.depth == 0 ? frame.index(0) : frame.lookUp(op.getSize()));
+}
+
 void KernelEmitter::emitOp(Operation &op) {
   auto define = [&](Cursor cursor) { cursors[op.getResult(0)] = cursor; };
   llvm::TypeSwitch<Operation *>(&op)
       .Case([&](it::RootOp root) {
         define({root.getTensor(), 0, frame.index(0), {}, frame.truth(true)});
       })
-      .Case([&](it::LocateOp locate) {
-        Value coordinate = frame.lookUp(locate.getCoordinate());
-        Cursor parent = cursors[locate.getParent()];
-        if (Value table = locate.getTable())
-          return define(tables.locate(table.getDefiningOp<it::LevelOp>(),
-                                      Level(frame, parent), coordinate));
-        // The first level's size would only be multiplied by zero.
-        define(Level(frame, parent)
-                   .locate(coordinate, parent.depth == 0
-                                           ? frame.index(0)
-                                           : frame.lookUp(locate.getSize())));
-      })
+      .Case([&](it::LocateOp search) { define(locate(search)); })
       .Case([&](it::SpanOp span) {
         define(levelBeneath(span.getParent())
                    .span(frame.lookUp(span.getSize()), partOf(span)));

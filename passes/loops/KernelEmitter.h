@@ -22,6 +22,7 @@ public:
 
 private:
   void emitBlock(mlir::Block &block);
+  Cursor locate(it::LocateOp op);
   void emitOp(mlir::Operation &op);
   void emitLoop(it::ForOp loop);
   Values rowOfTape();

@@ -30,25 +30,33 @@ static void emitReplay(Frame &frame, it::KernelOp kernel, Span rows,
     // A sorted tape jumps about in the operands.
     auto prefetch = [&](it::LoadOp op) {
       constexpr int64_t rowsAhead = 96;
-      Value later = frame.mul(frame.min(frame.add(row, rowsAhead), frame.add(rows.end, -1)), frame.index(plan.rowLength));
-      int64_t place = llvm::find(plan.columns, plan.columnOf(op.getCursor())) - plan.columns.begin();
-      memref::PrefetchOp::create(frame, frame.array(op.getTensor(), rt::ArrayKind::Values),
-          frame.loadIndex(tape.getRows(), frame.add(later, place)), /*isWrite=*/false, /*localityHint=*/3, /*isDataCache=*/true);
+      Value later = frame.mul(
+          frame.min(frame.add(row, rowsAhead), frame.add(rows.end, -1)),
+          frame.index(plan.rowLength));
+      int64_t place =
+          llvm::find(plan.columns, ReusePlan::columnOf(op.getCursor())) -
+          plan.columns.begin();
+      memref::PrefetchOp::create(
+          frame, frame.array(op.getTensor(), rt::ArrayKind::Values),
+          frame.loadIndex(tape.getRows(), frame.add(later, place)),
+          /*isWrite=*/false, /*localityHint=*/3, /*isDataCache=*/true);
     };
     for (Operation *step : plan.steps)
       llvm::TypeSwitch<Operation *>(step)
           .Case([&](it::PresentOp op) {
-            frame.bind(op.getResult(),
-                       frame.atMost(frame.index(0),
-                                    numbers[plan.columnOf(op.getCursor())]));
+            frame.bind(
+                op.getResult(),
+                frame.atMost(frame.index(0),
+                             numbers[ReusePlan::columnOf(op.getCursor())]));
           })
           .Case([&](it::LoadOp op) {
             if (plan.refill == rt::Refill::Sorted)
               prefetch(op);
-            frame.bind(op.getResult(),
-                       load(op.getTensor(),
-                            frame.max(numbers[plan.columnOf(op.getCursor())],
-                                      frame.index(0))));
+            frame.bind(
+                op.getResult(),
+                load(op.getTensor(),
+                     frame.max(numbers[ReusePlan::columnOf(op.getCursor())],
+                               frame.index(0))));
           })
           .Case([&](it::GatherOp op) {
             frame.bind(op.getResult(),

@@ -94,6 +94,15 @@ struct Weigh : impl::WeighBase<Weigh> {
     getOperation().walk([&](ta::ContractOp op) {
       note(op, op.getLabel(), "a matrix product");
     });
+    getOperation().walk([](ta::FactoriseOp op) {
+      explain(op.getLoc(), "{0}: by {1}{2}", stringifyEnum(op.getKind()),
+              cast<ta::TensorType>(op.getTensors().front().getType()).isDense()
+                  ? "LAPACK, a matrix to a thread"
+                  : "substitution if the matrix is triangular, else by SuperLU",
+              op.getKind() == ta::Factorisation::Solve
+                  ? "; its factors are kept until it changes"
+                  : "");
+    });
     getOperation().walk([&](ta::NestOp op) {
       TermPool pool;
       OpBuilder builder(op);

@@ -137,6 +137,22 @@ static bool isEntrywiseMerge(const ReusePlan &plan, it::KernelOp kernel) {
 
 //===-- What the pattern follows from -------------------------------------===//
 
+/// Of `value`, which is an argument or a result of `loop`.
+static void addDependences(llvm::SetVector<Value> &reached, it::ForOp loop,
+                           Value value) {
+  reached.insert(loop.getSize());
+  reached.insert(loop.getDomain());
+  bool hasInitial = !loop.getInitial().empty();
+  for (size_t which : llvm::seq<size_t>(loop.getNumResults())) {
+    if (value != loop.getResult(which) && loop.getUntil() != which &&
+        !(hasInitial && value == loop.getCarried()[which]))
+      continue;
+    reached.insert(loop.getYield().getOperand(which));
+    if (hasInitial)
+      reached.insert(loop.getInitial()[which]);
+  }
+}
+
 static void addDependences(ReusePlan &plan, it::KernelOp kernel) {
   it::WriteOp write = kernel.getWrite();
   llvm::SetVector<Value> reached = plan.columns;
@@ -153,17 +169,7 @@ static void addDependences(ReusePlan &plan, it::KernelOp kernel) {
         (isa<ta::TensorType>(value.getType()) ? plan.values : plan.numbers)
             .insert(value);
     } else if (it::ForOp loop = loopOf(value)) {
-      auto addCarried = [&](size_t which) {
-        reached.insert(loop.getYield().getOperand(which));
-        if (!loop.getInitial().empty())
-          reached.insert(loop.getInitial()[which]);
-      };
-      reached.insert(loop.getSize());
-      reached.insert(loop.getDomain());
-      for (size_t which : llvm::seq<size_t>(loop.getNumResults()))
-        if (value == loop.getResult(which) || loop.getUntil() == which ||
-            (!loop.getInitial().empty() && value == loop.getCarried()[which]))
-          addCarried(which);
+      addDependences(reached, loop, value);
     } else if (!isa<it::RootOp, it::PartOp>(value.getDefiningOp())) {
       reached.insert_range(value.getDefiningOp()->getOperands());
     }

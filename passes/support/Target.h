@@ -49,7 +49,8 @@ struct TargetDescription {
     if (auto bytes = vectorBytesOf(op).getAttr(module))
       target.vectorBytes = bytes.getInt();
     // There, what threads combine is sorted.
-    if ((target.hasGpu = isOnGpu(module)))
+    target.hasGpu = isOnGpu(module);
+    if (target.hasGpu)
       target.combining = 40;
     return target;
   }

@@ -76,7 +76,11 @@ def _target_type(text: str, types: dict[str, Type], wishes: Wishes, scope: _Scop
         return types[value]
     if re.match(r"find\s*\(", value):
         return Type(_LONG, 1, "Dense")
-    placeholder = scope.declare(Type(np.dtype(np.float64), len(subscripts), "Dense"), text)
+    rank = len(subscripts)
+    # These give the rank of their last argument.
+    if call := re.match(rf"(?:solve|cholesky)\s*\((?:.*,)?\s*({NAME})\s*\)", value):
+        rank = types[call[1]].rank if call[1] in types else rank
+    placeholder = scope.declare(Type(np.dtype(np.float64), rank, "Dense"), text)
     layout = decode(infer_target(scope.parameters, placeholder, text))
     # SciPy's COO is sorted by its first dimension only.
     if (layout.levels[:1] == ("CN",) and not wishes.is_tensor) or (

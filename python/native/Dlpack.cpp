@@ -3,6 +3,8 @@
 
 #include "runtime/gpu/Twins.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 #include <nanobind/ndarray.h>
 
 #include <algorithm>
@@ -40,7 +42,7 @@ TensorType typeOf(const DeviceArray &array) {
   auto isContiguous = [&] {
     int64_t stride = 1;
     return array.size() == 0 ||
-           std::all_of(levels.rbegin(), levels.rend(), [&](int dimension) {
+           llvm::all_of(llvm::reverse(levels), [&](int dimension) {
              int64_t size = array.shape_ptr()[dimension];
              return std::exchange(stride, stride * size) ==
                         array.stride(dimension) ||

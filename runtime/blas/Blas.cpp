@@ -44,7 +44,7 @@ void call(void *routine, const Matrix &a, const Matrix &b, const Matrix &c) {
       c.values.as<T>(), leadingStride(c));
 }
 
-template <class Signature> Signature *find(void *library, const char *name) {
+template <class Signature> Signature *findIn(void *library, const char *name) {
   return reinterpret_cast<Signature *>(dlsym(library, name));
 }
 
@@ -75,7 +75,7 @@ constexpr int64_t bufferBytes = 129 << 20, libraryBytes = 64 << 20,
 void requireAddressSpace(int64_t bytes) {
   Mapping trial = Mapping::make(bytes);
   if (!trial.data)
-    throw Fault{"out of memory: a product of dense tensors needs " +
+    throw Fault{"out of memory: a dense product or a factorisation needs " +
                 formatBytes(double(bytes)) +
                 " of address space for OpenBLAS; raise the limit (ulimit -v)"};
   trial.unmap();
@@ -137,30 +137,24 @@ void Blas::load() {
   isAddressSpaceLimited = addressSpaceLimit() < tooMany;
   if (isAddressSpaceLimited)
     requireAddressSpace(libraryBytes + buffersAtLoad() * bufferBytes);
-  void *library = openBlasLibrary();
-  auto require = [&](const std::string &name) {
-    if (void *address = dlsym(library, name.c_str()))
-      return address;
-    throw Fault{"the OpenBLAS that was found has no " + name};
-  };
+  library = openBlasLibrary();
   for (const ElementTraits &traits : elementTypes)
     if (traits.blasPrefix)
       gemms[rowOf(traits.element)] =
-          require(std::string("cblas_") + traits.blasPrefix + "gemm");
+          find(std::string("cblas_") + traits.blasPrefix + "gemm");
   auto *configuration =
-      reinterpret_cast<const char *(*)()>(require("openblas_get_config"));
+      reinterpret_cast<const char *(*)()>(find("openblas_get_config"));
   enum Build : int { Serial, Pthreads, OpenMp };
-  Build build =
-      reinterpret_cast<Build (*)()>(require("openblas_get_parallel"))();
+  Build build = reinterpret_cast<Build (*)()>(find("openblas_get_parallel"))();
   auto openMpOf = [](void *scope) {
-    return Setting{find<int()>(scope, "omp_get_max_threads"),
-                   find<void(int)>(scope, "omp_set_num_threads")};
+    return Setting{findIn<int()>(scope, "omp_get_max_threads"),
+                   findIn<void(int)>(scope, "omp_set_num_threads")};
   };
   if (build == OpenMp)
     openMp = {openMpOf(library), openMpOf(RTLD_DEFAULT)};
   else if (build == Pthreads)
-    shared = {find<int()>(library, "openblas_get_num_threads"),
-              find<void(int)>(library, "openblas_set_num_threads")};
+    shared = {findIn<int()>(library, "openblas_get_num_threads"),
+              findIn<void(int)>(library, "openblas_set_num_threads")};
   // Its fork handler stops its threads, which setting their count would start.
   watchForks();
   mostCallers = callerLimitOf(configuration());
@@ -175,11 +169,26 @@ int Blas::prepare(int threads) {
   return callers;
 }
 
-void Blas::multiply(Element element, Matrix a, Matrix b, Matrix c) {
-  if (!isRowMajor(c))
-    return multiply(element, b.transposed(), a.transposed(), c.transposed());
+void *Blas::find(const std::string &name) const {
+  if (void *address = dlsym(library, name.c_str()))
+    return address;
+  throw Fault{"the OpenBLAS that was found has no " + name};
+}
+
+void Blas::use(FunctionRef<void()> calls) {
   Visit visit(mostCallers);
   OneThread limit(*this);
+  calls();
+}
+
+void Blas::multiply(Element element, Matrix a, Matrix b, Matrix c) {
+  use([&] { multiplyInUse(element, a, b, c); });
+}
+
+void Blas::multiplyInUse(Element element, Matrix a, Matrix b, Matrix c) const {
+  if (!isRowMajor(c))
+    return multiplyInUse(element, b.transposed(), a.transposed(),
+                         c.transposed());
   visitElement(element, [&]<class T>() {
     if constexpr (traitsOf(elementOf<T>).blasPrefix != nullptr)
       call<T>(gemms[rowOf(element)], a, b, c);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "runtime/support/FunctionRef.h"
 #include "runtime/support/Words.h"
 #include "runtime/system/Memory.h"
 
@@ -36,6 +37,12 @@ public:
   /// Sets `c` to `a` times `b`, on the calling thread. None is empty.
   void multiply(Element element, Matrix a, Matrix b, Matrix c);
 
+  /// Runs `calls`, which may call the library on this thread.
+  void use(FunctionRef<void()> calls);
+  /// These two are for such calls. The first faults if the function is missing.
+  void *find(const std::string &name) const;
+  void multiplyInUse(Element element, Matrix a, Matrix b, Matrix c) const;
+
   /// Whether the library's 32-bit arguments can describe a matrix.
   static bool canTake(const Matrix &matrix);
 
@@ -56,6 +63,7 @@ private:
 
   /// 0 until the library is loaded, so that a thread loads it alone.
   std::atomic<int> mostCallers = 0;
+  void *library = nullptr;
   bool isAddressSpaceLimited = false;
   /// By row of the table of element types.
   std::array<void *, elementTypes.size()> gemms{};

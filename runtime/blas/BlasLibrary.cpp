@@ -62,9 +62,10 @@ static void *openFirstFound() {
       return library;
     reasons += std::string("\n") + dlerror();
   }
-  throw Fault{"a product of dense tensors needs OpenBLAS (libopenblas.so.0), "
-              "which cannot be loaded; on Debian, install libopenblas0-openmp" +
-              reasons};
+  throw Fault{
+      "a dense product or a factorisation needs OpenBLAS (libopenblas.so.0), "
+      "which cannot be loaded; on Debian, install libopenblas0-openmp" +
+      reasons};
 }
 
 /// OpenBLAS 0.3.21 takes an Intel processor that is newer than it for a

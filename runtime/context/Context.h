@@ -41,6 +41,12 @@ public:
   Pool &pool() const;
   Blas &blas() const;
   Memo &orders() const;
+  /// Lasts as long as the run, as the key of what depends on no other buffer.
+  const Buffer &lifetime() {
+    if (!lifetimeBuffer)
+      lifetimeBuffer = allocate(0, 1);
+    return lifetimeBuffer;
+  }
   /// Whether results' patterns may be remembered.
   bool reuses();
   /// Adds a line to what the statistics say of the current statement.
@@ -107,8 +113,8 @@ public:
   std::set<HalleySite> warnedSites;
   /// See halley_list.
   std::vector<Buffer> lists;
-  /// Lasts as long as the run, as the key of what depends on no other buffer.
-  Buffer lifetime;
+  /// See `lifetime`.
+  Buffer lifetimeBuffer;
   /// Null unless they are to be printed.
   const std::unique_ptr<Statistics> statistics;
 

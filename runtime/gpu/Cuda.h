@@ -53,13 +53,13 @@ enum : int { MaxThreadsPerBlock = 0 };
      Handle stream, void **parameters, void **extra))                          \
   X(cuStreamSynchronize, (Handle stream))
 
-// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are parts of a
-// declaration.
+// The arguments are parts of a declaration, and the names are NVIDIA's.
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 struct Driver {
 #define HALLEY_MEMBER(name, parameters) Result(*name) parameters;
   HALLEY_CUDA_FUNCTIONS(HALLEY_MEMBER)
 #undef HALLEY_MEMBER
 };
-// NOLINTEND(bugprone-macro-parentheses)
+// NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
 
 } // namespace halley::cuda

@@ -3,7 +3,6 @@
 #include "runtime/support/Fault.h"
 #include "runtime/support/Range.h"
 
-#include <algorithm>
 #include <atomic>
 #include <dlfcn.h>
 
@@ -22,7 +21,8 @@ static cuda::Driver loadDriver() {
   if (!library)
     refuse("NVIDIA's driver is not installed (" + std::string(dlerror()) + ")");
   auto find = [&]<class Function>(Function &function, const char *name) {
-    if (!(function = reinterpret_cast<Function>(dlsym(library, name))))
+    function = reinterpret_cast<Function>(dlsym(library, name));
+    if (!function)
       refuse("NVIDIA's driver is too old, as it lacks " + std::string(name));
   };
   cuda::Driver driver;
@@ -96,9 +96,11 @@ void Device::call(auto function, auto... arguments) {
 
 struct Device::PooledBlock final : Block {
   ~PooledBlock() override {
-    if (address)
-      get().recycle(*this);
+    if (owner)
+      owner->recycle(*this);
   }
+  /// Null until it has memory.
+  Device *owner = nullptr;
 };
 
 void Device::freeIdle(std::size_t kept) {
@@ -120,12 +122,13 @@ void Device::recycle(const Block &block) {
 BlockRef Device::tryAllocate(int64_t bytes) {
   auto block = std::make_shared<PooledBlock>();
   std::scoped_lock lock(mutex);
-  auto fitting = std::find_if(idle.rbegin(), idle.rend(), [&](auto each) {
-    return each.second >= bytes && each.second - bytes <= bytes / 4;
-  });
-  if (fitting != idle.rend()) {
-    std::tie(block->address, block->bytes) = *fitting;
-    idle.erase(std::next(fitting).base());
+  for (auto each = idle.end(); each != idle.begin();) {
+    int64_t spare = (--each)->second - bytes;
+    if (spare < 0 || spare > bytes / 4)
+      continue;
+    std::tie(block->address, block->bytes) = *each;
+    block->owner = this;
+    idle.erase(each);
     return block;
   }
   cuda::Address address = 0;
@@ -139,6 +142,7 @@ BlockRef Device::tryAllocate(int64_t bytes) {
   check(result);
   block->address = address;
   block->bytes = bytes;
+  block->owner = this;
   return block;
 }
 

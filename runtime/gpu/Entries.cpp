@@ -12,7 +12,7 @@ static Vector sortKeys(Gpu &gpu, Vector keys, Vector origins, int64_t count,
                        int64_t size) {
   int64_t threads = usualBlock * divideUp(count, Deal::rounds * usualBlock);
   Vector starts = gpu.allocate(threads + 1);
-  for (int64_t shift = 0; shift < int64_t(std::bit_width(Word(size - 1)));
+  for (int64_t shift = 0; std::cmp_less(shift, std::bit_width(Word(size - 1)));
        shift += Deal::digitBits) {
     Deal deal{.keys = keys,
               .origins = origins,
@@ -22,7 +22,8 @@ static Vector sortKeys(Gpu &gpu, Vector keys, Vector origins, int64_t count,
     gpu.run(deal, threads);
     gpu.scan(starts, threads - 1);
     Vector toKeys = gpu.allocate(count, keys.bytes),
-           toOrigins = gpu.allocate(count, count > UINT32_MAX ? 8 : 4);
+           toOrigins =
+               gpu.allocate(count, std::cmp_greater(count, UINT32_MAX) ? 8 : 4);
     deal.toKeys = toKeys;
     deal.toOrigins = toOrigins;
     gpu.run(deal, threads);
@@ -43,7 +44,8 @@ Entries sorted(Gpu &gpu, const Entries &entries,
     int64_t size = sizes[first = end - 1];
     while (first > 0 && saturatingProduct(size, sizes[first - 1]) < tooMany)
       size *= sizes[--first];
-    Vector keys = gpu.filled(count, size > UINT32_MAX ? 8 : 4, 0);
+    Vector keys =
+        gpu.filled(count, std::cmp_greater(size, UINT32_MAX) ? 8 : 4, 0);
     for (int64_t level = end - 1, stride = 1; level >= first;
          stride *= sizes[level--])
       gpu.run(Map{keys, entries.column(level), origins, stride, keys}, count);

@@ -111,9 +111,9 @@ HalleyTensor *halley_device_assemble(HalleyContext *opaque, HalleySite site,
                                      int64_t sharedLevels) {
   Gpu gpu(opaque, site);
   TensorType type = TensorType::decode(code);
-  std::vector<int64_t> byLevel;
+  std::vector<int64_t> byLevel(type.rank);
   for (int level = 0; level < type.rank; ++level)
-    byLevel.push_back(sizes[type.dimensions[level]]);
+    byLevel[level] = sizes[type.dimensions[level]];
   return gpu.context.adopt(
       build(gpu,
             {type, sizes, loadBits(fill, type.element.bytes),

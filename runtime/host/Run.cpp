@@ -52,7 +52,7 @@ static std::optional<RunError> execute(Context &context,
   });
   context.workspaces.clear();
   context.lists.clear();
-  context.lifetime = {};
+  context.lifetimeBuffer = {};
   std::optional<Fault> flushFault = faultOf([&] { context.flush(); });
   if (context.statistics)
     context.statistics->print(context.options.sourceText);

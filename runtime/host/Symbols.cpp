@@ -4,6 +4,7 @@
 
 namespace halley::runtime {
 
+// NOLINTNEXTLINE(readability-function-size): it is one table.
 std::span<const Symbol> symbols() {
 #define SYMBOL(name)                                                           \
   Symbol { #name, reinterpret_cast<void *>(&(name)) }
@@ -26,6 +27,11 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_cumsum),
       SYMBOL(halley_rank),
       SYMBOL(halley_top),
+      SYMBOL(halley_solve),
+      SYMBOL(halley_cholesky),
+      SYMBOL(halley_qr),
+      SYMBOL(halley_eigh),
+      SYMBOL(halley_svd),
       SYMBOL(halley_shift),
       SYMBOL(halley_set_entry),
       SYMBOL(halley_set_slice),

@@ -50,14 +50,17 @@ public:
 private:
   void narrow(const int64_t *row, std::int32_t *to) {
 #pragma clang loop vectorize(disable) unroll(disable)
-    for (int64_t column = 0, count = shared.columns; column < count; ++column)
-      if ((to[column] = std::int32_t(row[column])) != row[column])
+    for (int64_t column = 0, count = shared.columns; column < count; ++column) {
+      to[column] = std::int32_t(row[column]);
+      if (to[column] != row[column])
         shared.hasFailed = true;
+    }
   }
 
   void collect(const int64_t *coordinates, const int64_t *row) {
     constexpr int64_t batch = 1024;
-    if (++writes % batch == 0 && (shared.writes += batch) > shared.mostWrites)
+    if (++writes % batch == 0 &&
+        shared.writes.fetch_add(batch) + batch > shared.mostWrites)
       shared.hasFailed = true;
     if (shared.hasFailed)
       return;

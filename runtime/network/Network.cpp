@@ -70,7 +70,7 @@ private:
       if (!names.empty()) {
         auto [left, right] =
             takeTwo(names, order[2 * step], order[2 * step + 1]);
-        names.push_back("(" + left + " " + right + ")");
+        names.push_back(("(" + left).append(" ").append(right).append(")"));
       }
       if (mayPad) {
         padIfNearlyFull(a);
@@ -109,6 +109,7 @@ private:
 
   Order reorder(const std::vector<Factor> &factors, const Order &order) const {
     std::vector<Outline> outlines;
+    outlines.reserve(factors.size());
     for (const Factor &factor : factors)
       outlines.push_back(outlineOf(factor));
     return chooseOrder(context, network, outlines, order);

@@ -78,7 +78,7 @@ private:
   /// Earlier lanes have taken nothing from the rows from `searched` on.
   bool mirror(Range own, Range columns, int64_t searched, Word *result) const {
     Buffer buffer = context.allocate(columns.size(), sizeof(Index));
-    Index *cursors = buffer.as<Index>();
+    auto *cursors = buffer.as<Index>();
     for (int64_t row = columns.begin; row < columns.end; ++row)
       cursors[row - columns.begin] =
           row < searched ? find(row, own.begin) : pos[row];
@@ -126,7 +126,8 @@ private:
       do
         std::fill_n(list + at - entries.begin, rowBatch, Index(row));
       while ((at += rowBatch) < end);
-      if ((at = end) == entries.end)
+      at = end;
+      if (at == entries.end)
         return row;
     }
   }

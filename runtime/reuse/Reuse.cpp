@@ -50,11 +50,8 @@ void Reuse::dependOnValues(const Tensor &tensor) {
 Cache::Found Reuse::find() {
   if (!key.isUsable())
     return {};
-  if (key.buffers().empty()) {
-    if (!context.lifetime)
-      context.lifetime = context.allocate(0, 1);
-    key.add(context.lifetime);
-  }
+  if (key.buffers().empty())
+    key.add(context.lifetime());
   return context.pool().cache.find(key);
 }
 
@@ -104,9 +101,11 @@ TensorRef Reuse::result(const Ways &ways) {
 
   TensorRef result = patternIn(*memory);
   Tape tape = memory->tape;
-  if (!tape.writes && memory->uses++ == usesBeforeRecording &&
-      (tape = ways.record(*result)).writes)
-    keep(*result, tape);
+  if (!tape.writes && memory->uses++ == usesBeforeRecording) {
+    tape = ways.record(*result);
+    if (tape.writes)
+      keep(*result, tape);
+  }
   if (ways.refill(*result, tape)) {
     context.note("reused its pattern, and computed only the values");
   } else {

@@ -10,7 +10,7 @@ namespace halley::cuda {
 
 /// An enum is passed as an int, and a handle is a pointer to a struct that is
 /// never defined.
-template <class Ours, class Theirs> constexpr bool isAlike() {
+template <class Ours, class Theirs> static constexpr bool isAlike() {
   using Pointee = std::remove_pointer_t<Theirs>;
   if constexpr (std::is_enum_v<Theirs>)
     return std::is_same_v<Ours, int> && sizeof(Theirs) == sizeof(int);
@@ -23,7 +23,7 @@ template <class Ours, class Theirs> constexpr bool isAlike() {
 }
 
 template <class... Ours, class... Theirs>
-constexpr bool areAlike(Result (*)(Ours...), CUresult (*)(Theirs...)) {
+static constexpr bool areAlike(Result (*)(Ours...), CUresult (*)(Theirs...)) {
   return (isAlike<Ours, Theirs>() && ...);
 }
 
@@ -31,7 +31,7 @@ constexpr bool areAlike(Result (*)(Ours...), CUresult (*)(Theirs...)) {
   static_assert(areAlike(Driver{}.name, ::name));
 HALLEY_CUDA_FUNCTIONS(HALLEY_CHECK)
 
-constexpr bool equal(int ours, int theirs) { return ours == theirs; }
+static constexpr bool equal(int ours, int theirs) { return ours == theirs; }
 
 static_assert(
     equal(Success, CUDA_SUCCESS) &&

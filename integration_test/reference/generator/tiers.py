@@ -5,6 +5,7 @@ from . import (
     control,
     empty,
     expressions,
+    factorisations,
     gathers,
     jumps,
     statements,
@@ -144,6 +145,7 @@ TIERS = {
         [control.time_steps] * 6,
         has_extras=True,
     ),
+    "factorisations": Tier(any_format, MIXED_TYPES, [], [factorisations.factorisation]),
     "sweeps": Tier(
         any_format, ONE_TYPE, ARITHMETIC, [sweeps.sweep, sweeps.sweep, sweeps.product_by_fibre]
     ),

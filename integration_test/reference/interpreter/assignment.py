@@ -9,6 +9,7 @@ from typing import TypeVar
 from . import files, tree
 from .computation import compute, updated
 from .evaluator import Evaluator
+from .factorisations import FACTORISATIONS, factorise
 from .fault import Fault
 from .formats import Entries, non_zeros
 from .packing import Array, pack, unpack
@@ -37,6 +38,10 @@ def assign(evaluator: Evaluator, statement: tree.Assignment, inputs: Sequence[Pa
             store_unpacked(scope, statement.targets, evaluator.tensor(source))
         case tree.BuiltIn("find", [condition]) if is_plain:
             store_found(whole(scope, target), evaluator.find(condition))
+        case tree.BuiltIn(name, arguments) if is_plain and name in FACTORISATIONS:
+            factors = factorise(name, list(map(evaluator.tensor, arguments)))
+            for receiver, factor in paired(statement.targets, factors):
+                whole(scope, receiver).store(*factor)
         case tree.Call() as call if is_plain:
             for receiver, result in paired(statement.targets, evaluator.results(call)):
                 store_result(evaluator, receiver, result)

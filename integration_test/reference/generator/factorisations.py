@@ -1,0 +1,41 @@
+"""Random factorisations. Only what the language promises of their results is printed."""
+
+from .draft import Draft, Lines
+from .formats import named
+
+
+def factorisation(draft: Draft) -> Lines:
+    dice = draft.dice
+    name = dice.pick("solve", "solve", "solve", "cholesky", "qr", "eigh", "svd")
+    *batch, rows, columns = dice.shuffled(draft.sizes)[: dice.pick(2, 2, 3)]
+    if name in ("cholesky", "eigh") or dice.chance(0.5):
+        columns = rows
+    if name == "solve" and draft.sizes[rows] < draft.sizes[columns]:
+        rows, columns = columns, rows
+    labels, at = [*batch, rows, columns], [*batch, "p", "q"]
+    may_be_sparse = name == "solve" and not batch and rows == columns
+    a = draft.new_result(labels, None if may_be_sparse else named("Dense", len(labels)))
+    # Distinct and heavy diagonal entries keep the factors well defined.
+    part = dice.pick("1", "1", "p > q", "p < q")
+    entries = f"select({draft.new_input(labels).at(at)}, {part})"
+    lines = [f"{a.at(at)} = {entries} + select(99 * (p + 1), p == q);"]
+
+    arguments, ranks = [a], {"qr": [2, 2], "eigh": [1, 2], "svd": [2, 1, 2]}.get(name, [2])
+    if name == "solve":
+        sides = [*batch, rows, *dice.pick([], [dice.choice(list(draft.sizes))])]
+        arguments.append(draft.new_input(sides, named("Dense", len(sides))))
+        ranks = [len(sides) - len(batch)]
+    # In floats, too many results would lie near a step of the rounding below.
+    a.dtype = dice.pick("double", "long")
+    if name == "solve" and arguments[1].dtype == "float":
+        a.dtype = "double"
+    results = [f"{a.name}_{which}" for which in range(len(ranks))]
+    prints = []
+    for result, rank in zip(results, ranks, strict=True):
+        own = at[: len(batch) + rank]
+        lines.append(f"Tensor<double> {result}([{', '.join('?' * len(own))}], Dense);")
+        value = f"{result}[{', '.join(own)}]"
+        value = value if name in ("solve", "cholesky") else f"abs({value})"
+        prints += [f"{result}[{', '.join(own)}] = rint({value} / 0.000977713);", f"print({result});"]
+    call = f"{name}({', '.join(each.name for each in arguments)})"
+    return [*lines, f"{', '.join(results)} = {call};", *prints]

@@ -1,0 +1,100 @@
+#include "runtime/factor/SuperLu.h"
+
+#include <dlfcn.h>
+#include <superlu/slu_ddefs.h>
+
+namespace halley::runtime {
+
+static_assert(sizeof(int_t) == sizeof(int));
+
+/// The library that goes with the header. It stays loaded.
+static void *openSuperLu() {
+  std::string name = "libsuperlu.so." + std::to_string(SUPERLU_MAJOR_VERSION);
+  if (void *library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL))
+    return library;
+  throw Fault{"solve: a sparse matrix that is not triangular needs SuperLU, "
+              "which cannot be loaded (" +
+              std::string(dlerror()) + ")"};
+}
+
+struct SuperLu::State {
+  void *library = openSuperLu();
+#define HALLEY_FUNCTION(name)                                                  \
+  decltype(::name) *name =                                                     \
+      reinterpret_cast<decltype(::name) *>(dlsym(library, #name));
+  HALLEY_FUNCTION(set_default_options)
+  HALLEY_FUNCTION(StatInit)
+  HALLEY_FUNCTION(StatFree)
+  HALLEY_FUNCTION(dgssv)
+  HALLEY_FUNCTION(dgstrs)
+  HALLEY_FUNCTION(Destroy_SuperNode_Matrix)
+  HALLEY_FUNCTION(Destroy_CompCol_Matrix)
+#undef HALLEY_FUNCTION
+
+  ~State() {
+    if (lower.Store)
+      Destroy_SuperNode_Matrix(&lower);
+    if (upper.Store)
+      Destroy_CompCol_Matrix(&upper);
+  }
+
+  /// Calls `call(sides, statistics, info)`, and returns that info.
+  int run(double *values, int count, auto call) const {
+    int size = int(rowOrder.size()), info = 0;
+    DNformat store{size, values};
+    SuperMatrix sides{SLU_DN, SLU_D, SLU_GE, size, count, &store};
+    SuperLUStat_t statistics;
+    StatInit(&statistics);
+    call(&sides, &statistics, &info);
+    StatFree(&statistics);
+    return info;
+  }
+
+  SuperMatrix lower{}, upper{};
+  /// The step that eliminates each.
+  std::vector<int> columnOrder, rowOrder;
+};
+
+SuperLu::SuperLu(const Columns &matrix) : state(std::make_unique<State>()) {
+  int size = matrix.size;
+  NCformat store{matrix.pos.as<int>()[size], matrix.values.data(),
+                 matrix.rows.as<int>(), matrix.pos.as<int>()};
+  SuperMatrix given{SLU_NC, SLU_D, SLU_GE, size, size, &store};
+  superlu_options_t options;
+  state->set_default_options(&options);
+  state->columnOrder.resize(size);
+  state->rowOrder.resize(size);
+  std::vector<double> zeros(size);
+  int info = state->run(zeros.data(), 1, [&](auto... rest) {
+    state->dgssv(&options, &given, state->columnOrder.data(),
+                 state->rowOrder.data(), &state->lower, &state->upper, rest...);
+  });
+  // Past the size, it counts bytes, and that may overflow.
+  if (info < 0 || info > size || !state->lower.Store)
+    throw Fault{"out of memory: SuperLU has no room for the factors"};
+}
+
+SuperLu::~SuperLu() = default;
+
+/// L is stored in dense blocks of columns, which also hold U's diagonal.
+std::vector<std::pair<int, double>> SuperLu::pivots() const {
+  const auto &blocks = *static_cast<const SCformat *>(state->lower.Store);
+  std::vector<std::pair<int, double>> found(state->columnOrder.size());
+  for (int column = 0; column < std::ssize(found); ++column) {
+    int step = state->columnOrder[column];
+    int first = blocks.sup_to_col[blocks.col_to_sup[step]];
+    found[step] = {column,
+                   static_cast<const double *>(
+                       blocks.nzval)[blocks.nzval_colptr[step] + step - first]};
+  }
+  return found;
+}
+
+void SuperLu::solve(double *sides, int count) const {
+  state->run(sides, count, [&](auto... rest) {
+    state->dgstrs(NOTRANS, &state->lower, &state->upper,
+                  state->columnOrder.data(), state->rowOrder.data(), rest...);
+  });
+}
+
+} // namespace halley::runtime
