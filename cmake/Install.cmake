@@ -24,6 +24,6 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded, and the C compiler is run, so none shows as linked.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenblas0-openmp, libsuperlu5")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libopenblas0-openmp, libsuperlu5, libzip4")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "gcc | c-compiler, libc6-dev")
 include(CPack)

@@ -19,6 +19,10 @@ static void warnOfUnreadInputs(ModuleOp module, ArrayRef<std::string> inputs,
     if (!op.getPath() && matchPattern(op.getInput(), m_ConstantInt(&input)))
       read.insert(std::max<int64_t>(input.getSExtValue(), 0));
   });
+  module.walk([&](ta::WriteOp op) {
+    if (!op.getPath())
+      read.insert(op.getInput());
+  });
   for (auto [number, input] : llvm::enumerate(inputs))
     if (!read.contains(number))
       stream << llvm::formatv(

@@ -249,13 +249,17 @@ HalleyTensor *halley_unpack(HalleyContext *, HalleySite, HalleyTensor *,
 //===-- Input and output --------------------------------------------------===//
 
 /// Reads `path` or, if that is null, input number `input` (-1 for `read()`).
-/// `triangle` is read's second argument. `sizes` has -1 where unknown, and is
-/// used only for a file that does not state its own.
+/// `triangle` is read's second argument. `sizes` serve only a file that does
+/// not state its own. An unknown one is -1, or -2 - d if it must equal
+/// dimension d's.
 HalleyTensor *halley_read(HalleyContext *, HalleySite, HalleyType,
                           const char *path, std::int64_t input,
                           std::int64_t triangle, const std::int64_t *sizes);
-void halley_write(HalleyContext *, HalleySite, HalleyTensor *,
-                  const char *path);
+/// These name their files in the same way.
+HalleyTensor *halley_read_table(HalleyContext *, HalleySite, HalleyType,
+                                const char *path, std::int64_t input);
+void halley_write(HalleyContext *, HalleySite, HalleyTensor *, const char *path,
+                  std::int64_t input);
 /// How often this run has written the file that halley_read would open.
 std::int64_t halley_write_count(HalleyContext *, HalleySite, const char *path,
                                 std::int64_t input);

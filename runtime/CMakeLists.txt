@@ -31,6 +31,12 @@ find_file(HALLEY_OPENBLAS libopenblas.so.0
 set_source_files_properties(blas/BlasLibrary.cpp PROPERTIES
   COMPILE_DEFINITIONS HALLEY_OPENBLAS_PATH="$<$<BOOL:${HALLEY_OPENBLAS}>:${HALLEY_OPENBLAS}>")
 
+# So is libzip, by the name of the version that goes with its header.
+find_library(HALLEY_LIBZIP zip REQUIRED)
+file(REAL_PATH ${HALLEY_LIBZIP} libzip)
+string(REGEX MATCH "libzip[.]so[.][0-9]+" libzip ${libzip})
+set_source_files_properties(io/numpy/Zip.cpp PROPERTIES COMPILE_DEFINITIONS HALLEY_LIBZIP="${libzip}")
+
 add_library(HalleyRuntime STATIC)
 target_link_libraries(HalleyRuntime PUBLIC HalleyRuntimeObjects)
 

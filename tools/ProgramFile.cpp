@@ -1,7 +1,7 @@
 #include "tools/ProgramFile.h"
 
 #include "frontend/syntax/Limits.h"
-#include "runtime/io/FileName.h"
+#include "runtime/FileName.h"
 #include "tools/driver/CompileError.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -40,7 +40,7 @@ static std::string readText(std::FILE *file, const std::string &path) {
 frontend::Source readProgram(const std::string &path) {
   if (path == "-")
     return {"<stdin>", readText(stdin, path)};
-  if (auto name = runtime::FileName::of(path); name.isMarket || name.isFrostt)
+  if (runtime::FileName::of(path).kind != runtime::FileName::Unknown)
     throw CompileError::because("'" + path +
                                     "' is data, but the program comes first: "
                                     "halley PROGRAM.ta [INPUT...]",

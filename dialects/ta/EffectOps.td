@@ -31,8 +31,9 @@ def TA_ReadOp : TA_Op<"read", [TA_PerDimension<"a size", "getSizes()">]> {
   let summary = "A tensor from a file";
   let description = [{
     The file is `path`, or else input number `input`, where -1 is `read()`.
-    `triangle` is `read`'s second argument. `sizes`, with -1 for unknown, serve
-    only a file that does not state its own.
+    `triangle` is `read`'s second argument. `sizes` serve only a file that does
+    not state its own: an unknown one is -1, or -2 - d if it must equal that of
+    dimension d. `table` stands for `read_table`, and needs a dense result.
 
     ```mlir
     %R = ta.read path "graph.mtx" input %input triangle 1[%m, %n] : <f64, [D, CU]>
@@ -40,10 +41,10 @@ def TA_ReadOp : TA_Op<"read", [TA_PerDimension<"a size", "getSizes()">]> {
   }];
   let arguments = (ins OptionalAttr<StrAttr>:$path, I64:$input,
                        ConfinedAttr<I64Attr, [IntMinValue<1>, IntMaxValue<5>]>:$triangle,
-                       Variadic<Index>:$sizes);
+                       Variadic<Index>:$sizes, UnitAttr:$table);
   let results = (outs TA_Tensor:$result);
   let assemblyFormat = [{
-    (`path` $path^)? `input` $input `triangle` $triangle `[` $sizes `]` attr-dict
+    (`table` $table^)? (`path` $path^)? `input` $input `triangle` $triangle `[` $sizes `]` attr-dict
     `:` type($result)
   }];
 }
@@ -51,14 +52,16 @@ def TA_ReadOp : TA_Op<"read", [TA_PerDimension<"a size", "getSizes()">]> {
 def TA_WriteOp : TA_Op<"write"> {
   let summary = "Writes a tensor to a file";
   let description = [{
-    The path's ending chooses the kind of file.
+    The file is `path`, or else path number `input` of the command line. Its
+    ending chooses the kind of file.
 
     ```mlir
     ta.write %A, "out.mtx" : <f64, [D, CU]>
     ```
   }];
-  let arguments = (ins TA_Tensor:$tensor, StrAttr:$path);
-  let assemblyFormat = "$tensor `,` $path attr-dict `:` type($tensor)";
+  let arguments = (ins TA_Tensor:$tensor, OptionalAttr<StrAttr>:$path,
+                       DefaultValuedAttr<I64Attr, "0">:$input);
+  let assemblyFormat = "$tensor (`,` $path^)? attr-dict `:` type($tensor)";
 }
 
 def TA_WriteCountOp : TA_Op<"write_count"> {

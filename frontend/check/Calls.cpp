@@ -35,6 +35,7 @@ static constexpr BuiltIn specialForms[] = {
     {"read", BuiltIn::Read, 0, 2},
     {"comet_read", BuiltIn::Read, 0, 2},
     {"read_from_file", BuiltIn::Read, 0, 2},
+    {"read_table", BuiltIn::Read, 1, 1},
     {"find", BuiltIn::Find, 1, 1},
     {"pack", BuiltIn::Pack, 1, BuiltIn::many},
     {"unpack", BuiltIn::Unpack, 1, 1},

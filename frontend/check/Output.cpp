@@ -3,6 +3,7 @@
 
 #include "frontend/check/Calls.h"
 #include "frontend/check/FormulaBuilder.h"
+#include "runtime/FileName.h"
 
 using namespace llvm;
 
@@ -36,25 +37,22 @@ static void checkPrint(Checker &checker, ArrayRef<ast::Expression> arguments) {
     checker.append(std::move(line));
 }
 
-static LogicalResult checkPath(Checker &checker, const Variable &tensor,
-                               const ast::Expression &syntax) {
-  if (syntax.kind != ast::Expression::String)
+static LogicalResult checkPath(Checker &checker, const ast::Expression &syntax,
+                               Write &write) {
+  if (syntax.kind != ast::Expression::String) {
+    if (!syntax.text.getAsInteger(10, write.input) && write.input >= 0)
+      return success();
     return checker.error(syntax.text,
-                         "write takes a path in quotes, as in \"c.mtx\"");
-  StringRef path = syntax.unquoted();
-  path.consume_back_insensitive(".gz");
-  bool isMatrixMarket = path.ends_with_insensitive(".mtx");
-  if (!isMatrixMarket && !path.ends_with_insensitive(".tns"))
-    return checker.error(syntax.text,
-                         "{0} names no format to write; end it in .mtx or "
-                         ".tns, and then .gz to compress it",
-                         syntax.token);
-  if (isMatrixMarket && tensor.rank() > 2)
-    return checker.error(
-        syntax.text,
-        "'{0}' has rank {1}, but a .mtx file such as {2} holds "
-        "a matrix or a vector; write a .tns file",
-        tensor.name, tensor.rank(), syntax.token);
+                         "write takes a path in quotes, as in \"c.mtx\", or "
+                         "the number of one on the command line, from 0");
+  }
+  write.path = syntax.unquoted();
+  if (const char *reason =
+          runtime::FileName::of(*write.path)
+              .explainUnwritable(int(write.tensor->rank()),
+                                 write.tensor->tensorType().isDense()))
+    return checker.error(syntax.text, "cannot write '{0}' to {1}: {2}",
+                         write.tensor->name, syntax.token, reason);
   return success();
 }
 
@@ -75,8 +73,9 @@ static void checkBuiltIn(Checker &checker, BuiltIn::Kind kind,
       checkTensorArgument(checker, arguments[0], call.token);
   if (tensor && kind == BuiltIn::Show)
     checker.append(Show{tensor});
-  else if (tensor && succeeded(checkPath(checker, *tensor, arguments[1])))
-    checker.append(Write{tensor, arguments[1].unquoted()});
+  else if (Write write{tensor};
+           tensor && succeeded(checkPath(checker, arguments[1], write)))
+    checker.append(write);
 }
 
 void check(Checker &checker, const ast::CallStatement &syntax) {

@@ -19,6 +19,7 @@ struct Read {
   /// Without a path: the number of an input, or -1 for `read()`.
   int64_t input = -1;
   unsigned triangle = 1;
+  bool isTable = false;
 };
 
 /// A size that tensors share.
@@ -170,7 +171,9 @@ struct Show {
 
 struct Write {
   const Variable *tensor;
-  llvm::StringRef path;
+  std::optional<llvm::StringRef> path;
+  /// Without a path: its number on the command line.
+  int64_t input = 0;
 };
 
 struct PrintLine {

@@ -37,6 +37,14 @@ static LogicalResult checkTriangle(Checker &checker,
 LogicalResult checkRead(Checker &checker, const Variable *target,
                         const ast::Expression &call) {
   Read read{checker.statement, target};
+  read.isTable = call.token == "read_table";
+  if (read.isTable && (target->rank() > 2 || !target->tensorType().isDense()))
+    return checker
+        .error(call.token,
+               "read_table gives a Dense vector or matrix, and '{0}' is not "
+               "one; for a list of entries, write read",
+               target->name)
+        .note(target->place, "'{0}' is declared here", target->name);
   ArrayRef<ast::Expression> arguments = call.operands;
   if ((!arguments.empty() && failed(checkFile(checker, arguments[0], read))) ||
       (arguments.size() > 1 &&

@@ -19,7 +19,10 @@ void emit(Emitter &emitter, const Show &show) {
 void emit(Emitter &emitter, const Write &write) {
   ++emitter.possibleWrites;
   ta::WriteOp::create(emitter.builder, emitter.locate(emitter.statement),
-                      emitter.values.at(write.tensor), write.path);
+                      emitter.values.at(write.tensor),
+                      write.path ? emitter.builder.getStringAttr(*write.path)
+                                 : nullptr,
+                      write.input);
 }
 
 void emit(Emitter &emitter, const PrintLine &line) {

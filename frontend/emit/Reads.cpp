@@ -18,18 +18,22 @@ static Provenance provenanceOf(Emitter &emitter, const Read &read) {
 
 static ta::ReadOp emitRead(Emitter &emitter, const Read &read) {
   SmallVector<Value> known;
-  for (const Label *label : read.target->labels)
+  ArrayRef<Label *> labels = read.target->labels;
+  for (const Label *label : labels) {
+    int64_t first = llvm::find(labels, label) - labels.begin();
+    int64_t unknown = first == std::ssize(known) ? -1 : -2 - first;
     known.push_back(
         emitter.sizes.contains(label)
             ? emitter.sizes.at(label).value
-            : emitter.index(read.statement, label->number.value_or(-1)));
+            : emitter.index(read.statement, label->number.value_or(unknown)));
+  }
   OpBuilder &builder = emitter.builder;
   Location loc = emitter.locate(read.statement);
   return ta::ReadOp::create(
       builder, loc, read.target->type,
       read.path ? builder.getStringAttr(*read.path) : nullptr,
       arith::ConstantIntOp::create(builder, loc, read.input, 64), read.triangle,
-      known);
+      known, read.isTable);
 }
 
 void emit(Emitter &emitter, const ReadAhead &ahead) {

@@ -118,6 +118,7 @@ static constexpr std::pair<StringLiteral, StringLiteral> foreignFunctions[] = {
     {"eye|identity|diag", "a diagonal is written D[i, i] = 1"},
     {"arange", "an index name gives its coordinate, as in x[i] = i"},
     {"load|mmread", "write A = read(\"a.mtx\")"},
+    {"loadtxt|read_csv", "write A = read_table(\"a.csv\")"},
     {"save|mmwrite", "write(A, \"a.mtx\") saves a tensor"}};
 
 StringRef adviseOnFunction(StringRef name) {

@@ -50,10 +50,15 @@ struct CheckLowering : EmittingPattern<ta::CheckOp> {
 };
 } // namespace
 
+static Value pathOf(Emitter &e, auto op) {
+  return op.getPath() ? e.text(*op.getPath()) : e.orNull({});
+}
+
 static void addOutput(Lowerings &lowerings) {
   lowerings.add<ta::WriteOp>([](Emitter &e, auto op, auto in) -> Results {
-    return {e.callWithContext("halley_write", {},
-                              {in.getTensor(), e.text(op.getPath())})};
+    return {e.callWithContext(
+        "halley_write", {},
+        {in.getTensor(), pathOf(e, op), e.number(op.getInput())})};
   });
   lowerings.add<ta::PrintOp>([](Emitter &e, auto, auto in) -> Results {
     return {e.callWithContext("halley_print_tensor", {}, in.getTensor())};
@@ -75,17 +80,18 @@ void addEffectLowerings(Lowerings &lowerings) {
   lowerings.patterns.add<CheckLowering>(lowerings.converter, lowerings.state);
   addOutput(lowerings);
   lowerings.add<ta::ReadOp>([](Emitter &e, auto op, auto in) -> Results {
-    StringAttr path = op.getPathAttr();
-    return {e.callWithContext(
-        "halley_read", e.pointerType(),
-        {e.typeCode(op.getType()), path ? e.text(path) : e.orNull({}),
-         in.getInput(), e.number(op.getTriangle()), e.slots(in.getSizes())})};
+    if (op.getTable())
+      return {e.callWithContext(
+          "halley_read_table", e.pointerType(),
+          {e.typeCode(op.getType()), pathOf(e, op), in.getInput()})};
+    return {e.callWithContext("halley_read", e.pointerType(),
+                              {e.typeCode(op.getType()), pathOf(e, op),
+                               in.getInput(), e.number(op.getTriangle()),
+                               e.slots(in.getSizes())})};
   });
   lowerings.add<ta::WriteCountOp>([](Emitter &e, auto op, auto in) -> Results {
-    StringAttr path = op.getPathAttr();
-    return {
-        e.callWithContext("halley_write_count", e.getI64Type(),
-                          {path ? e.text(path) : e.orNull({}), in.getInput()})};
+    return {e.callWithContext("halley_write_count", e.getI64Type(),
+                              {pathOf(e, op), in.getInput()})};
   });
   lowerings.add<ta::TimeOp>([](Emitter &e, auto, auto) -> Results {
     return {e.callWithContext("halley_time", e.getF64Type(), {})};

@@ -6,7 +6,18 @@ import pytest
 import scipy.sparse as sp
 from numpy.testing import assert_allclose
 
-SHAPES = [(1, 1), (5, 5), (70, 70), (90, 4), (3, 40), (0, 3), (3, 0), (6, 4, 4), (2, 3, 5, 2), (0, 2, 2)]
+SHAPES = [
+    (1, 1),
+    (5, 5),
+    (70, 70),
+    (90, 4),
+    (3, 40),
+    (0, 3),
+    (3, 0),
+    (6, 4, 4),
+    (2, 3, 5, 2),
+    (0, 2, 2),
+]
 
 
 def factors(name, a, ranks):
@@ -80,7 +91,9 @@ def test_sparse_solve(form, part):
     a = sp.random_array((60, 60), density=0.1, rng=0) + 9 * sp.eye_array(60)
     a = part(sp.csr_array(a))
     for b in (random((60,)), random((60, 35))):
-        assert_close(solve(hl.tensor(a, format=form), b).to_numpy(), np.linalg.solve(a.toarray(), b))
+        assert_close(
+            solve(hl.tensor(a, format=form), b).to_numpy(), np.linalg.solve(a.toarray(), b)
+        )
 
 
 @pytest.mark.parametrize("convert", [np.asarray, sp.csr_array])

@@ -43,6 +43,7 @@ std::span<const Symbol> symbols() {
       SYMBOL(halley_pack),
       SYMBOL(halley_unpack),
       SYMBOL(halley_read),
+      SYMBOL(halley_read_table),
       SYMBOL(halley_write),
       SYMBOL(halley_write_count),
       SYMBOL(halley_print_tensor),

@@ -14,4 +14,19 @@ struct Axis {
 Buffer permuteValues(Context &context, const Buffer &values, int bytes,
                      const std::vector<Axis> &axes);
 
+/// A dense tensor of `type`, from values that lie `strides` apart by dimension.
+inline TensorRef denseTensorOf(Context &context, const TensorType &type,
+                               const int64_t *sizes, const Coordinates &strides,
+                               const Buffer &values) {
+  TensorRef tensor = Tensor::make(type, sizes);
+  std::vector<Axis> axes(type.rank);
+  for (int level = 0; level < type.rank; ++level)
+    axes[level] = {tensor->levelSize(level), strides[type.dimensions[level]]};
+  tensor->setValues(
+      tensor->entryCount() == 0
+          ? values
+          : permuteValues(context, values, type.element.bytes, axes));
+  return tensor;
+}
+
 } // namespace halley::runtime

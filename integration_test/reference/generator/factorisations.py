@@ -16,16 +16,23 @@ def factorisation(draft: Draft) -> Lines:
     may_be_sparse = name == "solve" and not batch and rows == columns
     a = draft.new_result(labels, None if may_be_sparse else named("Dense", len(labels)))
     # Distinct and heavy diagonal entries keep the factors well defined.
-    part = dice.pick("1", "1", "p > q", "p < q")
-    entries = f"select({draft.new_input(labels).at(at)}, {part})"
-    lines = [f"{a.at(at)} = {entries} + select(99 * (p + 1), p == q);"]
+    entries = draft.new_input(labels).at(at)
+    # Odd numbers leave no result to be 0 but for rounding.
+    entries = (
+        f"select({entries}, {dice.pick('1', 'p > q', 'p < q')})"
+        if may_be_sparse
+        else f"(2 * {entries} + 1)"
+    )
+    lines = [f"{a.at(at)} = {entries} + select(40 * (p + 2), p == q);"]
 
     arguments, ranks = [a], {"qr": [2, 2], "eigh": [1, 2], "svd": [2, 1, 2]}.get(name, [2])
     if name == "solve":
         sides = [*batch, rows, *dice.pick([], [dice.choice(list(draft.sizes))])]
-        arguments.append(draft.new_input(sides, named("Dense", len(sides))))
+        b, own = draft.new_result(sides, named("Dense", len(sides))), at[: len(sides)]
+        lines.append(f"{b.at(own)} = 2 * {draft.new_input(sides).at(own)} + 1;")
+        arguments.append(b)
         ranks = [len(sides) - len(batch)]
-    # In floats, too many results would lie near a step of the rounding below.
+    # The interpreter works in doubles.
     a.dtype = dice.pick("double", "long")
     if name == "solve" and arguments[1].dtype == "float":
         a.dtype = "double"
@@ -34,8 +41,9 @@ def factorisation(draft: Draft) -> Lines:
     for result, rank in zip(results, ranks, strict=True):
         own = at[: len(batch) + rank]
         lines.append(f"Tensor<double> {result}([{', '.join('?' * len(own))}], Dense);")
-        value = f"{result}[{', '.join(own)}]"
-        value = value if name in ("solve", "cholesky") else f"abs({value})"
-        prints += [f"{result}[{', '.join(own)}] = rint({value} / 0.000977713);", f"print({result});"]
+        entry = f"{result}[{', '.join(own)}]"
+        if name not in ("solve", "cholesky"):
+            prints.append(f"{entry} = abs({entry});")
+        prints.append(f"print({result});")
     call = f"{name}({', '.join(each.name for each in arguments)})"
     return [*lines, f"{', '.join(results)} = {call};", *prints]

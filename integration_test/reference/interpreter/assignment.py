@@ -30,6 +30,9 @@ def assign(evaluator: Evaluator, statement: tree.Assignment, inputs: Sequence[Pa
     match statement.value:
         case tree.BuiltIn("read", arguments) if is_plain:
             read(whole(scope, target), arguments, inputs)
+        case tree.BuiltIn("read_table", arguments) if is_plain:
+            table = whole(scope, target)
+            table.store(*files.read_table(named_file(arguments, inputs), table))
         case tree.Literal() if is_plain:
             whole(scope, target).store(*literal(evaluator, statement.value))
         case tree.BuiltIn("pack", arguments) if is_plain:

@@ -31,7 +31,9 @@ def guard(table: Table, op: str, dtype: str) -> Table:
 
 
 def guard_operands(op: str, operands: list[Table]) -> list[Table]:
-    """Integers need no guard, as they wrap to the same result in any order."""
+    """Integers need no guard, as they wrap to the same result in any order, and nor does abs."""
+    if op == "abs":
+        return operands
     dtype = result_dtype(op, *(operand.dtype for operand in operands))
     return operands if is_integer(dtype) else [guard(table, op, dtype) for table in operands]
 

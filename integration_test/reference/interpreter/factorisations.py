@@ -88,7 +88,9 @@ def eigh(a: Matrix) -> list[Matrix]:
     """A shift makes the eigenvalues positive, and so singular values."""
     whole = mirrored(a)
     shift = 1 + max(sum(map(abs, column)) for column in whole)
-    u, [values], _ = svd([[x + shift * (i == j) for i, x in enumerate(c)] for j, c in enumerate(whole)])
+    u, [values], _ = svd(
+        [[x + shift * (i == j) for i, x in enumerate(c)] for j, c in enumerate(whole)]
+    )
     return [[[value - shift for value in reversed(values)]], u[::-1]]
 
 

@@ -1,6 +1,7 @@
 """Reads and writes tensors."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,7 +11,7 @@ from .fault import Fault
 from .formats import Entries
 from .matrix_market import Row
 from .scalars import Number, convert, is_integer
-from .values import Tensor
+from .values import Label, Tensor
 
 
 def number(text: str) -> Number:
@@ -31,19 +32,40 @@ def lines_of(path: Path) -> list[list[str]]:
     data = path.read_bytes()
     if data.startswith(b"\x1f\x8b"):
         data = gzip.decompress(data)
-    lines = data.decode("utf-8-sig", "replace").lower().splitlines()
+    lines = re.sub("[,;]", " ", data.decode("utf-8-sig", "replace").lower()).splitlines()
     return [words for line in lines if (words := line.split())]
+
+
+def rows_of(lines: list[list[str]]) -> list[Row]:
+    """Without the comments, or a first line of names."""
+    kept = [words for words in lines if words[0][0] not in "%#"]
+    if kept and all(word[0].isalpha() and word not in ("nan", "inf") for word in kept[0]):
+        del kept[0]
+    return [list(map(number, words)) for words in kept]
+
+
+def read_table(path: Path, target: Tensor) -> tuple[list[int], Entries]:
+    rows = rows_of(lines_of(path))
+    if len(set(map(len, rows))) != 1:
+        raise Fault(f"{path}: the rows differ in length")
+    shape = [len(rows), len(rows[0])]
+    listed = [[i + 1, j + 1, x] for i, row in enumerate(rows) for j, x in enumerate(row)]
+    if len(target.labels) == 1:
+        [size], listed = as_vector(list(shape), listed)
+        shape = [int(size)]
+    return shape, summed(listed, shape, target.dtype)
 
 
 def decode(path: Path, rank: int) -> tuple[Row | None, list[Row]]:
     lines = lines_of(path)
-    numeric = (words for words in lines if words[0][0] not in "%#" and words != ["sptensor"])
-    rows = [list(map(number, words)) for words in numeric]
+    rows = rows_of(lines)
     if lines and lines[0][0].endswith("%matrixmarket"):
         sizes, rows = matrix_market.decode(lines[0][1:5], rows)
         return as_vector(sizes, rows) if rank == 1 and 1 in sizes else (sizes, rows)
     if ".mtx" in path.suffixes:
         raise Fault("no banner")
+    if lines and lines[0][:3] == ["#", "halley", "sizes:"]:
+        return list(map(number, lines[0][3:])), rows
     return frostt.decode(rows, rank)
 
 
@@ -55,10 +77,11 @@ def as_vector(sizes: Row, rows: list[Row]) -> tuple[Row, list[Row]]:
 
 
 def headerless_shape(rows: list[Row], target: Tensor) -> list[int]:
-    return [
-        int(max((row[dimension] for row in rows), default=0)) if label.size is None else label.size
-        for dimension, label in enumerate(target.labels)
-    ]
+    def largest(label: Label) -> int:
+        columns = [column for column, each in enumerate(target.labels) if each is label]
+        return int(max((row[column] for row in rows for column in columns), default=0))
+
+    return [largest(label) if label.size is None else label.size for label in target.labels]
 
 
 def summed(rows: list[Row], shape: list[int], dtype: str) -> Entries:

@@ -6,6 +6,8 @@ from .matrix_market import Row
 def decode(rows: list[Row], rank: int) -> tuple[Row | None, list[Row]]:
     """Returns the sizes, if there is a header, and each entry's 1-based coordinates and value."""
     shape, body = split_header(rows, rank)
+    if body and all(len(row) == rank for row in rows):
+        shape, body = None, [[*row, 1] for row in rows]
     if any(0 in row[:-1] for row in body):
         body = [[*(coordinate + 1 for coordinate in row[:-1]), row[-1]] for row in body]
     return shape, body

@@ -1,4 +1,4 @@
-// A libFuzzer target for the FROSTT reader.
+// A libFuzzer target for the readers of all but Matrix Market.
 
 #include "runtime/io/fuzz/Trials.h"
 

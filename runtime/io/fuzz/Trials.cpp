@@ -19,6 +19,7 @@ struct Trial {
   std::string path;
   TensorType type;
   int64_t triangle = 1;
+  bool isTable = false;
   /// The entries that were read, or the fault.
   std::string outcome;
   bool isSmall = false;
@@ -40,9 +41,12 @@ void readAndList(HalleyContext *context, const HalleySlot *arguments,
   Trial &trial = *std::bit_cast<Trial *>(arguments[0]);
   Coordinates unknown;
   unknown.fill(-1);
-  Tensor &tensor = Tensor::of(halley_read(context, 0, trial.type.encode(),
-                                          trial.path.c_str(), 0, trial.triangle,
-                                          unknown.data()));
+  HalleyType type = trial.type.encode();
+  const char *path = trial.path.c_str();
+  Tensor &tensor =
+      Tensor::of(trial.isTable ? halley_read_table(context, 0, type, path, 0)
+                               : halley_read(context, 0, type, path, 0,
+                                             trial.triangle, unknown.data()));
   forEachEntry(tensor, {0, tensor.entryCount()},
                [&](const int64_t *coordinates, int64_t position) {
                  trial.outcome +=
@@ -87,6 +91,9 @@ void halley::runtime::tryReading(std::string_view input) {
   Trial trial{.path = "/proc/self/fd/" + std::to_string(file.get()),
               .type = makeType(rank, LevelKind::CU, storage),
               .triangle = rank == 2 ? 1 + shape / 8 % 5 : 1};
+  if (rank <= 2)
+    compareReads({trial.path, makeType(rank, LevelKind::D, storage), 1,
+                  /*isTable=*/true});
   if (compareReads(trial)) {
     trial.type = makeType(rank, LevelKind::D, storage);
     compareReads(trial);

@@ -86,6 +86,10 @@ private:
     T value = 1;
     if (header.hasValues)
       at = skipBlanks(parseValue(at, value));
+    for (int64_t more = header.moreValues; more > 0; --more) {
+      append(value);
+      at = skipBlanks(parseValue(at, value));
+    }
     if (!isLineEnd(*at))
       refuse("");
     ++block.dataLineCount;
@@ -212,7 +216,7 @@ private:
     for (std::string_view field : fields)
       if (!parseReal<double>(field))
         throw FileError{block.lineCount, explainMalformed(field)};
-    if (std::ssize(fields) != header.fieldCount())
+    if (std::ssize(fields) != header.fieldCount() + header.moreValues)
       throw FileError{block.lineCount, explainFieldCount(fields.size())};
     throw FileError{block.lineCount, cause};
   }
@@ -221,7 +225,9 @@ private:
     std::string expected =
         countOf(header.coordinateColumns, "coordinate", "coordinates");
     if (header.isArray())
-      expected = "one value";
+      expected = header.moreValues ? std::to_string(header.moreValues + 1) +
+                                         " values, as in the first row"
+                                   : "one value";
     else
       expected += header.hasValues ? " and a value" : " and no value";
     if (header.mayStartAtZero)

@@ -1,5 +1,6 @@
-// Matrix Market coordinate files and FROSTT files.
+// Matrix Market coordinate files, FROSTT files and edge lists.
 
+#include "runtime/FileName.h"
 #include "runtime/io/read/Body.h"
 #include "runtime/io/read/Collisions.h"
 #include "runtime/io/read/Fields.h"
@@ -22,7 +23,7 @@ public:
   TensorRef read() {
     Extent extent = readLines();
     // As a failed export or a broken pipeline leaves it.
-    if (!header.sizesLine && !header.undecidedLine)
+    if (!header.sizesLine && !extent.zeroLine && extent.largest[0] == 0)
       context.warn(text.getBytes().getPath() +
                    ": the file has no header and no entries");
     inferSizes(extent);
@@ -96,9 +97,14 @@ private:
       int64_t &size = header.sizes[column];
       if (size != unknownSize)
         continue;
-      size = extent.largest[column];
+      int widest = column;
+      for (int other = 0; other < header.coordinateColumns; ++other)
+        if (header.labels[other] == header.labels[column] &&
+            extent.largest[other] > extent.largest[widest])
+          widest = other;
+      size = extent.largest[widest];
       size += extent.zeroLine && size < INT64_MAX;
-      checkSize(request, size, extent.largestLine[column]);
+      checkSize(request, size, extent.largestLine[widest]);
     }
   }
 
@@ -120,8 +126,10 @@ private:
   }
 
   void startAtZero(int64_t line) {
-    context.warn(text.getBytes().getPath() + ":" + std::to_string(line) +
-                 ": a coordinate is 0, so the file is read as 0-based");
+    const std::string &path = text.getBytes().getPath();
+    if (FileName::of(path).kind == FileName::Frostt)
+      context.warn(path + ":" + std::to_string(line) +
+                   ": a coordinate is 0, so the file is read as 0-based");
     const EntryChunk &entries = listing.entries;
     context.forEachRange(entries.count, entries.rank, [&](Range range) {
       for (Indices crd : std::span(entries.crd).first(entries.rank))

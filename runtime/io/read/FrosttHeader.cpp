@@ -1,7 +1,10 @@
 // FROSTT defines no header, so each tool that writes .tns files has its own.
 
+#include "runtime/FileName.h"
 #include "runtime/io/FileError.h"
+#include "runtime/io/Paths.h"
 #include "runtime/io/Text.h"
+#include "runtime/io/read/Cells.h"
 #include "runtime/io/read/Fields.h"
 #include "runtime/io/read/Header.h"
 #include "runtime/io/read/Numbers.h"
@@ -56,19 +59,73 @@ static void takeSizes(TextSource &text, int rank, Header &header) {
     header.sizes[column] = parseCount(fields[column], "size", line->number);
 }
 
-static std::optional<Line> takeFirstLine(TextSource &text) {
-  std::optional<Line> line = text.takeDataLine();
-  if (line && toLower(splitFields(line->text)[0]) == "sptensor" &&
-      countFields(line) == 1)
-    return text.takeDataLine();
-  return line;
+Header readSizesComment(TextSource &text, int rank) {
+  Header header;
+  std::optional<Line> line = text.peekLine();
+  if (!line || !line->text.starts_with(sizesComment))
+    return header;
+  Fields fields =
+      splitFields(std::string_view(line->text).substr(sizesComment.size()));
+  takeRank({line->number, std::to_string(fields.size())}, rank, header);
+  for (int column = 0; column < rank; ++column)
+    header.sizes[column] = parseCount(fields[column], "size", line->number);
+  header.sizesLine = line->number;
+  return header;
 }
 
-Header readFrosttHeader(TextSource &text, int rank, const int64_t *labelSizes) {
-  Header header{.coordinateColumns = rank, .mayStartAtZero = true};
-  std::optional<Line> first = takeFirstLine(text);
+/// A header has up to three lines that look like coordinates alone, so only a
+/// fourth, or the end of the file, can tell.
+static bool startsWithBareCoordinates(TextSource &text, int rank) {
+  std::vector<Line> lines = text.peekDataLines(4);
+  if (lines.empty() || std::ranges::any_of(lines, [&](const Line &line) {
+        Fields fields = splitFields(line.text);
+        return std::ssize(fields) != rank ||
+               parseWhole(fields.back()).status == Whole::Fraction;
+      }))
+    return false;
+  Fields first = splitFields(lines[0].text);
+  if (rank > 2 || parseWhole(first[0]).value != rank)
+    return true;
+  // A header with no entries after it.
+  bool promisesNone =
+      parseWhole(rank == 1 ? splitFields(lines.back().text)[0] : first[1])
+          .value == 0;
+  bool mayBeCutShort =
+      FileName::of(text.getBytes().getPath()).kind == FileName::Frostt;
+  return !(
+      (lines.size() == 2 && (rank == 1 || promisesNone || mayBeCutShort)) ||
+      (lines.size() == 3 && rank == 1 && (promisesNone || mayBeCutShort)));
+}
+
+static void takeLabelSizes(const int64_t *labelSizes, Header &header) {
+  for (int column = 0; column < header.coordinateColumns && !header.sizesLine;
+       ++column) {
+    header.sizes[column] = std::max(labelSizes[column], unknownSize);
+    if (labelSizes[column] < unknownSize)
+      header.labels[column] = int(-2 - labelSizes[column]);
+  }
+}
+
+Header readFrosttHeader(TextSource &text, const TensorType &type, Header stated,
+                        const int64_t *labelSizes) {
+  int rank = type.rank;
+  Header header = std::move(stated);
+  header.coordinateColumns = rank;
+  header.mayStartAtZero = true;
+  std::optional<Line> first = text.peekDataLine();
+  bool isTagged = countFields(first) == 1 &&
+                  toLower(splitFields(first->text)[0]) == "sptensor";
+  if (isTagged)
+    text.takeLine();
+  Cells cells = Cells::detect(text, /*isTable=*/false);
+  header.hasValues = isTagged || isDense(type) ||
+                     (cells.isPlain ? !startsWithBareCoordinates(text, rank)
+                                    : cells.count != rank);
+  first = cells.isPlain && header.hasValues && !header.sizesLine
+              ? text.takeDataLine()
+              : std::nullopt;
   if (!first || !statesRank(*first, text.peekDataLine(), rank)) {
-    std::copy_n(labelSizes, rank, header.sizes.begin());
+    takeLabelSizes(labelSizes, header);
     header.undecidedLine = std::move(first);
     return header;
   }

@@ -17,12 +17,16 @@ struct Header {
   /// How many coordinates start a line; 0 in an array file.
   int coordinateColumns = 0;
   bool hasValues = true;
+  /// A table has several values on each line.
+  int64_t moreValues = 0;
   Symmetry symmetry = Symmetry::General;
   /// FROSTT files come 0-based as well as 1-based.
   bool mayStartAtZero = false;
 
   /// By column. A Matrix Market vector counts as n x 1.
   Columns sizes{};
+  /// For an unknown size: the first column with the same label.
+  std::array<int, maxRank> labels{0, 1, 2, 3, 4, 5, 6, 7};
   /// The column that gives each dimension of the tensor.
   std::array<int, maxRank> columns{0, 1, 2, 3, 4, 5, 6, 7};
   /// Where the sizes are stated; 0 if they are the labels' or unknown.
@@ -50,6 +54,10 @@ bool isMarketBanner(std::string_view line);
 // These take the header's lines from `text`, and throw a FileError if it is
 // faulty or does not describe a tensor of this rank.
 Header readMarketHeader(TextSource &text, int rank);
-Header readFrosttHeader(TextSource &text, int rank, const int64_t *labelSizes);
+/// `stated` is from readSizesComment, and `labelSizes` as for halley_read.
+Header readFrosttHeader(TextSource &text, const TensorType &type, Header stated,
+                        const int64_t *labelSizes);
+/// Only the sizes that the first line states, if it is Halley's comment.
+Header readSizesComment(TextSource &text, int rank);
 
 } // namespace halley::runtime

@@ -45,7 +45,7 @@ static Banner parseBanner(const Line &line) {
   expectOneOf(fields[1], "matrix vector", line.number);
   expectOneOf(fields[2], "coordinate array", line.number);
   // SciPy adds unsigned-integer to the standard's.
-  std::string numbers = "real double integer unsigned-integer";
+  std::string numbers = "real double float integer unsigned-integer";
   expectOneOf(fields[3], isArray ? numbers : numbers + " pattern", line.number);
   expectOneOf(fields[4],
               isVector ? "general"

@@ -1,32 +1,17 @@
 // `read`: finding the file, telling its kind, and naming it in a fault.
 
+#include "runtime/FileName.h"
 #include "runtime/io/FileError.h"
-#include "runtime/io/FileName.h"
+#include "runtime/io/Paths.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/read/Fields.h"
 #include "runtime/io/read/Finish.h"
 #include "runtime/io/read/Readers.h"
 
-#include <cstdlib>
 #include <filesystem>
 #include <sys/stat.h>
 
 namespace halley::runtime {
-
-static std::string findInput(const Context &context, int64_t input) {
-  const std::vector<std::string> &inputs = context.options.inputs;
-  int64_t number = std::max<int64_t>(input, 0);
-  if (number < std::ssize(inputs))
-    return inputs[number];
-  std::string argument = input < 0 ? "" : std::to_string(input);
-  std::string variable = "SPARSE_FILE_NAME" + argument;
-  const char *path = std::getenv(variable.c_str());
-  if (path && *path)
-    return path;
-  throw Fault{"read(" + argument + ") has no file: give at least " +
-              countOf(number + 1, "input", "inputs") +
-              " after the program on the command line, or set " + variable};
-}
 
 static std::optional<std::pair<uint64_t, uint64_t>>
 identifyPipe(const std::string &path) {
@@ -73,26 +58,43 @@ static void refuseStrayBanner(TextSource &text) {
   }
 }
 
-static Header readHeader(TextSource &text, int rank, const int64_t *sizes) {
+static std::optional<Line> peekFirstLine(TextSource &text) {
   std::optional<Line> first;
   while ((first = text.peekLine()) && splitFields(first->text).empty())
     text.takeLine();
+  return first;
+}
+
+static Header readHeader(TextSource &text, const TensorType &type,
+                         const int64_t *sizes) {
+  std::optional<Line> first = peekFirstLine(text);
   if (first && isMarketBanner(first->text))
-    return readMarketHeader(text, rank);
+    return readMarketHeader(text, type.rank);
+  Header stated = readSizesComment(text, type.rank);
   refuseStrayBanner(text);
-  if (!FileName::of(text.getBytes().getPath()).isMarket)
-    return readFrosttHeader(text, rank, sizes);
+  if (FileName::of(text.getBytes().getPath()).kind != FileName::Market)
+    return readFrosttHeader(text, type, stated, sizes);
   if (!first)
     throw FileError{1, "the file is empty"};
   throw explainBanner("a .mtx file must start with a banner", *first);
 }
 
-static TensorRef readFile(Context &context, const std::string &path,
-                          const TensorType &type, Triangle triangle,
-                          const int64_t *sizes) {
-  TextSource text(path);
-  refuseDrainedPipe(context, text.getBytes());
-  Request request{readHeader(text, type.rank, sizes), type, triangle};
+static TensorRef readTable(Context &context, TextSource &text,
+                           const TensorType &type) {
+  std::optional<Line> first =
+      text.isNumPy() ? std::nullopt : peekFirstLine(text);
+  if (text.isNumPy() || (first && isMarketBanner(first->text)))
+    throw FileError{0,
+                    "it is no table of text; use read in place of read_table"};
+  return readTableFile(context, type, readSizesComment(text, type.rank), text);
+}
+
+static TensorRef readTensor(Context &context, TextSource &text,
+                            const TensorType &type, Triangle triangle,
+                            const int64_t *sizes) {
+  if (text.isNumPy())
+    return readNumPyFile(context, type, triangle, text);
+  Request request{readHeader(text, type, sizes), type, triangle};
   Header &header = request.header;
   // As a vector, a symmetric matrix is 1 x 1: it has nothing to mirror.
   if (type.rank == 1)
@@ -103,19 +105,12 @@ static TensorRef readFile(Context &context, const std::string &path,
                           : readCoordinateFile(context, request, text);
 }
 
-} // namespace halley::runtime
-
-using namespace halley::runtime;
-
-HalleyTensor *halley_read(HalleyContext *opaque, HalleySite site,
-                          HalleyType code, const char *path, int64_t input,
-                          int64_t triangle, const int64_t *sizes) {
-  Context &context = Context::enter(opaque, site);
-  TensorType type = TensorType::decode(code);
-  auto kept = static_cast<Triangle>(triangle);
-  std::string file = path ? path : findInput(context, input);
+static HalleyTensor *readFile(Context &context, const std::string &file,
+                              FunctionRef<TensorRef(TextSource &)> read) {
   try {
-    return context.adopt(readFile(context, file, type, kept, sizes));
+    TextSource text(file);
+    refuseDrainedPipe(context, text.getBytes());
+    return context.adopt(read(text));
   } catch (const FileError &error) {
     throw Fault{error.line == 0 ? "cannot read '" + file + "': " + error.cause
                                 : file + ":" + std::to_string(error.line) +
@@ -125,10 +120,35 @@ HalleyTensor *halley_read(HalleyContext *opaque, HalleySite site,
   }
 }
 
+} // namespace halley::runtime
+
+using namespace halley::runtime;
+
+HalleyTensor *halley_read(HalleyContext *opaque, HalleySite site,
+                          HalleyType code, const char *path, int64_t input,
+                          int64_t triangle, const int64_t *sizes) {
+  Context &context = Context::enter(opaque, site);
+  return readFile(context, findPath(context, "read(", path, input),
+                  [&](TextSource &text) {
+                    return readTensor(context, text, TensorType::decode(code),
+                                      Triangle(triangle), sizes);
+                  });
+}
+
+HalleyTensor *halley_read_table(HalleyContext *opaque, HalleySite site,
+                                HalleyType code, const char *path,
+                                int64_t input) {
+  Context &context = Context::enter(opaque, site);
+  return readFile(context, findPath(context, "read_table(", path, input),
+                  [&](TextSource &text) {
+                    return readTable(context, text, TensorType::decode(code));
+                  });
+}
+
 int64_t halley_write_count(HalleyContext *opaque, HalleySite site,
                            const char *path, int64_t input) {
   Context &context = Context::enter(opaque, site);
-  std::string file = path ? path : findInput(context, input);
+  std::string file = findPath(context, "read(", path, input);
   int64_t total = 0;
   for (const auto &[written, count] : context.writeCounts)
     if (std::error_code error;

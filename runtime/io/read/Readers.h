@@ -14,4 +14,13 @@ TensorRef readCoordinateFile(Context &context, Request request,
 TensorRef readArrayFile(Context &context, const Request &request,
                         TextSource &text);
 
+/// A dense vector or matrix, a row to a line. `stated` is from
+/// readSizesComment.
+TensorRef readTableFile(Context &context, const TensorType &type,
+                        const Header &stated, TextSource &text);
+
+/// A .npy or .npz file.
+TensorRef readNumPyFile(Context &context, const TensorType &type,
+                        Triangle triangle, TextSource &text);
+
 } // namespace halley::runtime

@@ -1,6 +1,5 @@
 #include "runtime/io/read/TextSource.h"
 
-#include "runtime/io/FileError.h"
 #include "runtime/io/read/Fields.h"
 
 #include <algorithm>
@@ -16,7 +15,7 @@ TextSource::TextSource(const std::string &path) : source(path) {
   ahead.resize(source.read(ahead));
   if (ahead.starts_with(byteOrderMark))
     ahead.erase(0, byteOrderMark.size());
-  if (ahead.find('\0') != std::string::npos)
+  if (!isNumPy() && ahead.find('\0') != std::string::npos)
     throw FileError{1, "the file has NUL bytes, so it is not UTF-8 text; save "
                        "UTF-16 as UTF-8, or unpack an archive (tar, zip, xz)"};
 }
@@ -38,8 +37,8 @@ static std::size_t measureWholeLines(std::string_view text) {
   return last == std::string_view::npos ? 0 : last + 1;
 }
 
-std::string_view TextSource::takeBlock(std::vector<char> &storage,
-                                       std::size_t bytes) {
+std::span<char> TextSource::takeRawBlock(std::vector<char> &storage,
+                                         std::size_t bytes) {
   std::size_t filled = 0;
   for (;; bytes = std::min(2 * bytes, longestLine)) {
     storage.resize(std::max(storage.size(), bytes + 1));
@@ -53,7 +52,7 @@ std::string_view TextSource::takeBlock(std::vector<char> &storage,
     std::string_view text(storage.data(), filled);
     if (std::size_t length = measureWholeLines(text)) {
       putBack(text.substr(length));
-      return text.substr(0, length);
+      return {storage.data(), length};
     }
     if (isLast)
       throw FileError{0, *source.getFailure()};
@@ -62,11 +61,31 @@ std::string_view TextSource::takeBlock(std::vector<char> &storage,
   }
 }
 
+std::string_view TextSource::takeBlock(std::vector<char> &storage,
+                                       std::size_t bytes) {
+  std::span<char> block =
+      pending ? std::span<char>() : takeRawBlock(storage, bytes);
+  char *at = block.data(), *end = at + block.size();
+  try {
+    for (char *lineEnd; rewriter && at < end; at = lineEnd + 1) {
+      lineEnd = std::find_if(at, end, isLineEnd);
+      rewriter({at, lineEnd});
+    }
+  } catch (const FileError &error) {
+    pending = error;
+    end = at;
+  }
+  if (pending && end == block.data())
+    throw FileError{0, pending->cause};
+  return {block.data(), end};
+}
+
 std::optional<Line> TextSource::peekLine() {
   std::vector<char> storage;
   std::string_view block;
   try {
-    block = takeBlock(storage, 128);
+    std::span<char> raw = takeRawBlock(storage, 128);
+    block = {raw.data(), raw.size()};
   } catch (FileError &error) {
     error.line = linesTaken + 1;
     throw;
@@ -93,6 +112,23 @@ std::optional<Line> TextSource::peekDataLine() {
   while ((line = peekLine()) && !holdsData(splitFields(line->text)))
     takeLine();
   return line;
+}
+
+std::vector<Line> TextSource::peekDataLines(int count) {
+  peekDataLine();
+  int64_t taken = linesTaken;
+  std::vector<Line> lines;
+  std::string text;
+  for (std::optional<Line> line; std::ssize(lines) < count && peekLine();) {
+    line = takeLine();
+    bool isData = holdsData(splitFields(line->text));
+    text.append(isData ? line->text : "").append("\n");
+    if (isData)
+      lines.push_back(*line);
+  }
+  putBack(text);
+  linesTaken = taken;
+  return lines;
 }
 
 std::optional<Line> TextSource::takeDataLine() {

@@ -1,8 +1,11 @@
 // A file's text: line by line for a header, then in blocks of whole lines.
 #pragma once
 
+#include "runtime/io/FileError.h"
+#include "runtime/io/numpy/Npy.h"
 #include "runtime/io/read/ByteSource.h"
 
+#include <functional>
 #include <string_view>
 
 namespace halley::runtime {
@@ -15,8 +18,15 @@ struct Line {
 /// A line ends with LF, CRLF or CR. Failures are thrown as FileErrors.
 class TextSource {
 public:
-  /// Drops a UTF-8 byte order mark, and refuses a file that is not text.
+  /// Drops a UTF-8 byte order mark, and refuses a file that is neither text nor
+  /// NumPy's.
   explicit TextSource(const std::string &path);
+
+  bool isNumPy() const {
+    return ahead.starts_with(npyMagic) || ahead.starts_with(zipMagic);
+  }
+  /// Fills `room` with the next bytes, unless they end first.
+  std::size_t read(std::span<char> room);
 
   std::optional<Line> takeLine();
 
@@ -24,7 +34,15 @@ public:
   std::optional<Line> peekDataLine();
   std::optional<Line> takeDataLine();
 
+  /// The next `count` of those, if there are so many.
+  std::vector<Line> peekDataLines(int count);
+
   std::optional<Line> peekLine();
+
+  /// Has `takeBlock` pass each line, without its end, through `rewrite`.
+  void rewriteLines(std::function<void(std::span<char>)> rewrite) {
+    rewriter = std::move(rewrite);
+  }
 
   /// How many lines have been taken one by one.
   int64_t getLinesTaken() const { return linesTaken; }
@@ -37,13 +55,16 @@ public:
   const ByteSource &getBytes() const { return source; }
 
 private:
-  std::size_t read(std::span<char> room);
+  std::span<char> takeRawBlock(std::vector<char> &storage, std::size_t bytes);
   void putBack(std::string_view text);
 
   ByteSource source;
   /// Text that has been read but not taken.
   std::string ahead;
   int64_t linesTaken = 0;
+  std::function<void(std::span<char>)> rewriter;
+  /// What that threw, once the lines before it have been taken.
+  std::optional<FileError> pending;
 };
 
 /// The start of the line after the one that ends at `lineEnd`.

@@ -1,12 +1,14 @@
-// `write`: Matrix Market and FROSTT files that read back bit for bit.
+// `write`, and the files of text that it makes, which read back bit for bit.
 
+#include "runtime/FileName.h"
 #include "runtime/io/AtomicFile.h"
 #include "runtime/io/FileError.h"
-#include "runtime/io/FileName.h"
 #include "runtime/io/Gzip.h"
+#include "runtime/io/Paths.h"
 #include "runtime/io/Pipeline.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
+#include "runtime/io/write/Save.h"
 #include "runtime/tensor/Walk.h"
 
 #include <charconv>
@@ -30,7 +32,7 @@ public:
   Writer(const Tensor &tensor, FileName name)
       : tensor(tensor), name(name), element(tensor.type.element),
         values(tensor.valueWords()), skipsZeros(isDense(tensor.type)),
-        columns(name.isMarket ? 2 : tensor.rank()) {}
+        columns(name.kind == FileName::Market ? 2 : tensor.rank()) {}
 
   void write(Context &context, AtomicFile &file) const {
     int64_t count = tensor.entryCount(), taken = 0;
@@ -56,7 +58,8 @@ private:
 
   /// SciPy crashes on an array file with no rows.
   bool isArray() const {
-    return name.isMarket && isDense(tensor.type) && tensor.sizes[0] > 0;
+    return name.kind == FileName::Market && isDense(tensor.type) &&
+           tensor.sizes[0] > 0;
   }
 
   int64_t countLines() const {
@@ -66,11 +69,30 @@ private:
     return count;
   }
 
+  /// Whether a reader would find them from the entries alone. A lone entry of
+  /// 0 would pass for COMET's header.
+  bool showsItsSizes() const {
+    int64_t count = tensor.entryCount();
+    if (name.kind == FileName::Table || count == 0)
+      return count > 0;
+    Coordinates reach{};
+    forEachEntry(tensor, {0, count},
+                 [&](const int64_t *byLevel, int64_t position) {
+                   if (skipsZeros && isZero(element, values.load(position)))
+                     return;
+                   for (int level = 0; level < tensor.rank(); ++level)
+                     reach[level] = std::max(reach[level], byLevel[level] + 1);
+                 });
+    return std::equal(tensor.sizes, tensor.sizes + tensor.rank(),
+                      toDimensions(tensor.type, reach.data()).begin()) &&
+           (count > 1 || !isZero(element, values.load(0)));
+  }
+
   std::string formatHeader() const {
     std::string sizes = join({tensor.sizes, tensor.sizes + tensor.rank()}, " ");
-    if (name.isFrostt)
-      return std::to_string(tensor.rank()) + " " +
-             std::to_string(countLines()) + "\n" + sizes + "\n";
+    if (name.kind != FileName::Market)
+      return showsItsSizes() ? ""
+                             : std::string(sizesComment) + " " + sizes + "\n";
     // SciPy and others know only matrices, so a vector goes out as n x 1.
     if (tensor.rank() == 1)
       sizes += " 1";
@@ -100,6 +122,19 @@ private:
     return at;
   }
 
+  /// `entries` count along the rows.
+  char *putRows(char *at, Range entries) const {
+    Coordinates strides = tensor.strides();
+    int64_t length = tensor.rank() == 1 ? 1 : tensor.sizes[1];
+    for (int64_t entry = entries.begin; entry < entries.end; ++entry) {
+      at = putValue(at,
+                    entry / length * strides[0] + entry % length * strides[1]);
+      if ((entry + 1) % length != 0)
+        at[-1] = ',';
+    }
+    return at;
+  }
+
   char *putCoordinateLines(char *at, Range entries) const {
     forEachEntry(tensor, entries,
                  [&](const int64_t *byLevel, int64_t position) {
@@ -116,8 +151,9 @@ private:
   void format(Piece &piece) const {
     piece.text.resize(piece.entries.size() * (columns + 1) * fieldBytes);
     char *begin = piece.text.data();
-    char *end = isArray() ? putArrayLines(begin, piece.entries)
-                          : putCoordinateLines(begin, piece.entries);
+    char *end = name.kind == FileName::Table ? putRows(begin, piece.entries)
+                : isArray() ? putArrayLines(begin, piece.entries)
+                            : putCoordinateLines(begin, piece.entries);
     piece.bytes = encode({begin, end}, piece);
   }
 
@@ -139,15 +175,26 @@ private:
 
 using namespace halley::runtime;
 
-void halley_write(HalleyContext *opaque, HalleySite site, HalleyTensor *tensor,
-                  const char *path) {
+void halley_write(HalleyContext *opaque, HalleySite site, HalleyTensor *handle,
+                  const char *given, int64_t input) {
   Context &context = Context::enter(opaque, site);
+  const Tensor &tensor = Tensor::of(handle);
+  std::string path = findPath(context, "write(..., ", given, input);
+  FileName name = FileName::of(path);
   try {
+    if (const char *reason =
+            name.explainUnwritable(tensor.rank(), isDense(tensor.type)))
+      throw FileError{0, reason};
     AtomicFile file(path);
-    Writer(Tensor::of(tensor), FileName::of(path)).write(context, file);
+    if (name.kind == FileName::Npy)
+      saveNpy(context, tensor, file);
+    else if (name.kind == FileName::Npz)
+      saveNpz(context, tensor, file);
+    else
+      Writer(tensor, name).write(context, file);
     file.commit();
     ++context.writeCounts[path];
   } catch (const FileError &error) {
-    throw Fault{"cannot write '" + std::string(path) + "': " + error.cause};
+    throw Fault{"cannot write '" + path + "': " + error.cause};
   }
 }
