@@ -2,10 +2,8 @@
 
 import argparse
 import math
-import os
 import re
 import sys
-import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
@@ -21,13 +19,11 @@ from suite.child import in_child
 from suite.report import replace_part
 from suite.setting import processor
 from suite.tables import figure, table
+from suite.turns import ROUNDS, THREADS, best_ms
 
-from contraction.peer import Call, peer_calls
+from contraction.peer import peer_calls
 from contraction.rows import NETWORKS, Network
 
-THREADS = int(os.environ.get("OMP_NUM_THREADS") or len(os.sched_getaffinity(0)))
-# A turn outlasts the spinning of the other side's idle threads.
-ROUNDS, TURN_SECONDS = 3, 0.2
 MOST_CPU_SECONDS, MOST_BYTES = 10 * THREADS, (4 << 30) + THREADS * (256 << 20)
 LEAST_SPEEDUP, TOLERANCE = 0.5, 1e-9
 
@@ -44,14 +40,6 @@ class Times:
         return self.peer / self.halley if self.halley < math.inf else 0
 
 
-def _best_ms(call: Call) -> float:
-    best, end = math.inf, time.perf_counter() + TURN_SECONDS
-    while (start := time.perf_counter()) < end:
-        call()
-        best = min(best, time.perf_counter() - start)
-    return 1e3 * best
-
-
 def _check(ours: Any, theirs: Any) -> None:
     if isinstance(ours, hl.Tensor):
         ours = ours.to_scipy() if sp.issparse(theirs) else ours.to_numpy()
@@ -63,7 +51,7 @@ def _turns(network: Network) -> Iterator[Times]:
     """Yield the best times so far. The peer starts, so that it has one even if Halley fails."""
     operands = network.operands()
     peer_ms, peer = min(
-        ((_best_ms(call), call) for call in peer_calls(network, operands)), key=lambda way: way[0]
+        ((best_ms(call), call) for call in peer_calls(network, operands)), key=lambda way: way[0]
     )
     times = Times(peer=peer_ms)
     yield times
@@ -74,8 +62,8 @@ def _turns(network: Network) -> Iterator[Times]:
     ours = partial(hl.einsum, network.equation, *held)
     _check(ours(), peer())
     for _ in range(ROUNDS):
-        times.halley = min(times.halley, _best_ms(ours))
-        times.peer = min(times.peer, _best_ms(peer))
+        times.halley = min(times.halley, best_ms(ours))
+        times.peer = min(times.peer, best_ms(peer))
         yield times
 
 

@@ -1,5 +1,6 @@
 """What Halley writes, NumPy and SciPy read, and the reverse."""
 
+import gzip
 import io
 import zipfile
 
@@ -93,6 +94,14 @@ def test_other_sparse_tensors_go_both_ways(shape, form):
 def test_unsorted_and_repeated_indices_are_summed():
     sp.save_npz("a.npz", sp.csr_array(([1.0, 2.0, 4.0], [2, 0, 2], [0, 3]), shape=(1, 3)))
     assert read("a.npz").data.tolist() == [2, 5]
+
+
+@pytest.mark.parametrize("save", [np.save, np.savez])
+def test_a_file_of_unknown_length(tmp_path, save):
+    given = np.arange(30_000.0).reshape(3, -1)
+    save(stream := io.BytesIO(), given)
+    (tmp_path / "a.gz").write_bytes(gzip.compress(stream.getvalue()))
+    assert_array_equal(read("a.gz", "Dense"), given)
 
 
 def saved_bytes(array):

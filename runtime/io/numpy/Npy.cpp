@@ -42,16 +42,7 @@ static std::vector<int64_t> parseShape(std::string_view text) {
   return shape;
 }
 
-Npy::Npy(std::string_view bytes) {
-  std::size_t lengthAt = npyMagic.size() + 2, length = 0;
-  if (!bytes.starts_with(npyMagic) || bytes.size() < lengthAt + 4)
-    refuseHeader();
-  std::size_t lengthBytes = bytes[npyMagic.size()] == 1 ? 2 : 4;
-  std::memcpy(&length, &bytes[lengthAt], lengthBytes);
-  if (length > bytes.size() - lengthAt - lengthBytes)
-    refuseHeader();
-  std::string_view header = bytes.substr(lengthAt + lengthBytes, length);
-  data = {header.end(), bytes.end()};
+int64_t Npy::parseHeader(std::string_view header) {
   type = valueOf(header, "descr");
   if (type.starts_with('['))
     throw FileError{0, "the array has named fields; save each as an array"};
@@ -65,19 +56,60 @@ Npy::Npy(std::string_view bytes) {
 
   int itemBytes = 0;
   if (type.size() < 3 ||
-      std::from_chars(&type[2], type.end(), itemBytes).ec != std::errc() ||
+      std::from_chars(&type[2], type.data() + type.size(), itemBytes).ec !=
+          std::errc() ||
       itemBytes < 1)
     refuseHeader();
   for (int64_t size : shape)
     count = saturatingProduct(count, size);
-  int64_t needed =
-      saturatingProduct(count, (type[1] == 'U' ? 4 : 1) * int64_t{itemBytes});
-  if (needed != std::ssize(data))
+  return saturatingProduct(count,
+                           (type[1] == 'U' ? 4 : 1) * int64_t{itemBytes});
+}
+
+Npy Npy::read(Context &context, ByteReader reader, int64_t length) {
+  auto take = [&](std::size_t bytes) {
+    constexpr std::size_t longestHeader = 1 << 16;
+    std::string text(std::min(bytes, longestHeader), '\0');
+    if (reader(text) != bytes)
+      refuseHeader();
+    length -= int64_t(bytes);
+    return text;
+  };
+  std::string start = take(npyMagic.size() + 2);
+  if (!start.starts_with(npyMagic))
+    refuseHeader();
+  std::size_t headerBytes = 0;
+  std::ranges::copy(take(start[npyMagic.size()] == 1 ? 2 : 4),
+                    reinterpret_cast<char *>(&headerBytes));
+  Npy array;
+  int64_t needed = array.parseHeader(take(headerBytes));
+  if (needed == length) {
+    array.buffer = context.allocate(needed, 1);
+    array.data = {array.buffer.as<char>(), std::size_t(needed)};
+    length = int64_t(reader({array.buffer.as<char>(), array.data.size()}));
+    // An archive checks its sum only when it is asked for more than there is.
+    length += int64_t(reader(start));
+  }
+  if (needed != length)
     throw FileError{0, "the header describes " + formatBytes(double(needed)) +
-                           " of data, but " + formatBytes(double(data.size())) +
-                           " follow: the file is " +
-                           (needed > std::ssize(data) ? "truncated"
-                                                      : "more than one array")};
+                           " of data, but the file is " +
+                           (needed > length
+                                ? "truncated"
+                                : "longer, as if it held several arrays")};
+  return array;
+}
+
+Buffer Npy::numbers(Context &context, Element element) const {
+  if (type == typeOf(element))
+    return buffer;
+  // The type is refused even if there is no number.
+  copy(0, 1, 0, element, nullptr);
+  Buffer converted = context.allocate(count, element.bytes);
+  context.forEachRange(count, 1, [&](Range range) {
+    copy(range.begin, 1, range.size(), element,
+         converted.as<char>() + range.begin * element.bytes);
+  });
+  return converted;
 }
 
 std::string Npy::typeOf(Element element) {
@@ -131,7 +163,7 @@ template <class T, class Given> static T exactly(Given given) {
 void Npy::copy(int64_t first, int64_t step, int64_t length, Element element,
                void *to) const {
   auto copyAs = [&]<class Given>(std::string_view name, Given) {
-    if (type.substr(1) != name)
+    if (std::string_view(type).substr(1) != name)
       return false;
     visitElement(element, [&, isSwapped = type[0] == '>']<class T>() {
       for (int64_t at = 0; at < length; ++at) {

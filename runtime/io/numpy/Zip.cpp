@@ -26,6 +26,7 @@ public:
   // NOLINTBEGIN(readability-identifier-naming): the names are libzip's.
   HALLEY_ZIP(source_buffer_create)
   HALLEY_ZIP(source_buffer_fragment)
+  HALLEY_ZIP(source_file_create)
   HALLEY_ZIP(source_keep)
   HALLEY_ZIP(source_free)
   HALLEY_ZIP(source_open)
@@ -48,11 +49,13 @@ public:
   // NOLINTEND(readability-identifier-naming)
 #undef HALLEY_ZIP
 
-  Archive(std::string_view bytes, int flags)
-      : source(source_buffer_create(bytes.data(), bytes.size(), 0, nullptr),
+  Archive(ZipPlace place, int flags)
+      : source(place.path ? source_file_create(place.path, 0, -1, nullptr)
+                          : source_buffer_create(place.bytes, place.length, 0,
+                                                 nullptr),
                source_free) {
     if (!source)
-      throw std::bad_alloc();
+      throw FileError::fromErrno();
     zip_error_t error{};
     zip.reset(open_from_source(source.get(), flags, &error));
     if (zip) {
@@ -71,22 +74,25 @@ public:
                              std::string(strerror(zip.get()))};
   }
 
-  Bytes extract(Context &context, const zip_stat_t &member) const {
+  Npy extract(Context &context, const zip_stat_t &member) const {
     std::unique_ptr<zip_file_t, decltype(fclose)> file(
         fopen_index(zip.get(), member.index, 0), fclose);
     require(file != nullptr);
-    // It checks the sum only when it is asked for more than there is.
-    auto size = int64_t(member.size);
-    Buffer buffer = context.allocate(size + 1, 1);
-    int64_t filled = 0, got = 1;
-    for (; got > 0 && filled <= size; filled += got)
-      got = fread(file.get(), buffer.as<char>() + filled, size + 1 - filled);
-    if (got != 0 || filled != size)
-      throw FileError{
-          0, quote(member.name) + " in the archive is damaged (" +
-                 (got < 0 ? file_strerror(file.get()) : "it has another size") +
-                 ")"};
-    return {buffer, {buffer.as<char>(), member.size}};
+    auto read = [&](std::span<char> room) {
+      // Small enough to be in cache when it is summed.
+      constexpr std::size_t piece = 1 << 18;
+      std::size_t filled = 0;
+      for (int64_t got = 1; got > 0 && filled < room.size(); filled += got) {
+        got = fread(file.get(), &room[filled],
+                    std::min(piece, room.size() - filled));
+        if (got < 0)
+          throw FileError{0, quote(member.name) +
+                                 " in the archive is damaged (" +
+                                 file_strerror(file.get()) + ")"};
+      }
+      return filled;
+    };
+    return Npy::read(context, read, int64_t(member.size));
   }
 
   std::unique_ptr<zip_source_t, decltype(source_free)> source;
@@ -95,12 +101,11 @@ public:
 
 } // namespace
 
-std::map<std::string, Bytes> unzipArrays(Context &context,
-                                         std::string_view archive) {
+std::map<std::string, Npy> unzipArrays(Context &context, ZipPlace place) {
   constexpr std::size_t bestRatioOfDeflate = 1032;
-  Archive index(archive, ZIP_RDONLY);
+  Archive index(place, ZIP_RDONLY);
   std::vector<zip_stat_t> members;
-  std::size_t room = bestRatioOfDeflate * archive.size();
+  std::size_t room = bestRatioOfDeflate * place.length;
   for (int64_t at = 0; at < index.get_num_entries(index.zip.get(), 0); ++at) {
     zip_stat_t member;
     index.require(index.stat_index(index.zip.get(), at, 0, &member) == 0);
@@ -116,11 +121,12 @@ std::map<std::string, Bytes> unzipArrays(Context &context,
   if (members.size() > mostMembers)
     throw FileError{0, "the archive has " + std::to_string(members.size()) +
                            " arrays; save one to a file"};
-  std::vector<Bytes> contents(members.size());
+  std::ranges::stable_sort(members, std::greater(), &zip_stat_t::size);
+  std::vector<Npy> contents(members.size());
   context.forEachPart(std::ssize(members), [&](int64_t at, int) {
-    contents[at] = Archive(archive, ZIP_RDONLY).extract(context, members[at]);
+    contents[at] = Archive(place, ZIP_RDONLY).extract(context, members[at]);
   });
-  std::map<std::string, Bytes> byName;
+  std::map<std::string, Npy> byName;
   for (std::size_t at = 0; at < members.size(); ++at) {
     std::string name = members[at].name;
     byName[name.substr(0, name.rfind('.'))] = contents[at];

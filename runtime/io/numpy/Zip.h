@@ -1,22 +1,21 @@
-// Zip archives in memory, by libzip, which is loaded when it is first needed.
+// Zip archives, by libzip, which is loaded when it is first needed.
 // Failures are thrown as FileErrors.
 #pragma once
 
-#include "runtime/context/Context.h"
 #include "runtime/io/AtomicFile.h"
+#include "runtime/io/numpy/Npy.h"
 
 namespace halley::runtime {
 
-/// Bytes, and the memory that holds them.
-struct Bytes {
-  Buffer buffer;
-  std::string_view view;
+/// An archive of `length` bytes: at `path`, or if that is null, at `bytes`.
+struct ZipPlace {
+  const char *path = nullptr, *bytes = nullptr;
+  int64_t length = 0;
 };
 
 /// The members whose names end in .npy, by the rest of their names. They are
 /// inflated side by side.
-std::map<std::string, Bytes> unzipArrays(Context &context,
-                                         std::string_view archive);
+std::map<std::string, Npy> unzipArrays(Context &context, ZipPlace place);
 
 struct ZipMember {
   std::string name, head;

@@ -69,7 +69,20 @@ static bool countsUp(const Fields &cells) {
       cells, [&](auto cell) { return cell == std::to_string(next++); });
 }
 
+/// Whole weights would pass for coordinates.
+static void refuseEarlyValues(const Fields &names, int64_t line) {
+  for (std::string_view name : std::span(names).first(names.size() - 1))
+    if (toLower(name).starts_with("weight") ||
+        toLower(name).starts_with("value"))
+      throw FileError{line, "the column " + quote(name) +
+                                " must come last, after the coordinates"};
+}
+
 Cells Cells::detect(TextSource &text, bool isTable) {
+  // For Excel's sake, a file may start by naming its separator.
+  if (auto first = text.peekDataLine();
+      first && first->text.starts_with("sep="))
+    text.takeLine();
   std::vector<Line> lines = text.peekDataLines(2);
   if (lines.empty())
     return {};
@@ -98,6 +111,8 @@ Cells Cells::detect(TextSource &text, bool isTable) {
                         countOf(cells.count, "field", "fields") +
                         "; to keep a title, start its line with '%'"};
   } else {
+    if (!isTable)
+      refuseEarlyValues(names, lines[0].number);
     text.takeDataLine();
     cells.hasRowNames = lacksOne;
     cells.count = std::ssize(names);
@@ -106,8 +121,7 @@ Cells Cells::detect(TextSource &text, bool isTable) {
                       std::ranges::count(next, '"') > 0;
   cells.isPlain = !hasNames && !needsRewrite;
   if (needsRewrite)
-    text.rewriteLines(
-        [cells](std::span<char> line) mutable { cells.rewrite(line); });
+    text.rewriteAs(cells);
   return cells;
 }
 
@@ -124,6 +138,27 @@ void Cells::rewriteNumber(std::span<char> cell) {
           0, "numbers have both commas and points; do not group digits"};
     c = '.';
   }
+}
+
+bool Cells::rewriteIfPlain(std::span<char> lines) const {
+  if (separator != ',' || hasRowNames || hasEmptyRow || lines.empty() ||
+      lines[0] <= ',')
+    return false;
+  // In ASCII, blanks, quotes and the marks of comments come before the comma.
+  // The loops have no branches, so they run on vectors.
+  std::uint8_t oddities = 0;
+  for (std::size_t at = 1; at < lines.size(); ++at) {
+    char c = lines[at];
+    auto mark = [](bool holds) { return std::uint8_t(holds); };
+    oddities |=
+        mark(c < ',') & mark(c != '+') & mark(c != '\n') & mark(c != '\r');
+    oddities |= mark(c == ',') & mark(lines[at - 1] <= ',');
+  }
+  if (oddities != 0)
+    return false;
+  std::ranges::transform(lines, lines.begin(),
+                         [](char c) { return c == ',' ? ' ' : c; });
+  return true;
 }
 
 void Cells::rewrite(std::span<char> line) {

@@ -18,6 +18,9 @@ struct Cells {
   /// In place. Throws a FileError with no line.
   void rewrite(std::span<char> line);
 
+  /// Many lines at once, if they have nothing but numbers with commas between.
+  bool rewriteIfPlain(std::span<char> lines) const;
+
   /// In the first row, without its name; 0 if there is no row.
   int64_t count = 0;
   /// Whether there are no names, and blanks alone stand between the numbers.

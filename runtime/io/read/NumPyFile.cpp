@@ -1,5 +1,6 @@
 // NumPy's arrays, and the archives of `scipy.sparse.save_npz`.
 
+#include "runtime/context/Copy.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/io/numpy/Zip.h"
@@ -8,29 +9,31 @@
 #include "runtime/io/read/Readers.h"
 #include "runtime/operations/Permute.h"
 
-#include <cstring>
-
 namespace halley::runtime {
 namespace {
 
-Bytes readWhole(Context &context, TextSource &text) {
-  constexpr int64_t firstRoom = 1 << 16;
+std::size_t readFully(TextSource &text, std::span<char> room) {
+  std::size_t filled = 0;
+  // zlib counts in 32 bits.
+  for (std::size_t got = 1; got > 0 && filled < room.size(); filled += got)
+    got = text.read(room.subspan(
+        filled, std::min<std::size_t>(room.size() - filled, INT32_MAX)));
+  if (const auto &failure = text.getBytes().getFailure())
+    throw FileError{0, *failure};
+  return filled;
+}
+
+/// For a file whose length is not known.
+std::pair<Buffer, int64_t> readWhole(Context &context, TextSource &text) {
   Buffer buffer;
-  int64_t filled = 0;
-  for (int64_t room = text.getBytes().getLength().value_or(firstRoom) + 1;;
-       room *= 2) {
+  for (int64_t filled = 0, room = 1 << 16;; room *= 2) {
     Buffer larger = context.allocate(room, 1);
     std::copy_n(buffer.as<char>(), filled, larger.as<char>());
     buffer = larger;
-    // zlib counts in 32 bits.
-    for (int64_t got = 1; got > 0 && filled < room; filled += got)
-      got = int64_t(text.read(
-          {buffer.as<char>() + filled,
-           std::size_t(std::min<int64_t>(room - filled, INT32_MAX))}));
-    if (const auto &failure = text.getBytes().getFailure())
-      throw FileError{0, *failure};
+    filled += int64_t(readFully(
+        text, {buffer.as<char>() + filled, std::size_t(room - filled)}));
     if (filled < room)
-      return {buffer, {buffer.as<char>(), std::size_t(filled)}};
+      return {buffer, filled};
   }
 }
 
@@ -44,9 +47,8 @@ public:
   TensorRef readArray(const Npy &array) {
     setSizes(array.shape);
     const TensorType &type = request.type;
-    Buffer buffer = context.allocate(array.count, type.element.bytes);
+    Buffer buffer = array.numbers(context, type.element);
     Words values{buffer.data(), type.element.bytes};
-    copyValues(array, array.count, values);
     Coordinates strides = array.strides();
     if (isDense(type) && request.triangle == Triangle::All)
       return denseTensorOf(context, type, request.header.sizes.data(), strides,
@@ -65,13 +67,13 @@ public:
     return finish(std::move(listing));
   }
 
-  TensorRef readArchive(std::string_view archive) {
+  TensorRef readArchive(ZipPlace archive) {
     members = unzipArrays(context, archive);
     if (members.empty())
       throw FileError{0, "this zip archive has no NumPy array; unpack it, or "
                          "save a spreadsheet as CSV"};
     if (members.size() == 1)
-      return readArray(Npy(members.begin()->second.view));
+      return readArray(members.begin()->second);
     if (!members.contains("format"))
       throw FileError{
           0, "the archive has " + std::to_string(members.size()) +
@@ -82,7 +84,12 @@ public:
       throw FileError{0, "the sparse format is " + quote(format) +
                              "; save it after .tocsr()"};
     setSizes(wholeNumbers(member("shape", 1)));
-    Npy data = member("data", 1);
+    const Npy &data = member("data", 1);
+    Buffer values = data.numbers(context, request.type.element);
+    if (TensorRef same = format == "coo"
+                             ? nullptr
+                             : adoptCompressed(format == "csr" ? 0 : 1, values))
+      return same;
     Listing listing(context, request.entryType(), data.count);
     listing.makeRoom(data.count);
     EntryChunk &entries = listing.entries;
@@ -92,17 +99,19 @@ public:
     else
       listCompressed(entries,
                      /*minor=*/format == "csr" ? request.type.rank - 1 : 0);
-    copyValues(data, entries.count, entries.values);
+    copyWords(entries.values, {values.data(), entries.values.bytes},
+              entries.count);
+    values = {};
     members.clear();
     return finish(std::move(listing));
   }
 
 private:
-  Npy member(const std::string &name, int rank) const {
+  const Npy &member(const std::string &name, int rank) const {
     auto found = members.find(name);
     if (found == members.end())
       throw FileError{0, "the sparse matrix lacks its array '" + name + "'"};
-    Npy array(found->second.view);
+    const Npy &array = found->second;
     if (std::ssize(array.shape) != rank)
       throw FileError{0, "the array '" + name + "' must have rank " +
                              std::to_string(rank)};
@@ -128,12 +137,43 @@ private:
     }
   }
 
-  void copyValues(const Npy &array, int64_t count, Words to) const {
-    array.copy(0, 1, 0, request.type.element, nullptr);
-    context.forEachRange(count, 1, [&](Range range) {
-      array.copy(range.begin, 1, range.size(), request.type.element,
-                 to.from(range.begin).data);
+  /// The file's arrays as they are, if they make a valid tensor of the wanted
+  /// format; else null.
+  TensorRef adoptCompressed(int major, const Buffer &values) const {
+    const TensorType &type = request.type;
+    const Npy &pos = member("indptr", 1), &crd = member("indices", 1);
+    const Columns &sizes = request.header.sizes;
+    if (type.rank != 2 || type.kinds[0] != LevelKind::D ||
+        type.kinds[1] != LevelKind::CU ||
+        std::cmp_not_equal(type.dimensions[0], major) ||
+        request.triangle != Triangle::All || pos.count - 1 != sizes[major] ||
+        crd.count != member("data", 1).count)
+      return nullptr;
+    checkIndexWidth(type, crd.count, "an entry count");
+    Element index = type.wideIndices ? elementOf<int64_t> : elementOf<int32_t>;
+    TensorRef tensor = Tensor::make(type, sizes.data());
+    tensor->setPos(1, pos.numbers(context, index), pos.count);
+    tensor->setCrd(1, crd.numbers(context, index), crd.count);
+    tensor->setValues(values, crd.count);
+    std::atomic<bool> isValid = true;
+    visitIndex(index.bytes, [&]<class Index>() {
+      std::span bounds(tensor->posBuffer(1).as<Index>(), pos.count);
+      const Index *columns = tensor->crdBuffer(1).as<Index>();
+      isValid = bounds.front() == 0 && bounds.back() == Index(crd.count) &&
+                std::ranges::is_sorted(bounds);
+      context.forEachRange(
+          isValid ? sizes[major] : 0, 1 + double(crd.count) / double(pos.count),
+          [&](Range rows) {
+            for (int64_t row = rows.begin; row < rows.end; ++row) {
+              std::span fibre(columns + bounds[row], columns + bounds[row + 1]);
+              if (std::ranges::adjacent_find(fibre, std::greater_equal()) !=
+                      fibre.end() ||
+                  (!fibre.empty() && fibre.back() >= Index(sizes[1 - major])))
+                isValid = false;
+            }
+          });
     });
+    return isValid ? std::move(tensor) : nullptr;
   }
 
   Indices crdOf(const EntryChunk &entries, int dimension) const {
@@ -174,8 +214,8 @@ private:
   void listCoordinates(EntryChunk &entries) const {
     bool isJoined = members.contains("coords");
     for (int dimension = 0; dimension < entries.rank; ++dimension) {
-      Npy array = isJoined ? member("coords", 2)
-                           : member(dimension == 0 ? "row" : "col", 1);
+      const Npy &array = isJoined ? member("coords", 2)
+                                  : member(dimension == 0 ? "row" : "col", 1);
       if ((isJoined ? array.shape[0] : 2) != entries.rank ||
           array.shape.back() != entries.count)
         throw FileError{
@@ -225,17 +265,35 @@ private:
 
   Context &context;
   Request request;
-  std::map<std::string, Bytes> members;
+  std::map<std::string, Npy> members;
 };
 
 } // namespace
 
 TensorRef readNumPyFile(Context &context, const TensorType &type,
                         Triangle triangle, TextSource &text) {
-  Bytes file = readWhole(context, text);
   NumPyReader reader(context, type, triangle);
-  return file.view.starts_with(zipMagic) ? reader.readArchive(file.view)
-                                         : reader.readArray(Npy(file.view));
+  bool isZip = text.startsWith(zipMagic);
+  const ByteSource &source = text.getBytes();
+  if (std::optional<int64_t> length = source.getLength())
+    return isZip ? reader.readArchive(
+                       {.path = source.getPath().c_str(), .length = *length})
+                 : reader.readArray(Npy::read(
+                       context,
+                       [&](std::span<char> room) {
+                         return readFully(text, room);
+                       },
+                       *length));
+  auto [buffer, length] = readWhole(context, text);
+  if (isZip)
+    return reader.readArchive({.bytes = buffer.as<char>(), .length = length});
+  std::string_view rest(buffer.as<char>(), length);
+  auto take = [&](std::span<char> room) {
+    std::size_t given = rest.copy(room.data(), room.size());
+    rest.remove_prefix(given);
+    return given;
+  };
+  return reader.readArray(Npy::read(context, take, length));
 }
 
 } // namespace halley::runtime

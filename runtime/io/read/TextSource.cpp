@@ -67,9 +67,10 @@ std::string_view TextSource::takeBlock(std::vector<char> &storage,
       pending ? std::span<char>() : takeRawBlock(storage, bytes);
   char *at = block.data(), *end = at + block.size();
   try {
-    for (char *lineEnd; rewriter && at < end; at = lineEnd + 1) {
+    bool goesByLines = cells && !cells->rewriteIfPlain(block);
+    for (char *lineEnd; goesByLines && at < end; at = lineEnd + 1) {
       lineEnd = std::find_if(at, end, isLineEnd);
-      rewriter({at, lineEnd});
+      cells->rewrite({at, lineEnd});
     }
   } catch (const FileError &error) {
     pending = error;

@@ -4,8 +4,8 @@
 #include "runtime/io/FileError.h"
 #include "runtime/io/numpy/Npy.h"
 #include "runtime/io/read/ByteSource.h"
+#include "runtime/io/read/Cells.h"
 
-#include <functional>
 #include <string_view>
 
 namespace halley::runtime {
@@ -22,9 +22,11 @@ public:
   /// NumPy's.
   explicit TextSource(const std::string &path);
 
-  bool isNumPy() const {
-    return ahead.starts_with(npyMagic) || ahead.starts_with(zipMagic);
+  /// These two are for a file from which nothing has been taken.
+  bool startsWith(std::string_view magic) const {
+    return ahead.starts_with(magic);
   }
+  bool isNumPy() const { return startsWith(npyMagic) || startsWith(zipMagic); }
   /// Fills `room` with the next bytes, unless they end first.
   std::size_t read(std::span<char> room);
 
@@ -39,10 +41,8 @@ public:
 
   std::optional<Line> peekLine();
 
-  /// Has `takeBlock` pass each line, without its end, through `rewrite`.
-  void rewriteLines(std::function<void(std::span<char>)> rewrite) {
-    rewriter = std::move(rewrite);
-  }
+  /// Has `takeBlock` leave only numbers and blanks in these cells' lines.
+  void rewriteAs(const Cells &given) { cells = given; }
 
   /// How many lines have been taken one by one.
   int64_t getLinesTaken() const { return linesTaken; }
@@ -62,8 +62,8 @@ private:
   /// Text that has been read but not taken.
   std::string ahead;
   int64_t linesTaken = 0;
-  std::function<void(std::span<char>)> rewriter;
-  /// What that threw, once the lines before it have been taken.
+  std::optional<Cells> cells;
+  /// What they threw, once the lines before it have been taken.
   std::optional<FileError> pending;
 };
 
