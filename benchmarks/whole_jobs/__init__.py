@@ -1,1 +1,1 @@
-"""Factorisations, decompositions and files, beside the Python libraries that people use for them."""
+"""Factorisations, decompositions and files, beside Python's libraries for them."""

@@ -50,7 +50,7 @@ def implicit_steps() -> Calls:
 
 
 def decomposition(example: str, density: float) -> Calls:
-    """The example, which returns its fit. Both sides read the file, and start from the same factors."""
+    """The example, which returns its fit. Both sides read a file, and start alike."""
     dice = np.random.default_rng(0)
     size = 200
     x = dice.random((size,) * 3) * (dice.random((size,) * 3) < density)

@@ -166,6 +166,7 @@ static Term *withOperands(FormulaBuilder &builder, const ast::Expression &call,
   return make(operands);
 }
 
+// NOLINTNEXTLINE(readability-function-size): a table.
 Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   Checker &checker = builder.checker;
   const BuiltIn *builtIn = findBuiltIn(checker, call);

@@ -29,9 +29,7 @@ public:
           factorise.withWork(room, [&](T *work, int length) {
             return factorise(m, n, matrix, m, tau.as<T>(), work, length);
           });
-        for (int64_t column = 0; column < n; ++column)
-          if (hasNoPivot(matrix, column))
-            a.refuse("solve", item, singularAt(column));
+        requirePivots(a, item);
         if (m == n)
           continue;
         // ormqr would spare forming Q, but it writes to factors that threads
@@ -98,6 +96,12 @@ private:
                (m == n ? std::abs(matrix[column + row * m]) : 1);
     return std::abs(matrix[column + column * m]) <=
            roundingsOfZero * std::numeric_limits<T>::epsilon() * terms;
+  }
+
+  void requirePivots(const Stack &a, int64_t item) const {
+    for (int64_t column = 0; column < n; ++column)
+      if (hasNoPivot(factorsOf(item), column))
+        a.refuse("solve", item, singularAt(column));
   }
 
   int m, n;

@@ -50,7 +50,7 @@ public:
   void solve(Context &context, const Stack &b, const Stack &x) const override {
     // SuperLU counts the numbers of the right sides in 32 bits.
     constexpr int mostColumns = 16;
-    int64_t width = std::min<int64_t>({b.columns, mostColumns, INT_MAX / size});
+    auto width = std::min<int64_t>({b.columns, mostColumns, INT_MAX / size});
     auto solvePieces = [&](Range pieces) {
       Buffer sides = context.allocate(size * width, sizeof(double));
       for (int64_t piece = pieces.begin; piece < pieces.end; ++piece) {

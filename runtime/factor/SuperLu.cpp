@@ -19,6 +19,8 @@ static void *openSuperLu() {
 
 struct SuperLu::State {
   void *library = openSuperLu();
+// The names are SuperLU's, and the macro declares them.
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 #define HALLEY_FUNCTION(name)                                                  \
   decltype(::name) *name =                                                     \
       reinterpret_cast<decltype(::name) *>(dlsym(library, #name));
@@ -30,6 +32,7 @@ struct SuperLu::State {
   HALLEY_FUNCTION(Destroy_SuperNode_Matrix)
   HALLEY_FUNCTION(Destroy_CompCol_Matrix)
 #undef HALLEY_FUNCTION
+  // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
 
   ~State() {
     if (lower.Store)

@@ -28,11 +28,8 @@ def assign(evaluator: Evaluator, statement: tree.Assignment, inputs: Sequence[Pa
     target, scope = statement.targets[0], evaluator.scope
     is_plain = not statement.mask and not statement.update
     match statement.value:
-        case tree.BuiltIn("read", arguments) if is_plain:
-            read(whole(scope, target), arguments, inputs)
-        case tree.BuiltIn("read_table", arguments) if is_plain:
-            table = whole(scope, target)
-            table.store(*files.read_table(named_file(arguments, inputs), table))
+        case tree.BuiltIn("read" | "read_table" as name, arguments) if is_plain:
+            (read if name == "read" else read_table)(whole(scope, target), arguments, inputs)
         case tree.Literal() if is_plain:
             whole(scope, target).store(*literal(evaluator, statement.value))
         case tree.BuiltIn("pack", arguments) if is_plain:
@@ -42,9 +39,8 @@ def assign(evaluator: Evaluator, statement: tree.Assignment, inputs: Sequence[Pa
         case tree.BuiltIn("find", [condition]) if is_plain:
             store_found(whole(scope, target), evaluator.find(condition))
         case tree.BuiltIn(name, arguments) if is_plain and name in FACTORISATIONS:
-            factors = factorise(name, list(map(evaluator.tensor, arguments)))
-            for receiver, factor in paired(statement.targets, factors):
-                whole(scope, receiver).store(*factor)
+            tensors = list(map(evaluator.tensor, arguments))
+            store_factors(scope, statement.targets, factorise(name, tensors))
         case tree.Call() as call if is_plain:
             for receiver, result in paired(statement.targets, evaluator.results(call)):
                 store_result(evaluator, receiver, result)
@@ -73,6 +69,13 @@ def store_result(evaluator: Evaluator, target: Target, result: Value) -> None:
         compute(evaluator, target, tree.Assignment([target], tree.Constant(result.value)))
     else:
         evaluator.scope.put(target.name, result)
+
+
+def store_factors(
+    scope: Scope, targets: list[Target], factors: list[tuple[list[int], Entries]]
+) -> None:
+    for target, factor in paired(targets, factors):
+        whole(scope, target).store(*factor)
 
 
 def store_packed(target: Tensor, vectors: list[Tensor]) -> None:
@@ -114,6 +117,10 @@ def read(target: Tensor, arguments: list[tree.Expression], inputs: Sequence[Path
         case [_, tree.Constant(int(part))] if part in TRIANGLES:
             entries = {key: value for key, value in entries.items() if TRIANGLES[part](*key)}
     target.store(shape, entries)
+
+
+def read_table(target: Tensor, arguments: list[tree.Expression], inputs: Sequence[Path]) -> None:
+    target.store(*files.read_table(named_file(arguments, inputs), target))
 
 
 def named_file(arguments: list[tree.Expression], inputs: Sequence[Path]) -> Path:

@@ -20,10 +20,11 @@ void *openLibzip() {
 class Archive {
 public:
   void *library = openLibzip();
+// The names are libzip's, and the macro declares them.
+// NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
 #define HALLEY_ZIP(name)                                                       \
   decltype(::zip_##name) *name = reinterpret_cast<decltype(::zip_##name) *>(   \
       dlsym(library, "zip_" #name));
-  // NOLINTBEGIN(readability-identifier-naming): the names are libzip's.
   HALLEY_ZIP(source_buffer_create)
   HALLEY_ZIP(source_buffer_fragment)
   HALLEY_ZIP(source_file_create)
@@ -46,7 +47,7 @@ public:
   HALLEY_ZIP(file_add)
   HALLEY_ZIP(file_set_mtime)
   HALLEY_ZIP(set_file_compression)
-  // NOLINTEND(readability-identifier-naming)
+  // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
 #undef HALLEY_ZIP
 
   Archive(ZipPlace place, int flags)

@@ -92,9 +92,11 @@ static bool startsWithBareCoordinates(TextSource &text, int rank) {
           .value == 0;
   bool mayBeCutShort =
       FileName::of(text.getBytes().getPath()).kind == FileName::Frostt;
-  return !(
-      (lines.size() == 2 && (rank == 1 || promisesNone || mayBeCutShort)) ||
-      (lines.size() == 3 && rank == 1 && (promisesNone || mayBeCutShort)));
+  bool isHeaderAlone =
+      lines.size() == 2
+          ? rank == 1 || promisesNone || mayBeCutShort
+          : lines.size() == 3 && rank == 1 && (promisesNone || mayBeCutShort);
+  return !isHeaderAlone;
 }
 
 static void takeLabelSizes(const int64_t *labelSizes, Header &header) {

@@ -177,7 +177,7 @@ private:
   }
 
   Indices crdOf(const EntryChunk &entries, int dimension) const {
-    const auto *dimensions = &request.type.dimensions[0];
+    const auto *dimensions = request.type.dimensions.data();
     return entries
         .crd[std::find(dimensions, dimensions + entries.rank, dimension) -
              dimensions];

@@ -23,7 +23,8 @@ static ZipMember memberOf(const std::string &name, Element element,
 /// Calls `use` with a dense tensor as one array, stored by rows.
 static void withArray(Context &context, const Tensor &tensor, auto use) {
   TensorType byRows = tensor.type;
-  std::iota(&byRows.dimensions[0], &byRows.dimensions[0] + byRows.rank, 0);
+  std::iota(byRows.dimensions.begin(), byRows.dimensions.begin() + byRows.rank,
+            0);
   TensorRef copy = denseTensorOf(context, byRows, tensor.sizes,
                                  tensor.strides(), tensor.valuesBuffer());
   use(memberOf("arr_0", byRows.element,
