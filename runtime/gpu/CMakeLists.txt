@@ -21,6 +21,13 @@ halley_device_code(Math -emit-llvm -Wno-linker-warnings
 function(halley_embed_device_code target source)
   foreach(name IN LISTS ARGN)
     set(made ${PROJECT_BINARY_DIR}/runtime/gpu/CMakeFiles/HalleyDevice${name}.dir/device/${name}.cpp.o)
+    if(NOT name STREQUAL Services)
+      # Clang's bitcode holds the path of its source, and the linker's does not.
+      set(linked ${CMAKE_CURRENT_BINARY_DIR}/${name}.bc)
+      add_custom_command(OUTPUT ${linked} DEPENDS ${made}
+                         COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-link ${made} -o ${linked})
+      set(made ${linked})
+    endif()
     string(TOUPPER ${name} macro)
     set_property(SOURCE ${source} APPEND PROPERTY COMPILE_DEFINITIONS HALLEY_DEVICE_${macro}="${made}")
     set_property(SOURCE ${source} APPEND PROPERTY OBJECT_DEPENDS ${made})
