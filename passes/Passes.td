@@ -289,6 +289,10 @@ def ITToLoops : Halley_Pass<"it-to-loops", "::mlir::ModuleOp"> {
   }];
 }
 
+def SplitComplex : Pass<"split-complex"> {
+  let summary = "Has loops, branches and selects carry a complex number as two reals";
+}
+
 def FormSweeps : Pass<"form-sweeps", "::mlir::ModuleOp"> {
   let summary = "Makes one function of a loop over scalars, entries and slices";
   let description = [{

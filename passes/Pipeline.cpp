@@ -80,6 +80,7 @@ static void addLoops(OpPassManager &module, const PipelineOptions &options) {
   if (options.optimize)
     module.addPass(createFormSweeps());
   OpPassManager &pm = module.nestAny();
+  pm.addPass(createSplitComplex());
   pm.addPass(createCanonicalizerPass());
   pm.addPass(createLoopInvariantCodeMotionPass());
   // On the loads of a long program, this would take quadratic time.
@@ -135,11 +136,11 @@ void addStages(OpPassManager &pm, Stage from, Stage to,
 }
 
 void registerDialects(DialectRegistry &registry) {
-  registry
-      .insert<ta::TADialect, it::ITDialect, rt::RTDialect, arith::ArithDialect,
-              cf::ControlFlowDialect, func::FuncDialect, LLVM::LLVMDialect,
-              math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-              ub::UBDialect, vector::VectorDialect>();
+  registry.insert<ta::TADialect, it::ITDialect, rt::RTDialect,
+                  arith::ArithDialect, cf::ControlFlowDialect,
+                  complex::ComplexDialect, func::FuncDialect, LLVM::LLVMDialect,
+                  math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
+                  ub::UBDialect, vector::VectorDialect>();
   func::registerInlinerExtension(registry);
 }
 

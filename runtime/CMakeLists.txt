@@ -7,6 +7,8 @@ list(FILTER sources EXCLUDE REGEX "^(embed|gpu/device|io/fuzz)/")
 add_library(HalleyRuntimeObjects OBJECT ${sources})
 # Arrays are moved as words of their width, whatever their element type.
 target_compile_options(HalleyRuntimeObjects PRIVATE -O2 -fno-strict-aliasing)
+# Complex numbers multiply and divide as in generated code.
+target_compile_options(HalleyRuntimeObjects PRIVATE -fcx-fortran-rules)
 target_link_libraries(HalleyRuntimeObjects PUBLIC Threads::Threads ${CMAKE_DL_LIBS} ZLIB::ZLIB
                       PRIVATE FastFloat::fast_float)
 # Parsing these takes most of the time that a file of the runtime compiles for.

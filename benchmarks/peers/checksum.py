@@ -42,4 +42,6 @@ def checksum(result: Any) -> float:
         return sum(map(checksum, result))
     if sp.issparse(result):
         return _of_sparse(result)
+    if np.iscomplexobj(result):
+        return _of_dense(result.real) + 2 * _of_dense(result.imag)
     return _of_dense(result) if np.ndim(result) else float(result)

@@ -9,7 +9,7 @@ import scipy.sparse as sp
 
 from peers.checksum import Deferred
 from peers.native import CsrPointers, Handle, Library
-from peers.operands import COLUMNS, DAMPING, Array, Operands, Ways, empty
+from peers.operands import COLUMNS, DAMPING, Array, Operands, Ways, empty, empty_complex
 
 # From MKL's headers.
 _FROM_ZERO, _PLAIN, _TRANSPOSE, _BY_ROW = 0, 10, 11, 101
@@ -22,7 +22,12 @@ class _Description(ctypes.Structure):
     _fields_ = (("type", ctypes.c_int), ("mode", ctypes.c_int), ("diag", ctypes.c_int))
 
 
+class _Complex(ctypes.Structure):
+    _fields_ = (("real", ctypes.c_double), ("imag", ctypes.c_double))
+
+
 _GENERAL = _Description(20)
+_ZERO, _ONE = _Complex(0, 0), _Complex(1, 0)
 
 
 class Mkl:
@@ -47,7 +52,8 @@ class Mkl:
         self._lent.append(a)
         result = Handle(partial(self._mkl.check, "mkl_sparse_destroy"))
         arrays = (a.indptr, a.indptr[1:], a.indices, a.data)
-        self._mkl.check("mkl_sparse_d_create_csr", result.address, _FROM_ZERO, n, n, *arrays)
+        create = f"mkl_sparse_{'z' if a.dtype.kind == 'c' else 'd'}_create_csr"
+        self._mkl.check(create, result.address, _FROM_ZERO, n, n, *arrays)
         return result
 
     def _export(self, matrix: Handle) -> sp.csr_array:
@@ -60,9 +66,11 @@ class Mkl:
     def _sparse(self, compute: Callable[[], Handle]) -> Ways:
         return {self._name: lambda: Deferred(partial(self._export, compute()))}
 
-    def _plain_and_inspected(self, run: Callable[[Handle], object], hint: str, *of: int) -> Ways:
+    def _plain_and_inspected(
+        self, a: sp.csr_array, run: Callable[[Handle], object], hint: str, *of: int
+    ) -> Ways:
         """The inspector may convert the matrix, and that is not timed."""
-        plain, inspected = self._copy(self._given.a), self._copy(self._given.a)
+        plain, inspected = self._copy(a), self._copy(a)
         self._mkl.check(hint, inspected, _PLAIN, _GENERAL, *of, _EXPECTED_CALLS)
         self._mkl.check("mkl_sparse_optimize", inspected)
         return {self._name: lambda: run(plain), f"{self._name}-inspected": lambda: run(inspected)}
@@ -81,7 +89,9 @@ class Mkl:
     def spmv(self) -> Ways:
         x, _ = self._given.vectors
         return self._plain_and_inspected(
-            lambda a: self._times_vector(1.0, a, x, 0.0, empty(len(x))), "mkl_sparse_set_mv_hint"
+            self._given.a,
+            lambda a: self._times_vector(1.0, a, x, 0.0, empty(len(x))),
+            "mkl_sparse_set_mv_hint",
         )
 
     def pagerank(self) -> Ways:
@@ -95,7 +105,7 @@ class Mkl:
             self._mkl.call("vdSub", n, y, x, t)
             return y, self._mkl.call("cblas_dasum", n, t, 1, returns=ctypes.c_double)
 
-        return self._plain_and_inspected(step, "mkl_sparse_set_mv_hint")
+        return self._plain_and_inspected(self._given.a, step, "mkl_sparse_set_mv_hint")
 
     def spmm(self) -> Ways:
         u, _ = self._given.tall
@@ -106,7 +116,30 @@ class Mkl:
             self._mkl.check("mkl_sparse_d_mm", _PLAIN, 1.0, a, _GENERAL, *dense)
             return y
 
-        return self._plain_and_inspected(multiply, "mkl_sparse_set_mm_hint", _BY_ROW, COLUMNS)
+        return self._plain_and_inspected(
+            self._given.a, multiply, "mkl_sparse_set_mm_hint", _BY_ROW, COLUMNS
+        )
+
+    def complex_spmv(self) -> Ways:
+        x = self._given.complex_vector
+
+        def multiply(a: Handle) -> object:
+            y = empty_complex(len(x))
+            self._mkl.check("mkl_sparse_z_mv", _PLAIN, _ONE, a, _GENERAL, x, _ZERO, y)
+            return y
+
+        return self._plain_and_inspected(self._given.complex_a, multiply, "mkl_sparse_set_mv_hint")
+
+    def complex_spmm(self) -> Ways:
+        u, hint = self._given.complex_tall, ("mkl_sparse_set_mm_hint", _BY_ROW, COLUMNS)
+
+        def multiply(a: Handle) -> object:
+            y = empty_complex(*u.shape)
+            dense = (_BY_ROW, u, COLUMNS, COLUMNS, _ZERO, y, COLUMNS)
+            self._mkl.check("mkl_sparse_z_mm", _PLAIN, _ONE, a, _GENERAL, *dense)
+            return y
+
+        return self._plain_and_inspected(self._given.complex_a, multiply, *hint)
 
     def scale(self) -> Ways:
         a = self._copy(self._given.a)

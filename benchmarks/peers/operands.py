@@ -38,6 +38,17 @@ def pattern(size: int, seed: int) -> Array:
     return values
 
 
+def empty_complex(*shape: int) -> Array:
+    """Return uninitialised complex numbers that start on a cache line."""
+    return empty(*shape[:-1], 2 * shape[-1]).view(complex)
+
+
+def _turned(values: Array) -> Array:
+    result = empty_complex(*values.shape)
+    result.real, result.imag = values, 1 - values / 2
+    return result
+
+
 def square_fits(a: sp.csr_array) -> bool:
     """Tell whether `a @ a` takes few enough products to be formed whole."""
     return bool(np.diff(a.indptr)[a.indices].sum() <= _MOST_PRODUCTS)
@@ -146,3 +157,18 @@ class Operands:
         """The dense matrices U and V, stored by rows."""
         u, v = (pattern(self.n * COLUMNS, seed).reshape(self.n, COLUMNS) for seed in (11, 13))
         return u, v
+
+    @cached_property
+    def complex_a(self) -> sp.csr_array:
+        """`a`, with imaginary parts."""
+        return self.like_a(_turned(self.a.data))
+
+    @cached_property
+    def complex_vector(self) -> Array:
+        """The vector x, likewise."""
+        return _turned(self.vectors[0])
+
+    @cached_property
+    def complex_tall(self) -> Array:
+        """The matrix U, likewise."""
+        return _turned(self.tall[0])

@@ -52,6 +52,14 @@ class SciPyKernels:
         a, (u, _) = self.given.a, self.given.tall
         return {"scipy": lambda: a @ u}
 
+    def complex_spmv(self) -> Ways:
+        a, x = self.given.complex_a, self.given.complex_vector
+        return {"scipy": lambda: a @ x}
+
+    def complex_spmm(self) -> Ways:
+        a, u = self.given.complex_a, self.given.complex_tall
+        return {"scipy": lambda: a @ u}
+
     def sddmm(self) -> Ways:
         a, (u, v) = self.given.a, self.given.tall
         return {"scipy": lambda: self.given.like_a(_dots(a, u, v) * a.data)}

@@ -68,6 +68,15 @@ def _in_float(program: Program) -> Program:
     return replace(program, set_up=set_up, checksum=program.checksum.replace("(1 +", "(one +"))
 
 
+def _in_complex(program: Program, operand: str, result: str) -> Program:
+    """Give `A` and `operand` imaginary parts, and count the result's twice."""
+    set_up = program.set_up.replace("Tensor<double>", "Tensor<complex>")
+    for each in ("A[i, j]", operand):
+        set_up += f"\n  {each} = complex(real({each}), 1 @(-) real({each}) / 2);"
+    checksum = program.checksum.replace(result, f"(real({result}) + 2 * imag({result}))")
+    return replace(program, set_up=set_up, checksum=checksum)
+
+
 def _calling(name: str, set_up: str, timed: str, checksum: str = VECTOR_SUM) -> Program:
     functions = (BENCHMARKS / "programs" / f"{name}.ta").read_text() + "\n"
     return Program(READ + set_up, timed, checksum, functions=functions)
@@ -123,6 +132,8 @@ PROGRAMS = {
         timed="y[i] = A[i, j] @(min, +) x[j];",
         checksum=VECTOR_SUM.replace("y[i]", "select(y[i], y[i] < inf)"),
     ),
+    "complex_spmv": _in_complex(_SPMV, "x[i]", "y[i]"),
+    "complex_spmm": _in_complex(_SPMM, "U[i, r]", "Y[i, j]"),
     "spmv_float": _in_float(_SPMV),
     "spmv_dcsr": _stored_as(_SPMV, "DCSR"),
     "spmv_swapped": replace(_SPMV, timed="y[i] = x[j] * A[i, j];"),

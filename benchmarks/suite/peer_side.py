@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 
 from suite import BenchmarkError
 from suite.results import FIRST_TIME, HALLEY, TUNED, Reading, Results
-from suite.rows import INDEXING, REPEATED, Row
+from suite.rows import COMPLEX, INDEXING, REPEATED, Row
 from suite.setting import Setting, processor
 
-_ALGEBRA = ("kernels", REPEATED, "neighbours", "programs", "dense")
+_ALGEBRA = ("kernels", REPEATED, "neighbours", "programs", "dense", COMPLEX)
 # Huge pages, and freed memory kept for reuse: what Halley's own allocator does.
 _TUNED_MALLOC = {
     "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0"
@@ -67,6 +67,7 @@ def stock(setting: Setting, rows: Sequence[Row]) -> Iterator[tuple[Row, str, Rea
 def tuned(setting: Setting, so_far: Results) -> Iterator[tuple[Row, str, Reading]]:
     """Time kernels again with tuned malloc, on the sides that could still win."""
     kernels, skip = so_far.section("kernels") | so_far.section(REPEATED), []
+    kernels |= so_far.section(COMPLEX)
     for row, sides in kernels.items():
         peers = {side: ms for side, ms in sides.items() if side not in (HALLEY, FIRST_TIME)}
         skip += [f"{row} {s}" for s, ms in peers.items() if ms > _HOPELESS * min(peers.values())]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 
 from suite.results import C_LOOP, FIRST_TIME, HALLEY, TUNED, Results
-from suite.rows import HEADLINE, INDEXING, NEIGHBOURS, REPEATED, WIDER, Row, standard_rows
+from suite.rows import COMPLEX, HEADLINE, INDEXING, NEIGHBOURS, REPEATED, WIDER, Row, standard_rows
 
 Sides = Mapping[str, float]
 
@@ -15,6 +15,11 @@ def best_peer(sides: Sides, *, tuned: bool = False) -> str | None:
     own = (HALLEY, FIRST_TIME, C_LOOP)
     peers = [s for s in sides if s not in own and (tuned or not s.endswith(TUNED))]
     return min(peers, key=sides.__getitem__, default=None)
+
+
+def fastest_of(library: str, sides: Sides) -> float | None:
+    """Return the best time among a library's ways and allocators."""
+    return min((ms for side, ms in sides.items() if side.startswith(library)), default=None)
 
 
 def speedups(results: Results, section: str, *, tuned: bool = False) -> dict[Row, float]:
@@ -113,6 +118,11 @@ def _every_target(results: Results) -> Iterator[Target]:
     yield Target("The worst indexing row, against its best peer", *indexing, min, 0.8)
     loops = [s[C_LOOP] / s[HALLEY] for s in results.section(INDEXING).values() if C_LOOP in s]
     yield Target("The stencil, against the C loop", loops, 1, min, 0.8)
+
+    count, rows = ahead(COMPLEX)[1], results.section(COMPLEX).values()
+    for name, bound in (("MKL", 0.9), ("SciPy", 1)):
+        gains = [ms / s[HALLEY] for s in rows if (ms := fastest_of(name.lower(), s))]
+        yield Target(f"The worst complex row, against {name}", gains, count, min, bound)
 
 
 def targets(results: Results) -> list[Target]:

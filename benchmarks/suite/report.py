@@ -7,7 +7,7 @@ from pathlib import Path
 from suite import ROOT, BenchmarkError, chart, tables
 from suite.ratios import speedups
 from suite.results import Results, load
-from suite.rows import INDEXING
+from suite.rows import COMPLEX, INDEXING
 
 _BEGIN, _END = "<!-- begin: {} by benchmarks/{} -->", "<!-- end: {} -->"
 
@@ -23,18 +23,19 @@ def replace_part(text: str, part: str, content: str, command: str = "report") ->
 
 
 def _update(page: Path, results: Results) -> None:
-    """Replace the parts that the run measured: the indexing section, the others, or both."""
+    """Replace the parts that the run measured. Indexing and complex rows each have their own."""
     if fault := next(results.disagreements(), None):
         raise BenchmarkError(fault)
-    if not speedups(results, "kernels") and not speedups(results, INDEXING):
-        raise BenchmarkError("the results compare no kernel and no indexing row with a peer")
-    indexing, others = results.split(INDEXING)
+    if not any(speedups(results, section) for section in ("kernels", INDEXING, COMPLEX)):
+        raise BenchmarkError("the results compare no kernel, indexing or complex row with a peer")
     text, image = page.read_text(), page.with_suffix(".svg")
-    if speedups(indexing, INDEXING):
-        text = replace_part(text, "indexing, generated", tables.indexing_page(indexing))
-    if speedups(others, "kernels"):
-        text = replace_part(text, "generated", tables.page(others, image.name))
-        image.write_text(chart.svg(others))
+    for section in (INDEXING, COMPLEX):
+        own, results = results.split(section)
+        if speedups(own, section):
+            text = replace_part(text, f"{section}, generated", tables.section_page(own, section))
+    if speedups(results, "kernels"):
+        text = replace_part(text, "generated", tables.page(results, image.name))
+        image.write_text(chart.svg(results))
     page.write_text(text)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+COMPLEX = "complex"
 INDEXING = "indexing"
 REPEATED = "repeated"
 SECTIONS = (
@@ -15,6 +16,7 @@ SECTIONS = (
     "memory",
     "compile",
     INDEXING,
+    COMPLEX,
 )
 
 _BOTH = ("grid", "graph")
@@ -93,6 +95,7 @@ _ON_MATRICES: dict[str, Mapping[str, Sequence[str]]] = {
         for kernel, inputs in _KERNELS.items()
     },
     "memory": {"read": _BOTH},
+    COMPLEX: {"complex_spmv": _FIVE, "complex_spmm": _FIVE},
 }
 
 

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 
-from suite.ratios import Sides, best_peer, speedups, targets
+from suite.ratios import fastest_of, Sides, best_peer, speedups, targets
 from suite.results import C_LOOP, FIRST_TIME, HALLEY, TUNED, Results
-from suite.rows import INDEXING, NEIGHBOURS, REPEATED, Row
+from suite.rows import COMPLEX, INDEXING, NEIGHBOURS, REPEATED, Row
 
 
 def table(header: Sequence[str], body: Sequence[Sequence[str]]) -> str:
@@ -61,6 +61,14 @@ def _memory(_: Row, sides: Sides) -> list[str]:
     return [figure(sides["idle"]), figure(sides["tensor"]), f"{ratio:.2f}"]
 
 
+def _complex(_: Row, sides: Sides) -> list[str]:
+    cells = []
+    for library in ("mkl", "scipy"):
+        ms = fastest_of(library, sides)
+        cells += [figure(ms), f"{ms / sides[HALLEY]:.2f}"] if ms else ["", ""]
+    return cells
+
+
 _VERSUS = "Halley, ms|Best peer, ms|Speed-up"
 _LAYOUTS: dict[str, tuple[str, str, Callable[[Row, Sides], list[str]]]] = {
     "kernels": (
@@ -80,6 +88,7 @@ _LAYOUTS: dict[str, tuple[str, str, Callable[[Row, Sides], list[str]]]] = {
     "memory": ("Peak memory", "Peak, MiB|On a tiny file, MiB|Tensor, MiB|Peak / tensor", _memory),
     "compile": ("Start-up and compilation", _VERSUS, _program),
     INDEXING: ("Indexing", f"{_VERSUS}|C loop, ms|Speed-up", _indexing),
+    COMPLEX: ("Complex numbers", "Halley, ms|MKL, ms|Speed-up|SciPy, ms|Speed-up", _complex),
 }
 
 
@@ -135,7 +144,11 @@ def page(results: Results, chart: str) -> str:
     return "\n\n".join(parts)
 
 
-def indexing_page(results: Results) -> str:
-    """Return the indexing section for a page, with the facts of its own run."""
-    parts = [*_sections(results), _facts(results), *_targets(results, "Targets for indexing")]
+def section_page(results: Results, section: str) -> str:
+    """Return a section that is run apart, with the facts of its own run."""
+    parts = [
+        *_sections(results),
+        _facts(results),
+        *_targets(results, f"Targets for {section} rows"),
+    ]
     return "\n\n".join(parts)

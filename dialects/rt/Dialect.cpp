@@ -33,6 +33,8 @@ std::string markOf(ArrayKind kind) {
 }
 
 std::optional<ArrayRole> roleOf(Value array) {
+  if (auto view = array.getDefiningOp<AsRealsOp>())
+    return roleOf(view.getArray());
   auto argument = dyn_cast<BlockArgument>(array);
   auto kernel = dyn_cast<KernelOp>(array.getParentRegion()->getParentOp());
   if (!argument || !kernel || !isa<MemRefType>(array.getType()))

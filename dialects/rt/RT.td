@@ -178,6 +178,21 @@ def RT_LikelyOp : RT_Op<"likely", [Pure]> {
   let assemblyFormat = "$condition attr-dict";
 }
 
+def RT_AsRealsOp : RT_Op<"as_reals", [Pure]> {
+  let summary = "Views complex values as twice as many reals";
+  let description = [{
+    Each real part comes before its imaginary part. There are no vectors of
+    complex numbers, so vectors load and store through this view.
+
+    ```mlir
+    %reals = rt.as_reals %complexes : memref<?xcomplex<f64>> -> memref<?xf64>
+    ```
+  }];
+  let arguments = (ins MemRefRankOf<[AnyComplex], [1]>:$array);
+  let results = (outs MemRefRankOf<[AnyFloat], [1]>:$result);
+  let assemblyFormat = "$array attr-dict `:` type($array) `->` type($result)";
+}
+
 def RT_ArrayOp : RT_Op<"array", [Pure,
     DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]> {
   let summary = "A level's pos or crd array, or a tensor's values";
@@ -677,8 +692,8 @@ def RT_ExchangeOp : RT_Op<"exchange", [RT_InKernel, AllTypesMatch<["value", "res
     %theirs = rt.exchange %x in %i : f64
     ```
   }];
-  let arguments = (ins AnyTypeOf<[TA_Number, I1]>:$value, Index:$round, UnitAttr:$across);
-  let results = (outs AnyTypeOf<[TA_Number, I1]>:$result);
+  let arguments = (ins AnyTypeOf<[I1, I32, I64, F32, F64]>:$value, Index:$round, UnitAttr:$across);
+  let results = (outs AnyTypeOf<[I1, I32, I64, F32, F64]>:$result);
   let assemblyFormat = "$value `in` $round (`across` $across^)? attr-dict `:` type($value)";
 }
 

@@ -1,5 +1,7 @@
 #include "dialects/ta/Arithmetic.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
+
 #include <cmath>
 
 using namespace mlir;
@@ -10,7 +12,7 @@ using arith::FastMathFlags;
 namespace halley::ta {
 
 Value Arithmetic::number(Type type, double value) {
-  return make<arith::ConstantOp>(numberAttr(type, value));
+  return emitConstant(builder, loc, numberAttr(type, value));
 }
 
 Value Arithmetic::compare(CmpFPredicate onReals, CmpIPredicate onIntegers,
@@ -22,6 +24,10 @@ Value Arithmetic::compare(CmpFPredicate onReals, CmpIPredicate onIntegers,
 Value Arithmetic::isNonzero(Value value) {
   if (value.getType().isInteger(1))
     return value;
+  if (isa<ComplexType>(value.getType())) {
+    SmallVector<Value> both = parts(value);
+    return make<arith::OrIOp>(isNonzero(both[0]), isNonzero(both[1]));
+  }
   return compare(CmpFPredicate::UNE, CmpIPredicate::ne, value,
                  number(value.getType(), 0));
 }
@@ -45,6 +51,14 @@ Value Arithmetic::cast(Value value, Type to) {
   Type from = value.getType();
   if (from == to)
     return value;
+  if (auto complex = dyn_cast<ComplexType>(to)) {
+    Type part = complex.getElementType();
+    SmallVector<Value> both = parts(value);
+    return fromParts({cast(both[0], part),
+                      both.size() > 1 ? cast(both[1], part) : number(part, 0)});
+  }
+  if (isa<ComplexType>(from))
+    return cast(make<complex::ReOp>(value), to);
   if (from.isIndex())
     return cast(make<arith::IndexCastOp>(builder.getI64Type(), value), to);
   if (to.isIndex())
@@ -85,6 +99,28 @@ Value Arithmetic::remainder(Value lhs, Value rhs) {
       lhs, make<arith::SelectOp>(traps, number(rhs.getType(), 1), rhs));
 }
 
+Value emitConstant(OpBuilder &builder, Location loc, TypedAttr number) {
+  return emitFromParts(
+      builder, loc,
+      llvm::map_to_vector(partsOf(number), [&](TypedAttr part) -> Value {
+        return arith::ConstantOp::create(builder, loc, part);
+      }));
+}
+
+SmallVector<Value> emitParts(OpBuilder &builder, Location loc, Value number) {
+  if (!isa<ComplexType>(number.getType()))
+    return {number};
+  return {builder.createOrFold<complex::ReOp>(loc, number),
+          builder.createOrFold<complex::ImOp>(loc, number)};
+}
+
+Value emitFromParts(OpBuilder &builder, Location loc, ValueRange parts) {
+  if (parts.size() == 1)
+    return parts[0];
+  return builder.createOrFold<complex::CreateOp>(
+      loc, ComplexType::get(parts[0].getType()), parts[0], parts[1]);
+}
+
 Value emitNumber(OpBuilder &builder, Location loc, Type type, double value) {
   return Arithmetic(builder, loc).number(type, value);
 }
@@ -105,17 +141,26 @@ Value emitUnary(OpBuilder &builder, Location loc, Operator op, Value operand,
 Value emitBinary(OpBuilder &builder, Location loc, Operator op, Value lhs,
                  Value rhs, Type type) {
   Arithmetic arithmetic(builder, loc);
-  return arithmetic.cast(traitsOf(op).emit(arithmetic, lhs, rhs), type);
+  OperatorTraits traits = traitsOf(op);
+  auto emit =
+      isa<ComplexType>(lhs.getType()) ? traits.emitComplex : traits.emit;
+  return arithmetic.cast(emit(arithmetic, lhs, rhs), type);
 }
 
 Value emitFold(OpBuilder &builder, Location loc, Operator reduction,
                Value total, Value next) {
   Arithmetic arithmetic(builder, loc);
   Type type = total.getType();
-  if (reduction == Operator::Add)
-    return arithmetic.byType<arith::AddFOp, arith::AddIOp>(
-        total, next, FastMathFlags::contract | FastMathFlags::reassoc);
-  if (!traitsOf(reduction).givesTruth || type.isInteger(1))
+  if (reduction == Operator::Add) {
+    SmallVector<Value> sums = arithmetic.parts(total),
+                       terms = arithmetic.parts(next);
+    for (auto [sum, term] : llvm::zip(sums, terms))
+      sum = arithmetic.byType<arith::AddFOp, arith::AddIOp>(
+          sum, term, FastMathFlags::contract | FastMathFlags::reassoc);
+    return arithmetic.fromParts(sums);
+  }
+  if (!traitsOf(reduction).givesTruth || type.isInteger(1) ||
+      isa<ComplexType>(type))
     return emitBinary(builder, loc, reduction, total, next, type);
   // The total is already 0 or 1, and one op is a reduction that vectorises.
   return emitBinary(

@@ -30,6 +30,13 @@ public:
                        : make<OnIntegers>(lhs, rhs);
   }
 
+  llvm::SmallVector<Value> parts(Value number) {
+    return emitParts(builder, loc, number);
+  }
+  Value fromParts(mlir::ValueRange parts) {
+    return emitFromParts(builder, loc, parts);
+  }
+
   Value number(mlir::Type type, double value);
   Value compare(mlir::arith::CmpFPredicate onReals,
                 mlir::arith::CmpIPredicate onIntegers, Value lhs, Value rhs);

@@ -16,6 +16,9 @@ inline mlir::Type typeOfElement(runtime::Element element,
       return mlir::Float32Type::get(context);
     else if constexpr (std::is_same_v<T, double>)
       return mlir::Float64Type::get(context);
+    else if constexpr (runtime::ComplexNumber<T>)
+      return mlir::ComplexType::get(
+          typeOfElement(runtime::elementOf<runtime::PartOf<T>>, context));
     else
       static_assert(false, "give the new element its MLIR type");
   });

@@ -135,6 +135,9 @@ LogicalResult ReduceOp::verifyRegions() {
   OperatorTraits traits = traitsOf(getOp());
   if (!traits.reduces() || getSizes().empty())
     return emitOpError("needs an operator that reduces, and an index");
+  if (isa<ComplexType>(*yielded) &&
+      !traits.emitComplex) // NOLINT(bugprone-unchecked-optional-access)
+    return emitOpError("cannot order complex numbers");
   Type element = getType().getElementType();
   if (!traits.givesCoordinate)
     return yielded == element ? success()
@@ -164,13 +167,16 @@ LogicalResult RandomOp::verify() {
   return success();
 }
 
-static LogicalResult verifyReals(Operation *op, Operator applied) {
-  if (applied == Operator::Quot &&
-      isa<FloatType>(elementTypeOf(op->getResult(0).getType())))
+static LogicalResult verifyNumbers(Operation *op, Operator applied) {
+  Type element = elementTypeOf(op->getResult(0).getType());
+  if (applied == Operator::Quot && isInexact(element))
     return op->emitOpError("applies an operator on integers to reals");
-  if (traitsOf(applied).needsReals &&
-      !isa<FloatType>(elementTypeOf(op->getResult(0).getType())))
+  if (traitsOf(applied).needsReals && !isInexact(element))
     return op->emitOpError("applies an operator on reals to integers");
+  bool isComplex = isa<ComplexType>(elementTypeOf(op->getOperand(0).getType()));
+  if (isComplex ? !traitsOf(applied).emitComplex : !traitsOf(applied).emit)
+    return op->emitOpError(
+        "applies an operator that does not take such numbers");
   return success();
 }
 
@@ -179,7 +185,7 @@ LogicalResult MapOp::verify() {
     return emitOpError("needs a unary operator");
   if (getOp() != Operator::Cast && getOperand().getType() != getType())
     return emitOpError("changes the type without a cast");
-  return verifyReals(*this, getOp());
+  return verifyNumbers(*this, getOp());
 }
 
 LogicalResult MeetOp::verify() {
@@ -195,13 +201,13 @@ LogicalResult MeetOp::verify() {
     alike.push_back(getType());
   if (!llvm::all_equal(alike))
     return emitOpError("mixes types without a cast");
-  return verifyReals(*this, getOp());
+  return verifyNumbers(*this, getOp());
 }
 
 LogicalResult JoinOp::verify() {
   if (traitsOf(getOp()).arity != 2)
     return emitOpError("needs a binary operator");
-  return verifyReals(*this, getOp());
+  return verifyNumbers(*this, getOp());
 }
 
 } // namespace halley::ta

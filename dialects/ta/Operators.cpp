@@ -1,8 +1,10 @@
 // The operator table. To add an operator, name it in TABase.td, and give it the
 // record here that the C++ compiler then asks for.
-#include "dialects/ta/Arithmetic.h"
+#include "dialects/ta/Complex.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
 
 #include "dialects/ta/Elements.h"
 
@@ -38,22 +40,32 @@ static Value leftOperand(Arithmetic &, Value x, Value) { return x; }
 static Value rightOperand(Arithmetic &, Value, Value y) { return y; }
 
 template <arith::CmpFPredicate onReals, arith::CmpIPredicate onIntegers>
-static OperatorTraits comparison() {
-  return {.givesTruth = true, .emit = [](Arithmetic &a, Value x, Value y) {
-            return a.compare(onReals, onIntegers, x, y);
-          }};
+static OperatorTraits comparison(OperatorTraits::Emit emitComplex = nullptr) {
+  return {.givesTruth = true,
+          .emit = [](Arithmetic &a, Value x,
+                     Value y) { return a.compare(onReals, onIntegers, x, y); },
+          .emitComplex = emitComplex};
 }
 
 /// A function of the C library, which has the same name in a program.
 template <typename Op>
-static OperatorTraits libraryFunction(StringRef name, bool keepsZero) {
+static OperatorTraits
+libraryFunction(StringRef name, bool keepsZero,
+                OperatorTraits::Emit emitComplex = nullptr) {
   return {.function = name,
           .arity = 1,
           .needsReals = true,
           .keepsZero = keepsZero,
           .isCostly = true,
           .libraryOp = Op::getOperationName(),
-          .emit = unaryOp<Op>};
+          .emit = unaryOp<Op>,
+          .emitComplex = emitComplex};
+}
+
+/// For an operator that does not look into its operands' parts.
+static OperatorTraits onAnyNumber(OperatorTraits traits) {
+  traits.emitComplex = traits.emit;
+  return traits;
 }
 
 static Value negation(Arithmetic &a, Value x, Value) {
@@ -95,50 +107,79 @@ static Value alwaysOne(Arithmetic &a, Value x, Value) {
   return a.number(IntegerType::get(x.getContext(), 32), 1);
 }
 
+static Value alwaysZero(Arithmetic &a, Value x, Value) {
+  return a.number(x.getType(), 0);
+}
+
+static Value angleOf(Arithmetic &a, Value x, Value) {
+  return a.make<math::Atan2Op>(a.number(x.getType(), 0), x);
+}
+
 // NOLINTNEXTLINE(readability-function-size): a table.
 OperatorTraits traitsOf(Operator op) {
   using enum Operator;
   using namespace arith;
+  namespace f = formulas;
   using Real = CmpFPredicate;
   using Whole = CmpIPredicate;
   constexpr double infinity = std::numeric_limits<double>::infinity();
   constexpr FastMathFlags nsz = FastMathFlags::nsz;
   // clang-format off
   switch (op) {
-  case Add: return {.symbol = "+", .fold = Fold::Add, .emit = byType<AddFOp, AddIOp, nsz>};
-  case Sub: return {.symbol = "-", .emit = byType<SubFOp, SubIOp>};
+  case Add: return {.symbol = "+", .fold = Fold::Add, .emit = byType<AddFOp, AddIOp, nsz>,
+                    .emitComplex = f::emit<f::add>};
+  case Sub: return {.symbol = "-", .emit = byType<SubFOp, SubIOp>,
+                    .emitComplex = f::emit<f::subtract>};
   // Only a reduction's add also says `contract`, so only it fuses.
   case Mul: return {.symbol = "*", .fold = Fold::Mul, .identity = 1,
-                    .emit = byType<MulFOp, MulIOp, FastMathFlags::contract>};
-  case Div: return {.symbol = "/", .needsReals = true, .emit = binaryOp<DivFOp>};
+                    .emit = byType<MulFOp, MulIOp, FastMathFlags::contract>,
+                    .emitComplex = f::emit<f::multiply>};
+  case Div: return {.symbol = "/", .needsReals = true, .emit = binaryOp<DivFOp>,
+                    .emitComplex = f::emit<f::divide>};
   case Quot: return {.isCostly = true, .emit = quotientOf};
   case Rem: return {.isCostly = true, .emit = remainderOf};
-  case Pow: return {.needsReals = true, .isCostly = true, .emit = binaryOp<math::PowFOp>};
+  case Pow: return {.needsReals = true, .isCostly = true, .emit = binaryOp<math::PowFOp>,
+                    .emitComplex = f::emit<f::pow>};
   case Min: return {.symbol = "min", .fold = Fold::Min, .identity = infinity,
                     .emit = byType<MinimumFOp, MinSIOp, nsz>};
   case Max: return {.symbol = "max", .fold = Fold::Max, .identity = -infinity,
                     .emit = byType<MaximumFOp, MaxSIOp, nsz>};
-  case First: return {.symbol = "first", .ignoresRight = true, .emit = leftOperand};
-  case Second: return {.symbol = "second", .ignoresLeft = true, .emit = rightOperand};
-  case Pair: return {.symbol = "pair", .givesTruth = true, .ignoresLeft = true,
-                     .ignoresRight = true, .emit = alwaysOne};
-  case And: return {.symbol = "and", .fold = Fold::And, .identity = 1, .givesTruth = true,
-                    .emit = logical<AndIOp>};
-  case Or: return {.symbol = "or", .fold = Fold::Or, .givesTruth = true, .emit = logical<OrIOp>};
-  case Any: return {.symbol = "any", .fold = Fold::Any, .ignoresLeft = true, .emit = rightOperand};
+  case First: return onAnyNumber({.symbol = "first", .ignoresRight = true, .emit = leftOperand});
+  case Second: return onAnyNumber({.symbol = "second", .ignoresLeft = true, .emit = rightOperand});
+  case Pair: return onAnyNumber({.symbol = "pair", .givesTruth = true, .ignoresLeft = true,
+                                 .ignoresRight = true, .emit = alwaysOne});
+  case And: return onAnyNumber({.symbol = "and", .fold = Fold::And, .identity = 1,
+                                .givesTruth = true, .emit = logical<AndIOp>});
+  case Or: return onAnyNumber({.symbol = "or", .fold = Fold::Or, .givesTruth = true,
+                               .emit = logical<OrIOp>});
+  case Any: return onAnyNumber({.symbol = "any", .fold = Fold::Any, .ignoresLeft = true,
+                                .emit = rightOperand});
+  // complex(a, b), once both are cast to its type.
+  case Compose: return {.needsReals = true, .emitComplex = f::emit<f::compose>};
 
   case Lt: return comparison<Real::OLT, Whole::slt>();
   case Le: return comparison<Real::OLE, Whole::sle>();
   case Gt: return comparison<Real::OGT, Whole::sgt>();
   case Ge: return comparison<Real::OGE, Whole::sge>();
-  case Eq: return comparison<Real::OEQ, Whole::eq>();
-  case Ne: return comparison<Real::UNE, Whole::ne>();
+  case Eq: return comparison<Real::OEQ, Whole::eq>(f::emit<f::equal>);
+  case Ne: return comparison<Real::UNE, Whole::ne>(f::emit<f::unequal>);
   // For integers: 0 <= x < y.
   case Ult: return comparison<Real::OLT, Whole::ult>();
 
-  case Cast: return {.arity = 1, .keepsZero = true, .emit = leftOperand};
-  case Neg: return {.arity = 1, .keepsZero = true, .emit = negation};
-  case Abs: return {.function = "abs", .arity = 1, .keepsZero = true, .emit = magnitude};
+  // From a complex number to any other, a cast takes the real part.
+  case Cast: return onAnyNumber({.arity = 1, .keepsZero = true, .emit = leftOperand});
+  case Neg: return {.arity = 1, .keepsZero = true, .emit = negation,
+                    .emitComplex = f::emit<f::negate>};
+  case Abs: return {.function = "abs", .arity = 1, .givesReal = true, .keepsZero = true,
+                    .emit = magnitude, .emitComplex = f::emit<f::abs>};
+  case Re: return {.function = "real", .arity = 1, .givesReal = true, .keepsZero = true,
+                   .emit = leftOperand, .emitComplex = f::emit<f::real>};
+  case Im: return {.function = "imag", .arity = 1, .givesReal = true, .keepsZero = true,
+                   .emit = alwaysZero, .emitComplex = f::emit<f::imag>};
+  case Conj: return {.function = "conj", .arity = 1, .keepsZero = true, .emit = leftOperand,
+                     .emitComplex = f::emit<f::conj>};
+  case Angle: return {.function = "angle", .arity = 1, .needsReals = true, .givesReal = true,
+                      .isCostly = true, .emit = angleOf, .emitComplex = f::emit<f::angle>};
   case Floor: return {.function = "floor", .arity = 1, .keepsZero = true,
                       .emit = rounded<math::FloorOp>};
   case Ceil: return {.function = "ceil", .arity = 1, .keepsZero = true,
@@ -147,15 +188,15 @@ OperatorTraits traitsOf(Operator op) {
                      .emit = rounded<math::RoundEvenOp>};
   case Sign: return {.function = "sign", .arity = 1, .keepsZero = true, .emit = signOf};
   case Sqrt: return {.function = "sqrt", .arity = 1, .needsReals = true, .keepsZero = true,
-                     .emit = unaryOp<math::SqrtOp>};
-  case Exp: return libraryFunction<math::ExpOp>("exp", /*keepsZero=*/false);
-  case Log: return libraryFunction<math::LogOp>("log", /*keepsZero=*/false);
-  case Tanh: return libraryFunction<math::TanhOp>("tanh", /*keepsZero=*/true);
-  case Sin: return libraryFunction<math::SinOp>("sin", /*keepsZero=*/true);
+                     .emit = unaryOp<math::SqrtOp>, .emitComplex = f::emit<f::sqrt>};
+  case Exp: return libraryFunction<math::ExpOp>("exp", /*keepsZero=*/false, f::emit<f::exp>);
+  case Log: return libraryFunction<math::LogOp>("log", /*keepsZero=*/false, f::emit<f::log>);
+  case Tanh: return libraryFunction<math::TanhOp>("tanh", /*keepsZero=*/true, f::emit<f::tanh>);
+  case Sin: return libraryFunction<math::SinOp>("sin", /*keepsZero=*/true, f::emit<f::sin>);
   case Log1p: return libraryFunction<math::Log1pOp>("log1p", /*keepsZero=*/true);
   case Expm1: return libraryFunction<math::ExpM1Op>("expm1", /*keepsZero=*/true);
   case Log2: return libraryFunction<math::Log2Op>("log2", /*keepsZero=*/false);
-  case Cos: return libraryFunction<math::CosOp>("cos", /*keepsZero=*/false);
+  case Cos: return libraryFunction<math::CosOp>("cos", /*keepsZero=*/false, f::emit<f::cos>);
   case Tan: return libraryFunction<math::TanOp>("tan", /*keepsZero=*/true);
   case Atan: return libraryFunction<math::AtanOp>("atan", /*keepsZero=*/true);
   case Erf: return libraryFunction<math::ErfOp>("erf", /*keepsZero=*/true);
@@ -205,6 +246,8 @@ bool distributes(Operator op, Operator reduction) {
 }
 
 TypedAttr numberAttr(Type type, double value) {
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return complex::NumberAttr::get(complex, value, 0);
   if (isa<FloatType>(type))
     return FloatAttr::get(type, value);
   llvm::APSInt whole(type.isIndex() ? 64 : type.getIntOrFloatBitWidth(),
@@ -212,6 +255,35 @@ TypedAttr numberAttr(Type type, double value) {
   bool isExact = false;
   APFloat(value).convertToInteger(whole, APFloat::rmTowardZero, &isExact);
   return IntegerAttr::get(type, whole);
+}
+
+TypedAttr convertAttr(TypedAttr number, Type type) {
+  if (auto both = dyn_cast<complex::NumberAttr>(number))
+    return complex::NumberAttr::get(cast<ComplexType>(type),
+                                    both.getReal().convertToDouble(),
+                                    both.getImag().convertToDouble());
+  return numberAttr(type, cast<FloatAttr>(number).getValueAsDouble());
+}
+
+TypedAttr constantOf(Value value) {
+  if (TypedAttr known; matchPattern(value, m_Constant(&known)))
+    return known;
+  FloatAttr real, imaginary;
+  if (!matchPattern(value, m_Op<complex::CreateOp>(m_Constant(&real),
+                                                   m_Constant(&imaginary))))
+    return {};
+  return complex::NumberAttr::get(cast<ComplexType>(value.getType()),
+                                  real.getValueAsDouble(),
+                                  imaginary.getValueAsDouble());
+}
+
+SmallVector<TypedAttr, 2> partsOf(TypedAttr number) {
+  auto both = dyn_cast<complex::NumberAttr>(number);
+  if (!both)
+    return {number};
+  Type part = partTypeOf(both.getType());
+  return {FloatAttr::get(part, both.getReal()),
+          FloatAttr::get(part, both.getImag())};
 }
 
 } // namespace halley::ta

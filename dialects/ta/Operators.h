@@ -29,6 +29,9 @@ struct OperatorTraits {
   bool needsReals = false;
   /// Gives 0 or 1, which every type holds.
   bool givesTruth = false;
+  /// Of a complex number, gives one with no imaginary part, which a program
+  /// sees as a real.
+  bool givesReal = false;
   bool ignoresLeft = false;
   bool ignoresRight = false;
   /// Of one operand, and gives 0 for 0.
@@ -39,7 +42,10 @@ struct OperatorTraits {
   /// library's `function`, or of its vector form.
   llvm::StringRef libraryOp;
   /// The result is then cast to the type that is wanted. One operand is `lhs`.
-  mlir::Value (*emit)(Arithmetic &, mlir::Value lhs, mlir::Value rhs) = nullptr;
+  using Emit = mlir::Value (*)(Arithmetic &, mlir::Value lhs, mlir::Value rhs);
+  Emit emit = nullptr;
+  /// The same for complex operands, if it takes them.
+  Emit emitComplex = nullptr;
 
   bool reduces() const { return fold || givesCoordinate; }
 };
@@ -80,8 +86,26 @@ bool distributes(Operator op, Operator reduction);
 /// `value` as a constant of `type`; integers saturate.
 mlir::TypedAttr numberAttr(mlir::Type type, double value);
 
-// These emit `arith` and `math`, folding constants. None of it can trap.
+/// A real or complex constant in another precision.
+mlir::TypedAttr convertAttr(mlir::TypedAttr number, mlir::Type type);
 
+/// Null unless `value` is a constant number.
+mlir::TypedAttr constantOf(mlir::Value value);
+
+/// The two parts of a complex constant, and otherwise the constant itself.
+llvm::SmallVector<mlir::TypedAttr, 2> partsOf(mlir::TypedAttr number);
+
+// These emit `arith` and `math`, folding constants. None of it can trap. A
+// complex number is taken apart, worked on as two reals, and put together.
+
+mlir::Value emitConstant(mlir::OpBuilder &builder, mlir::Location loc,
+                         mlir::TypedAttr number);
+/// The two parts of a complex number, and otherwise the number itself.
+llvm::SmallVector<mlir::Value>
+emitParts(mlir::OpBuilder &builder, mlir::Location loc, mlir::Value number);
+/// The reverse.
+mlir::Value emitFromParts(mlir::OpBuilder &builder, mlir::Location loc,
+                          mlir::ValueRange parts);
 mlir::Value emitNumber(mlir::OpBuilder &builder, mlir::Location loc,
                        mlir::Type type, double value);
 /// An i1: whether `value` is not 0. NaN is not 0.

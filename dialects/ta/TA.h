@@ -14,6 +14,10 @@
 namespace halley::ta {
 /// The number type of a tensor, an entry or a number.
 mlir::Type elementTypeOf(mlir::Type type);
+/// The type of each part of a complex number, and otherwise `number`.
+mlir::Type partTypeOf(mlir::Type number);
+/// Whether a type is real or complex, and so rounds, and has NaNs.
+bool isInexact(mlir::Type number);
 } // namespace halley::ta
 
 #include "dialects/ta/TADialect.h.inc"

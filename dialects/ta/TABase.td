@@ -15,7 +15,7 @@ def TA_Dialect : Dialect {
   let description = [{
     Tensors are SSA values whose type names their format. One `ta.compute`
     holds a statement's expression, in terms of *entries*: numbers that may be
-    absent. Control flow is `scf` and `func`, and scalars are `arith`.
+    absent. Control flow is `scf` and `func`, and scalars are `arith` and `complex`.
 
     Four words are kept apart. A *dimension* is an axis as the program names
     it, and a *level* is an axis as a format stores it. A *coordinate* is a
@@ -25,7 +25,7 @@ def TA_Dialect : Dialect {
     A module's `ta.vector_bytes` is the size of its target's vector registers. `ta.gpu` marks
     a module whose target has a GPU, and then each op that runs there.
   }];
-  let dependentDialects = ["::mlir::arith::ArithDialect",
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::complex::ComplexDialect",
                            "::mlir::math::MathDialect"];
   let useDefaultTypePrinterParser = 1;
   let hasConstantMaterializer = 1;
@@ -43,7 +43,8 @@ def TA_Operator : Halley_Enum<"ta", "Operator", "an operator on numbers",
     ["add", "sub", "mul", "div", "quot", "rem", "pow", "min", "max", "first", "second",
      "pair", "and", "or", "any", "lt", "le", "gt", "ge", "eq", "ne", "ult",
      "neg", "abs", "sqrt", "exp", "expm1", "log", "log1p", "log2", "sin", "cos", "tan",
-     "atan", "tanh", "erf", "floor", "ceil", "rint", "sign", "cast", "argmin", "argmax"]>;
+     "atan", "tanh", "erf", "floor", "ceil", "rint", "sign", "re", "im", "conj", "angle",
+     "compose", "cast", "argmin", "argmax"]>;
 
 def TA_Along : Halley_Enum<"ta", "Along", "what to work out along each fibre",
     ["sum", "rank", "top"]>;
@@ -54,7 +55,7 @@ def TA_Factorisation : Halley_Enum<"ta", "Factorisation", "what to do with a mat
 def TA_Direction : Halley_Enum<"ta", "Direction", "how to run a masked product",
     ["push", "pull"]>;
 
-def TA_Number : AnyTypeOf<[I32, I64, F32, F64], "int, long, float or double">;
+def TA_Number : AnyTypeOf<[I32, I64, F32, F64, Complex<F32>, Complex<F64>], "a number">;
 
 def TA_Tensor : TypeDef<TA_Dialect, "Tensor"> {
   let mnemonic = "tensor";

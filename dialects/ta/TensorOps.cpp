@@ -80,6 +80,8 @@ LogicalResult AlongOp::verify() {
     return emitOpError("needs a last level of kind D or CU");
   if (getType() != typeFor(getKind(), source))
     return emitOpError("gives the type ") << typeFor(getKind(), source);
+  if (getKind() != Along::Sum && isa<ComplexType>(source.getElementType()))
+    return emitOpError("cannot order complex numbers");
   if (static_cast<bool>(getCount()) != (getKind() == Along::Top))
     return emitOpError("takes a count for top, and only then");
   return success();
@@ -96,13 +98,16 @@ SmallVector<Type> FactoriseOp::typesFor(Factorisation kind, TypeRange tensors) {
   if (rank < 2 || !b.isDense() || (!a.isDense() && rank > 2) ||
       (b.getRank() != rank && b.getRank() != rank - 1))
     return {};
-  Type element =
-      findElement(a.getElementType()) < findElement(b.getElementType())
-          ? b.getElementType()
-          : a.getElementType();
-  if (element.isInteger())
-    element = Float64Type::get(a.getContext());
-  auto dense = [&](unsigned levels) -> Type {
+  Type real = partTypeOf(a.getElementType()),
+       other = partTypeOf(b.getElementType());
+  if (findElement(real) < findElement(other))
+    real = other;
+  if (real.isInteger())
+    real = Float64Type::get(a.getContext());
+  bool isComplex = isa<ComplexType>(a.getElementType()) ||
+                   isa<ComplexType>(b.getElementType());
+  auto dense = [&](unsigned levels, bool isReal = false) -> Type {
+    Type element = isComplex && !isReal ? ComplexType::get(real) : real;
     return TensorType::inOrder(element,
                                SmallVector<LevelKind>(levels, LevelKind::D),
                                a.getIndexWidth());
@@ -114,9 +119,9 @@ SmallVector<Type> FactoriseOp::typesFor(Factorisation kind, TypeRange tensors) {
   case Factorisation::Qr:
     return {dense(rank), dense(rank)};
   case Factorisation::Eigh:
-    return {dense(rank - 1), dense(rank)};
+    return {dense(rank - 1, /*isReal=*/true), dense(rank)};
   case Factorisation::Svd:
-    return {dense(rank), dense(rank - 1), dense(rank)};
+    return {dense(rank), dense(rank - 1, /*isReal=*/true), dense(rank)};
   }
 }
 
@@ -152,9 +157,9 @@ LogicalResult ConvertOp::verify() {
 LogicalResult ContractOp::verify() {
   size_t dimensions = 0;
   for (TensorType type : {getLhs().getType(), getRhs().getType(), getType()}) {
-    if (!type.isDense() || !isa<FloatType>(type.getElementType()) ||
+    if (!type.isDense() || !isInexact(type.getElementType()) ||
         type.getElementType() != getType().getElementType())
-      return emitOpError("needs dense tensors of one real type");
+      return emitOpError("needs dense tensors of one real or complex type");
     dimensions += type.getRank();
   }
   if (getIndices().size() != dimensions)

@@ -42,7 +42,8 @@ LogicalResult TensorType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  unsigned indexWidth) {
   if (!findElement(elementType))
     return emitError() << "expected "
-                       << runtime::listElements(&runtime::ElementTraits::suffix)
+                       << runtime::listElements(
+                              &runtime::ElementTraits::keyword)
                        << " elements";
   if (indexWidth != 32 && indexWidth != 64)
     return emitError() << "expected i32 or i64 indices";
@@ -104,6 +105,13 @@ void TensorType::print(AsmPrinter &printer) const {
   }
   printer << (getIndexWidth() == 64 ? "], i64>" : "]>");
 }
+
+Type partTypeOf(Type number) {
+  auto complex = dyn_cast<ComplexType>(number);
+  return complex ? complex.getElementType() : number;
+}
+
+bool isInexact(Type number) { return isa<FloatType, ComplexType>(number); }
 
 Type elementTypeOf(Type type) {
   return llvm::TypeSwitch<Type, Type>(type)

@@ -49,6 +49,8 @@ static LogicalResult appendCopy(Checker &checker, TensorUse target,
     return checker.error(
         target.place, "'{0}' has rank {1}, but '{2}' gives it rank {3}",
         target.place, target.tensor->rank(), source->name, source->rank());
+  if (failed(checkHolds(checker, target.place, *target.tensor, source->kind)))
+    return failure();
   giveSizes(checker, target);
   checker.append(Copy{target.tensor, source});
   return success();
@@ -114,7 +116,8 @@ static LogicalResult checkBareTarget(Checker &checker, Span name,
                                    builder.scalar(name, target), value),
                      Purpose::ScalarVariable);
   checker.append(AssignScalar{target, formula});
-  return success(formula != nullptr);
+  return formula ? checkHolds(checker, name, *target, formula->root->type)
+                 : failure();
 }
 
 static LogicalResult checkTarget(Checker &checker,

@@ -181,7 +181,7 @@ Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   switch (builtIn->kind) {
   case BuiltIn::Map:
     return with([&](auto x) { return builder.map(place, op, x[0]); });
-  case BuiltIn::Extreme:
+  case BuiltIn::ZeroFilled:
     return with(
         [&](auto x) { return builder.zeroFilled(place, op, x[0], x[1]); });
   case BuiltIn::Meet:

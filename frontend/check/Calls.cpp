@@ -16,8 +16,9 @@ static constexpr BuiltIn specialForms[] = {
     {"ARGMIN", BuiltIn::Reduce, 1, 1, Operator::Argmin},
     {"ARGMAX", BuiltIn::Reduce, 1, 1, Operator::Argmax},
     {"COUNT", BuiltIn::Count, 1, 1},
-    {"min", BuiltIn::Extreme, 2, 2, Operator::Min},
-    {"max", BuiltIn::Extreme, 2, 2, Operator::Max},
+    {"min", BuiltIn::ZeroFilled, 2, 2, Operator::Min},
+    {"max", BuiltIn::ZeroFilled, 2, 2, Operator::Max},
+    {"complex", BuiltIn::ZeroFilled, 2, 2, Operator::Compose},
     {"pow", BuiltIn::Meet, 2, 2, Operator::Pow},
     {"div", BuiltIn::Meet, 2, 2, Operator::Quot},
     {"where", BuiltIn::Where, 3, 3},
@@ -92,7 +93,8 @@ LogicalResult checkArgumentCount(Checker &checker, const ast::Expression &call,
                                  const BuiltIn &builtIn) {
   Diagnostic *error =
       checkCount(checker, call, builtIn.fewestArguments, builtIn.mostArguments);
-  if (error && builtIn.kind == BuiltIn::Extreme && call.operands.size() == 1)
+  if (error && is_contained({Operator::Min, Operator::Max}, builtIn.op) &&
+      builtIn.kind == BuiltIn::ZeroFilled && call.operands.size() == 1)
     error->note(call.token, "to reduce an index, write {0}",
                 call.token.upper());
   if (error && builtIn.kind == BuiltIn::Reduce && call.operands.size() > 1)
@@ -203,8 +205,11 @@ static std::optional<Argument> checkArgument(Checker &checker, Span function,
   else if (parameter.isTensor())
     argument.tensor = checkTensorArgument(checker, syntax, function);
   else
-    argument.scalar = checkScalar(checker, syntax);
-  if (!argument.tensor && !argument.scalar)
+    argument.scalar = checkScalar(checker, syntax, Purpose::Scalar);
+  if ((!argument.tensor && !argument.scalar) ||
+      failed(checkHolds(checker, syntax.text, parameter,
+                        argument.tensor ? argument.tensor->kind
+                                        : argument.scalar->root->type)))
     return std::nullopt;
   return argument;
 }

@@ -9,7 +9,7 @@ struct BuiltIn {
   enum Kind : uint8_t {
     // Within an expression.
     Map,
-    Extreme,
+    ZeroFilled,
     Meet,
     Where,
     Cumsum,

@@ -228,7 +228,11 @@ LogicalResult checkComputation(Checker &checker, const ast::Expression &left,
       maskTrailingOnes<uint64_t>(builder.formula->indices.size());
   Term *value = result ? builder.scalar(syntax.value.token, result)
                        : checkTerm(builder, syntax.value);
-  if (!value)
+  if (!value ||
+      failed(
+          checkHolds(checker, target->place, *target->variable, value->type)) ||
+      failed(checkTakes(checker, syntax.assigner, operatorOf(syntax.assigner),
+                        target->type)))
     return failure();
   return indices.none() ? checkSetEntry(builder, target, syntax, value)
                         : checkCompute(builder, target, indices, syntax, value);

@@ -92,6 +92,9 @@ static Parameter declareScalar(Checker &checker,
   }
   const Variable *scalar =
       checker.makeScalar(syntax.name, kindOfKeyword(syntax.type));
+  if (value && failed(checkHolds(checker, syntax.value->text, *scalar,
+                                 value->root->type)))
+    value = nullptr;
   bool isBroken = syntax.value && !value;
   checker.scope.declare(
       {.place = syntax.name, .variable = isBroken ? nullptr : scalar});

@@ -120,9 +120,9 @@ struct Term {
   /// in range, where any other is just missing past an edge.
   bool readsTensor() const;
   bool isScalar() const { return free.none(); }
-  /// The type that a binary operator's operands are brought to.
+  /// The type that an operator's operands are brought to.
   NumberKind operandType() const {
-    return widen(op, operands[0]->type, operands[1]->type);
+    return widen(op, operands.front()->type, operands.back()->type);
   }
 };
 

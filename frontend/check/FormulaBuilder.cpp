@@ -66,9 +66,10 @@ Term *FormulaBuilder::access(Span place, const Variable *tensor,
 Term *FormulaBuilder::map(Span place, Operator op, Term *operand) {
   if (!operand)
     return nullptr;
+  NumberKind type = widen(op, operand->type, operand->type);
   return make({Term::Map,
                place,
-               widen(op, operand->type, operand->type),
+               ta::traitsOf(op).givesReal ? partKindOf(type) : type,
                {operand},
                op});
 }
@@ -185,9 +186,14 @@ static Span findFreeUse(const Term &term, unsigned index) {
 const Formula *FormulaBuilder::finish(Term *root, Purpose purpose,
                                       IndexSet target) {
   formula->root = root;
-  if (!root || failed(checkIndicesHaveSizes()) ||
+  if (!root || failed(checkComplexOperands(checker, *root)) ||
+      failed(checkIndicesHaveSizes()) ||
       failed(placeReductions(*formula, *root, target, checker.diagnostics)))
     return nullptr;
+  if (purpose == Purpose::Real && isComplex(root->type))
+    return checker.error(formula->text,
+                         "a complex number cannot stand here; write real(...), "
+                         "imag(...) or abs(...)");
   warnOfFalseIndices(*root, assigned, checker.diagnostics, isAccumulated);
   IndexSet leftover = root->free & ~target;
   if (leftover.count() == (purpose == Purpose::Find ? 1 : 0))

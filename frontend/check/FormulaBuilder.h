@@ -6,7 +6,8 @@
 namespace halley::frontend {
 
 /// What a formula is for, which decides the way out of a leftover index.
-enum class Purpose : uint8_t { Tensor, Scalar, ScalarVariable, Find };
+/// `Real` is a scalar that cannot be complex, such as a size.
+enum class Purpose : uint8_t { Tensor, Scalar, Real, ScalarVariable, Find };
 
 /// Each method that makes a term gives null if an operand is null.
 class FormulaBuilder {
@@ -59,7 +60,7 @@ private:
 
 Term *checkTerm(FormulaBuilder &builder, const ast::Expression &syntax);
 const Formula *checkScalar(Checker &checker, const ast::Expression &syntax,
-                           Purpose purpose = Purpose::Scalar);
+                           Purpose purpose = Purpose::Real);
 /// The value given to the scalar variable `name`.
 Term *checkScalarValue(FormulaBuilder &builder, Span name,
                        const ast::Expression &syntax);
@@ -79,6 +80,17 @@ Term *checkBinary(FormulaBuilder &builder, const ast::Expression &syntax);
 // BuiltIns.cpp
 
 Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call);
+
+// Complex.cpp
+
+/// Refuses a complex operand of `op`, if that takes none.
+llvm::LogicalResult checkTakes(Checker &checker, Span place, ta::Operator op,
+                               NumberKind operand);
+/// The same, for all that `term` does outside its subscripts.
+llvm::LogicalResult checkComplexOperands(Checker &checker, const Term &term);
+/// Refuses to drop an imaginary part.
+llvm::LogicalResult checkHolds(Checker &checker, Span place,
+                               const Variable &target, NumberKind value);
 
 // Computations.cpp
 

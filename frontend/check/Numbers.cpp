@@ -9,7 +9,8 @@ namespace halley::frontend {
 using enum NumberKind;
 
 /// For each row of the table of element types.
-static constexpr std::array declaredKinds{Int, Long, Float, Double};
+static constexpr std::array declaredKinds{Int,    Long,   Float,
+                                          Double, Cfloat, Complex};
 static_assert(declaredKinds.size() == runtime::elementTypes.size());
 
 NumberKind kindOfKeyword(StringRef keyword) {
@@ -24,7 +25,10 @@ NumberKind kindOf(mlir::Type element) {
 }
 
 mlir::Type typeOf(NumberKind kind, mlir::MLIRContext *context) {
-  NumberKind declared = kind == Whole ? Long : kind == Real ? Double : kind;
+  NumberKind declared = kind == Whole       ? Long
+                        : kind == Real      ? Double
+                        : kind == Imaginary ? Complex
+                                            : kind;
   size_t row = find(declaredKinds, declared) - declaredKinds.begin();
   return ta::typeOfElement(runtime::elementTypes[row].element, context);
 }
@@ -34,7 +38,14 @@ ta::TensorType denseTypeOf(mlir::Type element, unsigned rank) {
       element, SmallVector<ta::LevelKind>(rank, ta::LevelKind::D), indexWidth);
 }
 
-NumberKind widen(ta::Operator op, NumberKind left, NumberKind right) {
+static constexpr int stepsToComplex = int(Complex) - int(Double);
+
+NumberKind partKindOf(NumberKind kind) {
+  return isComplex(kind) ? NumberKind(int(kind) - stepsToComplex) : kind;
+}
+
+static NumberKind widenParts(ta::Operator op, NumberKind left,
+                             NumberKind right) {
   NumberKind widest = std::max(left, right);
   if (ta::traitsOf(op).needsReals)
     widest = std::max(widest, Real);
@@ -45,6 +56,13 @@ NumberKind widen(ta::Operator op, NumberKind left, NumberKind right) {
   if (widest == Real && (isDeclaredInteger(left) || isDeclaredInteger(right)))
     return Double;
   return widest;
+}
+
+NumberKind widen(ta::Operator op, NumberKind left, NumberKind right) {
+  NumberKind part = widenParts(op, partKindOf(left), partKindOf(right));
+  return isComplex(left) || isComplex(right) || op == ta::Operator::Compose
+             ? NumberKind(int(part) + stepsToComplex)
+             : part;
 }
 
 } // namespace halley::frontend

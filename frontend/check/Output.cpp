@@ -31,7 +31,7 @@ static void checkPrint(Checker &checker, ArrayRef<ast::Expression> arguments) {
     else if (meansWholeTensor(checker, argument))
       checkPrintTensor(checker, argument, arguments.size() == 1);
     else
-      line.items.emplace_back(checkScalar(checker, argument));
+      line.items.emplace_back(checkScalar(checker, argument, Purpose::Scalar));
   }
   if (!line.items.empty())
     checker.append(std::move(line));

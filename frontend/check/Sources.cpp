@@ -85,8 +85,11 @@ static LogicalResult collectValues(Checker &checker,
                          "{1} deep around each number",
                          literal.target->name, rank);
   if (depth == rank) {
-    literal.values.push_back(checkScalar(checker, syntax));
-    return success(literal.values.back() != nullptr);
+    const Formula *value = literal.values.emplace_back(
+        checkScalar(checker, syntax, Purpose::Scalar));
+    return value ? checkHolds(checker, syntax.text, *literal.target,
+                              value->root->type)
+                 : failure();
   }
   int64_t length = std::ssize(syntax.operands);
   if (depth == literal.shape.size())
@@ -155,8 +158,14 @@ LogicalResult checkPack(Checker &checker, const Variable *target,
                      checkTensorArgument(checker, argument, call.token)};
   });
   if (is_contained(tensorsOf(arrays), nullptr) ||
-      failed(checkArrays(checker, call.token, target, arrays)))
+      failed(checkArrays(checker, call.token, target, arrays)) ||
+      failed(checkHolds(checker, arrays[0].place, *target,
+                        arrays[0].tensor->kind)))
     return failure();
+  for (auto [place, array] : drop_begin(arrays))
+    if (isComplex(array->kind))
+      return checker.error(place, "'{0}' is complex, so it cannot give indices",
+                           place);
   checker.tensorUses.push_back({checker.statement, target});
   requireSizesOrReadAhead(checker);
   checker.append(Pack{target, tensorsOf(arrays)});
@@ -167,7 +176,9 @@ LogicalResult checkUnpack(Checker &checker, ArrayRef<TensorUse> targets,
                           const ast::Expression &call) {
   const Variable *source =
       checkTensorArgument(checker, call.operands[0], call.token);
-  if (!source || failed(checkArrays(checker, call.token, source, targets)))
+  if (!source || failed(checkArrays(checker, call.token, source, targets)) ||
+      failed(checkHolds(checker, targets[0].place, *targets[0].tensor,
+                        source->kind)))
     return failure();
   requireSizesOrReadAhead(checker);
   for (TensorUse target : targets)

@@ -86,12 +86,13 @@ static void check(Checker &checker, const ast::For &syntax) {
 
 static GuardedBlock checkGuarded(Checker &checker,
                                  const ast::GuardedBlock &syntax) {
-  return {checkScalar(checker, syntax.condition),
+  return {checkScalar(checker, syntax.condition, Purpose::Scalar),
           checkBlock(checker, syntax.body)};
 }
 
 static void check(Checker &checker, const ast::While &syntax) {
-  While statement{{checkScalar(checker, syntax.loop.condition)}};
+  While statement{
+      {checkScalar(checker, syntax.loop.condition, Purpose::Scalar)}};
   requireSizes(checker);
   statement.loop.body = checker.checkBlock(
       [&] { statement.jump = checkLoopBody(checker, syntax.loop.body); });
@@ -136,7 +137,8 @@ static Argument checkResult(Checker &checker, const ast::Expression &syntax) {
   if (meansWholeTensor(checker, syntax))
     return {.place = syntax.text,
             .tensor = checkTensorArgument(checker, syntax, "return")};
-  return {.place = syntax.text, .scalar = checkScalar(checker, syntax)};
+  return {.place = syntax.text,
+          .scalar = checkScalar(checker, syntax, Purpose::Scalar)};
 }
 
 static void checkBody(Checker &checker, ArrayRef<ast::Statement> body) {

@@ -79,16 +79,20 @@ FormulaBuilder::subscript(const ast::Expression &syntax) {
       none_of(own.formula->indices, [](const Index &each) {
         return each.uses.empty() && !each.isInSubscript;
       })) {
-    const Formula *fixed = own.finish(term, Purpose::Scalar);
+    const Formula *fixed = own.finish(term, Purpose::Real);
     return fixed
                ? std::optional(Subscript{.place = syntax.text, .fixed = fixed})
                : std::nullopt;
   }
+  if (failed(checkComplexOperands(checker, *term)))
+    return std::nullopt;
   if (!isInteger(term->type)) {
     checker.error(
         syntax.text,
-        "a computed subscript must be an int or a long, but this is a real; "
-        "to divide whole numbers, write div(a, b)");
+        "a computed subscript must be an int or a long, but this is {0}",
+        isComplex(term->type) ? "complex"
+                              : "a real; "
+                                "to divide whole numbers, write div(a, b)");
     return std::nullopt;
   }
   SmallVector<unsigned> numbers;

@@ -17,9 +17,8 @@ Value castEntry(OpBuilder &builder, Value entry, Type type) {
 }
 
 Value FormulaEmitter::number(Location loc, TypedAttr value) {
-  return outside([&]() -> Value {
-    return arith::ConstantOp::create(builder, loc, value);
-  });
+  return outside(
+      [&]() -> Value { return ta::emitConstant(builder, loc, value); });
 }
 
 Value FormulaEmitter::apply(Operator op, Value left, Value right) {
@@ -126,9 +125,14 @@ Value FormulaEmitter::ownEntry(const Term &term) {
     return access(term);
   case Term::Random:
     return random(term);
-  case Term::Map:
-    return ta::MapOp::create(builder, loc, EntryType::get(type), term.op,
-                             entry(*term.operands[0], type));
+  case Term::Map: {
+    Value operand =
+        entry(*term.operands[0], emitter.typeOf(term.operandType()));
+    return castEntry(
+        builder,
+        ta::MapOp::create(builder, loc, operand.getType(), term.op, operand),
+        type);
+  }
   case Term::Meet:
   case Term::Select:
     return meet(term);

@@ -2,6 +2,9 @@
 
 #include "frontend/emit/Emitter.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/IR/Iterators.h"
+
 using namespace mlir;
 
 namespace halley::frontend {
@@ -76,7 +79,7 @@ static void emitMain(Emitter &emitter, const Function &main,
   builder.setInsertionPointToEnd(op.addEntryBlock());
   for (auto [variable, defaultValue] : main.parameters) {
     TypedAttr setting = settings.lookup(variable);
-    Value value = setting ? arith::ConstantOp::create(builder, loc, setting)
+    Value value = setting ? ta::emitConstant(builder, loc, setting)
                           : emitScalar(emitter, *defaultValue, variable->type);
     emitter.values[variable] = value;
   }
@@ -161,9 +164,9 @@ static void emitFunction(Emitter &emitter, const Function &function,
 
 /// Folding leaves its operands behind.
 static void eraseUnusedConstants(ModuleOp module) {
-  module.walk([](arith::ConstantOp constant) {
-    if (constant->use_empty())
-      constant.erase();
+  module.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isa<arith::ConstantOp, complex::CreateOp>(op) && op->use_empty())
+      op->erase();
   });
 }
 

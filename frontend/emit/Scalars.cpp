@@ -98,8 +98,10 @@ Value FormulaEmitter::ownScalar(const Term &term) {
   case Term::Result:
     return emitCall(emitter, *term.call).front();
   case Term::Map:
-    return ta::emitUnary(builder, loc, term.op,
-                         scalar(*term.operands[0], typeOf(term)), typeOf(term));
+    return ta::emitUnary(
+        builder, loc, term.op,
+        scalar(*term.operands[0], emitter.typeOf(term.operandType())),
+        typeOf(term));
   case Term::Reduce:
     return scalar(*term.operands[0], typeOf(term));
   case Term::Meet:

@@ -2,7 +2,9 @@
 
 #include "dialects/ta/Elements.h"
 #include "frontend/emit/Emit.h"
+#include "runtime/ComplexText.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -36,20 +38,37 @@ static TypedAttr convertNumber(APFloat number, Type type) {
   return IntegerAttr::get(type, whole);
 }
 
-static llvm::Expected<TypedAttr> readValue(const Variable &parameter,
-                                           StringRef text) {
+/// `part` is all of `text`, unless the parameter is complex.
+static llvm::Expected<TypedAttr> readPart(const Variable &parameter,
+                                          StringRef text, StringRef part) {
   // Quadruple precision holds every long and every double.
   APFloat number(APFloat::IEEEquad());
   llvm::Expected<APFloat::opStatus> status =
-      number.convertFromString(text, APFloat::rmNearestTiesToEven);
+      number.convertFromString(part, APFloat::rmNearestTiesToEven);
   if (llvm::errorToBool(status.takeError()))
-    return wrongCall("--set {0}={1}: '{1}' is not a number", parameter.name,
-                     text);
-  TypedAttr value = convertNumber(number, parameter.type);
+    return wrongCall("--set {0}={1}: '{1}' is not a {2}number", parameter.name,
+                     text, text.ends_with("j") && text == part ? "real " : "");
+  TypedAttr value = convertNumber(number, ta::partTypeOf(parameter.type));
   if (value && !(*status & APFloat::opOverflow))
     return value;
   return wrongCall("--set {0}={1}: '{0}' is {2}, which cannot hold {1}",
                    parameter.name, text, describe(parameter.type));
+}
+
+static llvm::Expected<TypedAttr> readValue(const Variable &parameter,
+                                           StringRef text) {
+  auto type = dyn_cast<ComplexType>(parameter.type);
+  if (!type)
+    return readPart(parameter, text, text);
+  auto [real, imaginary] = runtime::splitComplex(text);
+  SmallVector<double> parts;
+  for (StringRef part : {real, imaginary}) {
+    llvm::Expected<TypedAttr> value = readPart(parameter, text, part);
+    if (!value)
+      return value;
+    parts.push_back(cast<FloatAttr>(*value).getValueAsDouble());
+  }
+  return complex::NumberAttr::get(type, parts[0], parts[1]);
 }
 
 static llvm::Error reportUnknown(StringRef name,

@@ -75,6 +75,8 @@ void emit(Emitter &emitter, const SetEntry &set) {
 static Type literalElementType(Emitter &emitter, const Literal &literal) {
   if (literal.target->tensorType().isDense())
     return emitter.typeOf(literal.target->kind);
+  if (isComplex(literal.target->kind))
+    return emitter.typeOf(NumberKind::Complex);
   bool isWhole = isInteger(literal.target->kind) &&
                  llvm::all_of(literal.values, [](const Formula *value) {
                    return isInteger(value->root->type);

@@ -60,7 +60,7 @@ levelOrder : '{' WHOLE (',' WHOLE)* '}' ;
 
 scalarDeclaration : ('var' | numberType) name ('=' expression)? ;
 
-numberType : 'int' | 'long' | 'float' | 'double' ;
+numberType : 'int' | 'long' | 'float' | 'double' | 'cfloat' | 'complex' ;
 
 // Assignments
 
@@ -121,7 +121,7 @@ expressions : expression (',' expression)* ;
 nameList : '{' name (',' name)* '}' ;
 
 // None of these words is reserved.
-name : NAME | 'end' | 'min' | 'max' | 'break' | 'continue' ;
+name : NAME | 'end' | 'min' | 'max' | 'break' | 'continue' | 'cfloat' | 'complex' ;
 
 // Tokens. Those with names of their own are what error recovery looks for.
 

@@ -15,7 +15,7 @@ llvm::StringRef describeRule(Parser *parser) {
   case Grammar::RuleParameter:
     return "a parameter, such as 'long n'";
   case Grammar::RuleNumberType:
-    return "'int', 'long', 'float' or 'double'";
+    return "'int', 'long', 'float', 'double', 'cfloat' or 'complex'";
   case Grammar::RuleFormat:
     return "a format, such as CSR or {D, CU}";
   case Grammar::RuleBound:
@@ -105,7 +105,8 @@ static llvm::StringRef findMisspeltKeyword(Parser *parser,
     return {};
   return closestTo(spanOf(start, file),
                    {"for", "while", "if", "else", "return", "var", "int",
-                    "long", "float", "double", "IndexLabel", "Tensor"});
+                    "long", "float", "double", "cfloat", "complex",
+                    "IndexLabel", "Tensor"});
 }
 
 /// Empty, or starts with a semicolon.

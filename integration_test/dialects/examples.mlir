@@ -141,7 +141,9 @@ rt.kernel @summing(%begin: index, %end: index, %crd: memref<?xi32> {rt.crd = 0})
   rt.return %zero : f64
 }
 
-func.func @launches(%A: !csr, %y: !vector, %m: index, %n: index, %zero: f64) {
+func.func @launches(%A: !csr, %y: !vector, %m: index, %n: index, %zero: f64,
+                    %complexes: memref<?xcomplex<f64>>) {
+  %reals = rt.as_reals %complexes : memref<?xcomplex<f64>> -> memref<?xf64>
   rt.retain %A : <f64, [D, CU]>
   rt.release %A : <f64, [D, CU]>
   %C = rt.allocate[%m, %n] shares(%A : !ta.tensor<f64, [D, CU]>) : <f64, [D, CU]>

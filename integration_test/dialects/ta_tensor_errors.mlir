@@ -2,7 +2,7 @@
 
 // RUN: halley-opt %s -split-input-file -verify-diagnostics
 
-// expected-error @+1 {{expected i32, i64, f32 or f64 elements}}
+// expected-error @+1 {{expected int, long, float, double, cfloat or complex elements}}
 func.func private @f(!ta.tensor<i8, [D]>)
 
 // -----
@@ -148,7 +148,7 @@ func.func @f(%A: !ta.tensor<f64, [D, CU]>) {
 // -----
 
 func.func @f(%v: !ta.tensor<f64, [D]>, %s: !ta.tensor<f64, [CU]>) {
-  // expected-error @+1 {{needs dense tensors of one real type}}
+  // expected-error @+1 {{needs dense tensors of one real or complex type}}
   %0 = ta.contract "y" %s, %v [0, 0, 0] : !ta.tensor<f64, [CU]>, !ta.tensor<f64, [D]> -> !ta.tensor<f64, [D]>
   return
 }

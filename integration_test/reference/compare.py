@@ -3,7 +3,7 @@
 Whole numbers must be equal. Reals may differ in the last digit, or by a line's cancellation error.
 """
 
-import math
+import cmath
 import re
 
 WHOLE = re.compile(r"-?\d+")
@@ -43,12 +43,16 @@ def agree(word: str, expected: str, slack: float, is_real: bool) -> bool:
     if not is_real and WHOLE.fullmatch(word) and WHOLE.fullmatch(expected):
         return int(word) == int(expected)
     try:
-        a, b = float(word), float(expected)
+        a, b = complex(word), complex(expected)
     except ValueError:
         return word == expected
     relative = 2e-5 if max(digits(word), digits(expected)) <= 6 else 1e-8
-    return math.isclose(a, b, rel_tol=relative, abs_tol=slack) or (math.isnan(a) and math.isnan(b))
+    return cmath.isclose(a, b, rel_tol=relative, abs_tol=slack) or (
+        cmath.isnan(a) and cmath.isnan(b)
+    )
 
 
 def digits(number: str) -> int:
-    return len(re.sub(r"e.*|\D", "", number).lstrip("0"))
+    """Of a complex number, those of the longer part."""
+    parts = re.split(r"[-+]", re.sub(r"e[-+]\d+", "", number))
+    return max(len(re.sub(r"\D", "", part).lstrip("0")) for part in parts)

@@ -8,9 +8,9 @@ using namespace mlir;
 namespace halley {
 
 static Value callFormatter(Emitter &e, StringRef function, StringRef format,
-                           ValueRange arguments) {
+                           TypeRange given, ValueRange arguments) {
   std::string types;
-  for (Type type : arguments.getTypes())
+  for (Type type : given)
     types += runtimeElementOf(type).encode();
   return e.callWithContext(function, {},
                            {e.text(format), e.text(types), e.slots(arguments)});
@@ -40,7 +40,7 @@ struct CheckLowering : EmittingPattern<ta::CheckOp> {
     Block *failing = rewriter.createBlock(after);
     Emitter emitter = emitterFor(op, rewriter);
     callFormatter(emitter, "halley_fail", withNotes(op),
-                  operands.getArguments());
+                  op.getArguments().getTypes(), operands.getArguments());
     LLVM::UnreachableOp::create(emitter);
     emitter.setInsertionPointToEnd(before);
     LLVM::CondBrOp::create(emitter, operands.getCondition(), after, failing);
@@ -69,7 +69,7 @@ static void addOutput(Lowerings &lowerings) {
   });
   lowerings.add<ta::PrintLineOp>([](Emitter &e, auto op, auto in) -> Results {
     return {callFormatter(e, "halley_print_line", op.getFormat(),
-                          in.getArguments())};
+                          op.getArguments().getTypes(), in.getArguments())};
   });
   lowerings.add<ta::PrintElapsedOp>([](Emitter &e, auto, auto in) -> Results {
     return {e.callWithContext("halley_print_elapsed", {}, in.getSeconds())};

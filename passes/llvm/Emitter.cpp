@@ -110,7 +110,7 @@ Value Emitter::offsetBy(Value base, size_t offset) {
 }
 
 Value Emitter::load(Value base, size_t offset, Type type) {
-  return LLVM::LoadOp::create(*this, type, offsetBy(base, offset));
+  return LLVM::LoadOp::create(*this, convert(type), offsetBy(base, offset));
 }
 
 Value Emitter::loadCount(Value base, size_t offset) {

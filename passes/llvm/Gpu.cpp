@@ -68,8 +68,8 @@ static Results lowerGrid(Emitter &e, rt::GridOp op, rt::GridOp::Adaptor in) {
 }
 
 static Value bytesOf(Emitter &e, Value value) {
-  return e.number(llvm::divideCeilSigned<int64_t>(
-      value.getType().getIntOrFloatBitWidth(), 8));
+  return e.number(static_cast<int64_t>(
+      DataLayout().getTypeSize(value.getType()).getFixedValue()));
 }
 
 /// For a function that returns one number and sets two more.
@@ -133,7 +133,10 @@ struct DeviceKernelLowering : EmittingPattern<rt::KernelOp> {
       rewriter.setInsertionPoint(end);
       Emitter last = emitterFor(op, rewriter);
       if (Value value = end.getValue()) {
-        Value slot = e.stackSlots(1);
+        value = UnrealizedConversionCastOp::create(
+                    last, e.convert(value.getType()), value)
+                    .getResult(0);
+        Value slot = e.stackSlots(slotCount(value.getType()));
         last.store(value, slot, 0);
         last.call("halley_give", {}, {grid, slot, bytesOf(last, value)});
       } else {

@@ -36,13 +36,21 @@ static Value emitReuse(Emitter &e, rt::AssembleOp op,
   if (!op.getRepeats() && op.getPatterns().empty())
     return e.orNull({});
   // The runtime compares whole slots.
-  auto numbers = llvm::map_to_vector(in.getNumbers(), [&](Value number) {
+  SmallVector<Value> numbers;
+  auto add = [&](Value number) {
     Type bits = e.getIntegerType(number.getType().getIntOrFloatBitWidth());
     number = e.createOrFold<LLVM::BitcastOp>(bits, number);
-    return bits.isInteger(64)
-               ? number
-               : LLVM::ZExtOp::create(e, e.getI64Type(), number).getResult();
-  });
+    numbers.push_back(
+        bits.isInteger(64)
+            ? number
+            : LLVM::ZExtOp::create(e, e.getI64Type(), number).getResult());
+  };
+  for (Value number : in.getNumbers())
+    if (isa<LLVM::LLVMStructType>(number.getType()))
+      for (int64_t part : {0, 1})
+        add(LLVM::ExtractValueOp::create(e, number, part));
+    else
+      add(number);
   return e.slots({e.list(in.getPatterns()), e.number(op.getEntrywise()),
                   e.number(op.getRepeats()), e.list(in.getValues()),
                   e.slots(numbers), e.number(std::ssize(numbers)),

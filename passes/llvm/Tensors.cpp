@@ -48,6 +48,12 @@ static void addQueries(Lowerings &lowerings) {
                e.getI64Type());
     return {e.view(op.getType(), data, length)};
   });
+  lowerings.add<rt::AsRealsOp>([](Emitter &e, auto op, auto in) -> Results {
+    MemRefDescriptor array(in.getArray());
+    return {e.view(
+        op.getType(), array.alignedPtr(e, e.getLoc()),
+        LLVM::MulOp::create(e, array.size(e, e.getLoc(), 0), e.number(2)))};
+  });
   lowerings.add<rt::IsUniformOp>([](Emitter &e, auto, auto in) -> Results {
     return {LLVM::TruncOp::create(e, e.getI1Type(),
                                   e.callWithContext("halley_is_uniform",

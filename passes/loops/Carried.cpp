@@ -15,8 +15,8 @@ Values initialValues(Frame &frame, it::ForOp loop, Traversal &traversal) {
     Type type = traversal.isCounted()
                     ? loop.getType(n)
                     : ta::totalTypeOf(combiner, loop.getType(n));
-    initial.push_back(
-        arith::ConstantOp::create(frame, ta::identityOf(combiner, type)));
+    initial.push_back(ta::emitConstant(frame, frame.getLoc(),
+                                       ta::identityOf(combiner, type)));
   }
   return initial;
 }

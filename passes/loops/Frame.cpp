@@ -1,5 +1,6 @@
 #include "passes/loops/Frame.h"
 
+#include "dialects/ta/Operators.h"
 #include "passes/support/Target.h"
 
 using namespace mlir;
@@ -11,6 +12,14 @@ Value Frame::lookUp(Value treeValue) {
     return known ? known : treeValue;
   if (matchPattern(treeValue, m_Constant())) {
     atTop([&] { clone(*treeValue.getDefiningOp(), mapping); });
+  } else if (isa<ComplexType>(treeValue.getType())) {
+    // Each scalar argument takes one slot, as a GPU's launch expects.
+    OpBuilder caller(kernel);
+    Values parts = lookUp(ta::emitParts(caller, getLoc(), treeValue));
+    atTop([&] {
+      mapping.map(treeValue,
+                  complex::CreateOp::create(*this, treeValue.getType(), parts));
+    });
   } else {
     captures.push_back(treeValue);
     unsigned number = function.getNumArguments();

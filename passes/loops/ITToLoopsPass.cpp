@@ -145,8 +145,7 @@ Value KernelLowering::lower(it::KernelOp kernel) {
   bool isOrdered =
       !kernel.combines(it::Combination::Sort) && write.keepsOrder();
   OpBuilder builder(kernel);
-  Value fill =
-      arith::ConstantOp::create(builder, kernel.getLoc(), kernel.getFill());
+  Value fill = ta::emitConstant(builder, kernel.getLoc(), kernel.getFill());
   ReusePlan plan(kernel);
   return launch<rt::AssembleOp>(
       kernel, kernel.getType(), kernel.getSizes(), fill, isOrdered,

@@ -86,9 +86,9 @@ static void addDestination(it::KernelOp kernel, Tensors &dying) {
     explain(kernel.getLoc(),
             "{0}: overwrites an operand's values, unless they are shared",
             kernel.getResultName());
-  Value fill = kernel.getPrefills()
-                   ? arith::ConstantOp::create(builder, kernel.getFill())
-                   : Value();
+  Value fill = kernel.getPrefills() ? ta::emitConstant(builder, kernel.getLoc(),
+                                                       kernel.getFill())
+                                    : Value();
   kernel.getDestinationMutable().assign(besideKernel(
       rt::AllocateOp::create(builder, kernel.getType(), kernel.getSizes(),
                              kernel.getShares(), fill, reused)));

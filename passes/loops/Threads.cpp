@@ -97,6 +97,12 @@ scf::ForOp Threads::countInStep(rt::LanesOp lanes, Span span,
 }
 
 Values Threads::foldLanes(it::ForOp loop, rt::LanesOp lanes, ValueRange own) {
+  auto exchange = [&](Value total, Value round) {
+    SmallVector<Value> parts = ta::emitParts(frame, frame.getLoc(), total);
+    for (Value &part : parts)
+      part = rt::ExchangeOp::create(frame, part, round, lanes.getAcross());
+    return ta::emitFromParts(frame, frame.getLoc(), parts);
+  };
   return frame.countedLoop(
       frame.index(0), lanes.getRounds(), own,
       [&](Value round, ValueRange totals) {
@@ -105,9 +111,9 @@ Values Threads::foldLanes(it::ForOp loop, rt::LanesOp lanes, ValueRange own) {
           // resultsOf knows whether there was an iteration.
           if (loop.getCombiner(number) != ta::Operator::Or ||
               !Frame::isTrue(loop.getYield().getOperand(number)))
-            total = ta::emitFold(
-                frame, frame.getLoc(), loop.getCombiner(number), total,
-                rt::ExchangeOp::create(frame, total, round, lanes.getAcross()));
+            total =
+                ta::emitFold(frame, frame.getLoc(), loop.getCombiner(number),
+                             total, exchange(total, round));
         return next;
       });
 }
@@ -202,9 +208,10 @@ Value Threads::launch(it::KernelOp kernel, StringRef function,
   it::ForOp outer = outerLoopOf(kernel);
   rt::Outcome outcome = outcomeOf(kernel);
   Value destination = kernel.getDestination();
-  Value fill = outcome == rt::Outcome::Assembles
-                   ? arith::ConstantOp::create(builder, kernel.getFill())
-                   : Value();
+  Value fill =
+      outcome == rt::Outcome::Assembles
+          ? ta::emitConstant(builder, kernel.getLoc(), kernel.getFill())
+          : Value();
 
   rt::GridOp::Properties properties;
   properties.setOutcome(rt::OutcomeAttr::get(builder.getContext(), outcome));

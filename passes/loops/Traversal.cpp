@@ -69,7 +69,7 @@ void Traversal::mark(scf::ForOp counted) {
     rt::independentMark(context).setAttr(counted, unit);
   if (isCounted() && !loop.getCombiners().empty() &&
       loop.getCombiner(0) == ta::Operator::Add &&
-      isa<FloatType>(loop.getType(0)))
+      ta::isInexact(loop.getType(0)))
     rt::longSumMark(context).setAttr(counted, unit);
   bool walksRow = !drivers.empty() &&
                   drivers.front().op.getCursorType().getDepth() > 1 &&

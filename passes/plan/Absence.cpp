@@ -12,8 +12,7 @@ static bool keepsZero(Term term, Term other) {
     return ta::traitsOf(term->op).keepsZero;
   if (!term->is(Meet, Operator::Mul))
     return false;
-  auto real = dyn_cast_or_null<FloatAttr>(other->constant);
-  return !isa<FloatType>(term->type) || (real && real.getValue().isFinite());
+  return !ta::isInexact(term->type) || other->isFiniteConstant();
 }
 
 /// For a union or a reduction, a missing operand is its neutral value.

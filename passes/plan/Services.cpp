@@ -47,7 +47,7 @@ static bool isLargeEnough(Term sum) {
 
 bool isMatrixProduct(const Statement &statement) {
   Term sum = statement.root;
-  if (!sum->is(Reduce, ta::Operator::Add) || !isa<FloatType>(sum->type) ||
+  if (!sum->is(Reduce, ta::Operator::Add) || !ta::isInexact(sum->type) ||
       !writesWholeTensor(statement) || !statement.isDense() ||
       sum->free.size() != statement.levels.size())
     return false;

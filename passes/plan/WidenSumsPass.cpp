@@ -38,8 +38,7 @@ static Value widenSum(OpBuilder &builder, const Statement &statement,
   ta::TensorType format = statement.format().withElementType(wide);
   Statement totals = statement;
   totals.type = format;
-  totals.fill =
-      ta::numberAttr(wide, cast<FloatAttr>(statement.fill).getValueAsDouble());
+  totals.fill = ta::convertAttr(statement.fill, wide);
   totals.root = pool.cast(statement.root, wide);
   Value stored = emitStatement(builder, totals);
   return emitStatement(

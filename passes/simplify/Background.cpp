@@ -10,14 +10,12 @@ using enum TermKind;
 using ta::Operator;
 
 bool isFinite(Term term) {
-  if (!isa<FloatType>(term->type))
+  if (!ta::isInexact(term->type) || term->isFiniteConstant())
     return true;
-  if (auto real = dyn_cast_or_null<FloatAttr>(term->constant))
-    return real.getValue().isFinite();
   if (term->is(Full))
     return llvm::all_of(term->operands, isFinite);
   if (term->is(Map, Operator::Cast))
-    return !isa<FloatType>(term->operand()->type);
+    return !ta::isInexact(term->operand()->type);
   return term->is(Random) ||
          (term->is(Meet) && ta::traitsOf(term->op).givesTruth);
 }

@@ -126,7 +126,7 @@ Term Limiter::countRest(Operator op, ArrayRef<Index> indices, Term body,
   auto [value, support] = background;
   Type type = body->type;
   // A sum of integers wraps as their count does.
-  Type counter = op == Operator::Add && !isa<FloatType>(type)
+  Type counter = op == Operator::Add && !ta::isInexact(type)
                      ? Type(builder.getI64Type())
                      : builder.getF64Type();
   Term visited =
@@ -146,7 +146,8 @@ static bool isNeverNegative(Term term) {
   auto power = dyn_cast_or_null<FloatAttr>(
       term->is(Meet, Operator::Pow) ? term->rhs()->constant : nullptr);
   return isa<FloatType>(term->type) &&
-         (term->is(Map, Operator::Abs) || term->is(Map, Operator::Exp) ||
+         (withoutCast(term)->is(Map, Operator::Abs) ||
+          term->is(Map, Operator::Exp) ||
           (term->is(Meet, Operator::Mul) && term->lhs() == term->rhs()) ||
           (power && std::fmod(power.getValueAsDouble(), 2) == 0));
 }

@@ -13,6 +13,10 @@ using ta::Operator;
 /// the values that it does not reach as they are, so none may need rounding.
 static bool isExact(Term conversion) {
   Type from = withoutCast(conversion)->type, to = conversion->type;
+  if (isa<ComplexType>(from) && !isa<ComplexType>(to))
+    return false;
+  from = ta::partTypeOf(from);
+  to = ta::partTypeOf(to);
   return from == to ||
          (from.getIntOrFloatBitWidth() < to.getIntOrFloatBitWidth() &&
           (isa<FloatType>(to) || !isa<FloatType>(from)));

@@ -143,7 +143,7 @@ Statement readStatement(ta::StatementOp op, TermPool &pool) {
 
 Value emitScalar(OpBuilder &builder, Location loc, Term scalar) {
   if (scalar->constant)
-    return arith::ConstantOp::create(builder, loc, scalar->constant);
+    return ta::emitConstant(builder, loc, scalar->constant);
   return ta::emitCast(builder, loc, scalar->value, scalar->type);
 }
 

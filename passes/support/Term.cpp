@@ -30,8 +30,17 @@ StringRef nameOf(Index index) {
 }
 
 bool TermNode::isZero() const {
-  return constant && (matchPattern(constant, m_Zero()) ||
-                      matchPattern(constant, m_AnyZeroFloat()));
+  return constant && llvm::all_of(ta::partsOf(constant), [](TypedAttr part) {
+           return matchPattern(part, m_Zero()) ||
+                  matchPattern(part, m_AnyZeroFloat());
+         });
+}
+
+bool TermNode::isFiniteConstant() const {
+  return constant && llvm::all_of(ta::partsOf(constant), [](TypedAttr part) {
+           auto real = dyn_cast<FloatAttr>(part);
+           return !real || real.getValue().isFinite();
+         });
 }
 
 const void *TermNode::patternKey() const {
@@ -131,7 +140,7 @@ Term TermPool::cast(Term term, Type type) {
 }
 
 Term TermPool::scalar(Value value, LocationAttr loc) {
-  if (TypedAttr known; matchPattern(value, m_Constant(&known)))
+  if (TypedAttr known = ta::constantOf(value))
     return constant(known, loc);
   Type type = value.getType();
   if (type.isIndex())

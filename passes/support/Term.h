@@ -87,6 +87,7 @@ struct TermNode {
   }
   bool isSparseAccess() const { return is(TermKind::Access) && !isEverywhere; }
   bool isZero() const;
+  bool isFiniteConstant() const;
   bool defaultsToZero() const { return is(TermKind::Full) && rhs()->isZero(); }
   Term operand() const { return operands.front(); }
   Term lhs() const { return operands.front(); }

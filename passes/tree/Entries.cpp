@@ -13,9 +13,8 @@ Value valueOr(OpBuilder &builder, Location loc, const Entry &entry,
               TypedAttr otherwise) {
   if (!entry.present || entry.absence == otherwise)
     return entry.value;
-  return arith::SelectOp::create(
-      builder, loc, entry.present, entry.value,
-      arith::ConstantOp::create(builder, loc, otherwise));
+  return arith::SelectOp::create(builder, loc, entry.present, entry.value,
+                                 ta::emitConstant(builder, loc, otherwise));
 }
 
 static Entry emitJoin(OpBuilder &builder, Location loc, Scope &scope, Term term,

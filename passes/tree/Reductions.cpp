@@ -15,9 +15,8 @@ it::ForOp createReducingLoop(OpBuilder &builder, Location loc, Term reduce,
                              ValueRange(),
                              ArrayRef{reduce->op, ta::Operator::Or});
   Values initial = {
-      arith::ConstantOp::create(builder, loc,
-                                ta::identityOf(reduce->op, reduce->type)),
-      arith::ConstantOp::create(builder, loc, builder.getBoolAttr(false))};
+      ta::emitConstant(builder, loc, ta::identityOf(reduce->op, reduce->type)),
+      ta::emitConstant(builder, loc, builder.getBoolAttr(false))};
   // An ARG reduction also carries the best value so far.
   bool givesCoordinate = ta::traitsOf(reduce->op).givesCoordinate;
   if (givesCoordinate)

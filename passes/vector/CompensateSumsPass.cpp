@@ -51,31 +51,46 @@ static void moveIntoTotal(IndexBuilder &builder, Value &sum, Value &total) {
   total = next;
 }
 
+/// The sums come first: one, or the two parts of a complex one. A clean-up may
+/// have dropped those that are not used.
+static size_t countSums(scf::ForOp loop) {
+  return llvm::find_if(
+             loop.getYieldedValues(),
+             [](Value next) { return !next.getDefiningOp<arith::AddFOp>(); }) -
+         loop.getYieldedValues().begin();
+}
+
 static Values runInBlocks(IndexBuilder &builder, scf::ForOp loop,
                           Value length) {
-  // The state is the block's start, the total, and what the loop carries.
-  Values initial = {loop.getLowerBound(), splat(builder, loop.getType(0), 0)};
+  // The state is the block's start, the totals, and what the loop carries.
+  size_t sums = countSums(loop);
+  Values initial = {loop.getLowerBound()};
+  initial.append(sums, splat(builder, loop.getType(0), 0));
   llvm::append_range(initial, loop.getInitArgs());
   auto runBlock = [&](OpBuilder &inside, Location loc, ValueRange state) {
     IndexBuilder before(loc, inside);
     Value end = before.min(before.add(state[0], length), loop.getUpperBound());
-    Values next = {end, state[1]};
-    next.append(cloneOver(before, loop, state[0], end, state.drop_front(2)));
+    Values next = state.take_front(1 + sums);
+    next[0] = end;
+    next.append(
+        cloneOver(before, loop, state[0], end, state.drop_front(1 + sums)));
     scf::ConditionOp::create(before, before.less(end, loop.getUpperBound()),
                              next);
   };
-  auto betweenBlocks = [](OpBuilder &inside, Location loc, ValueRange state) {
+  auto betweenBlocks = [&](OpBuilder &inside, Location loc, ValueRange state) {
     IndexBuilder after(loc, inside);
     Values next = state;
-    moveIntoTotal(after, next[2], next[1]);
+    for (size_t sum : llvm::seq(sums))
+      moveIntoTotal(after, next[1 + sums + sum], next[1 + sum]);
     scf::YieldOp::create(after, next);
   };
   ValueRange last =
       scf::WhileOp::create(builder, ValueRange(initial).getTypes(), initial,
                            runBlock, betweenBlocks)
           .getResults();
-  Values results = last.drop_front(2);
-  results.front() = arith::AddFOp::create(builder, last[1], last[2]);
+  Values results = last.drop_front(1 + sums);
+  for (size_t sum : llvm::seq(sums))
+    results[sum] = arith::AddFOp::create(builder, last[1 + sum], results[sum]);
   return results;
 }
 
@@ -110,9 +125,7 @@ struct CompensateSums : impl::CompensateSumsBase<CompensateSums> {
   void runOnOperation() override {
     auto mark = rt::longSumMark(&getContext());
     getOperation()->walk([&](scf::ForOp loop) {
-      // A clean-up may have dropped the sum, if only another result is used.
-      if (!mark.isAttrPresent(loop) || loop.getNumResults() == 0 ||
-          !loop.getYieldedValues().front().getDefiningOp<arith::AddFOp>())
+      if (!mark.isAttrPresent(loop) || countSums(loop) == 0)
         return;
       mark.removeAttr(loop);
       compensate(loop);

@@ -1,6 +1,7 @@
 #include "passes/vector/Lanes.h"
 
 #include "dialects/ta/Operators.h"
+#include "passes/vector/CacheLines.h"
 
 using namespace mlir;
 
@@ -74,9 +75,12 @@ static bool canWiden(const Lanes &lanes, Operation *op) {
   if (llvm::all_of(op->getOperands(), isUniform))
     return wouldOpBeTriviallyDead(op);
   // These would be taken apart again, lane by lane.
-  if (isa<arith::DivSIOp, arith::RemSIOp, arith::RemFOp, math::PowFOp>(op))
+  if (isa<arith::DivSIOp, arith::RemSIOp, arith::RemFOp, math::PowFOp,
+          math::Atan2Op>(op))
     return false;
-  return isa<memref::LoadOp>(op) || op->hasTrait<OpTrait::Vectorizable>();
+  return isa<memref::LoadOp, complex::CreateOp, complex::ReOp, complex::ImOp>(
+             op) ||
+         op->hasTrait<OpTrait::Vectorizable>();
 }
 
 static void noteCosts(Lanes &lanes, Operation *op) {
@@ -89,10 +93,9 @@ static void noteCosts(Lanes &lanes, Operation *op) {
       llvm::any_of(op->getOperands(), [&](Value operand) {
         return lanes.of(operand) == Variation::Consecutive;
       }))
-    lanes.widestBytes = 8;
+    lanes.widestBytes = std::max<int64_t>(lanes.widestBytes, 8);
   Type type = op->getResult(0).getType();
-  lanes.widestBytes = std::max(
-      lanes.widestBytes, type.isIndex() ? 8 : type.getIntOrFloatBitWidth() / 8);
+  lanes.widestBytes = std::max(lanes.widestBytes, bytesOf(type));
   lanes.hasCall |= !ta::libraryFunctionOf(op).empty();
   if (auto load = dyn_cast<memref::LoadOp>(op))
     lanes.hasGather |=

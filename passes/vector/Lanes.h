@@ -37,7 +37,7 @@ struct Lanes {
   bool hasGather = false;
   /// Has an op that has no vector instruction, and so is a call.
   bool hasCall = false;
-  unsigned widestBytes = 4;
+  int64_t widestBytes = 4;
 };
 
 } // namespace halley

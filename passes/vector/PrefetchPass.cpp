@@ -99,6 +99,14 @@ static llvm::SetVector<Value> arraysReadBy(scf::ForOp loop) {
   for (Operation *user : loop.getInductionVar().getUsers())
     if (isa<memref::LoadOp, vector::LoadOp>(user))
       arrays.insert(user->getOperand(0));
+  // Complex ones are read at twice the counter.
+  for (auto load : loop.getOps<vector::LoadOp>())
+    if (auto view = load.getBase().getDefiningOp<rt::AsRealsOp>();
+        view && matchPattern(
+                    load.getIndices().front(),
+                    m_Op<arith::MulIOp>(matchers::m_Val(loop.getInductionVar()),
+                                        m_Constant())))
+      arrays.insert(view.getArray());
   return arrays;
 }
 

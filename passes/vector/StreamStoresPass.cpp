@@ -28,11 +28,16 @@ static bool storesWholeLines(vector::StoreOp store) {
          !rt::fibreMark(loop.getContext()).isAttrPresent(loop);
 }
 
+static bool isRead(Value array) {
+  return llvm::any_of(array.getUsers(), [](Operation *user) {
+    return isa<rt::AsRealsOp>(user) ? isRead(user->getResult(0))
+                                    : hasEffect<MemoryEffects::Read>(user);
+  });
+}
+
 static bool isOnlyWritten(Value array) {
-  return rt::roleOf(array) &&
-         llvm::none_of(array.getUsers(), [](Operation *user) {
-           return hasEffect<MemoryEffects::Read>(user);
-         });
+  auto view = array.getDefiningOp<rt::AsRealsOp>();
+  return rt::roleOf(array) && !isRead(view ? view.getArray() : array);
 }
 
 /// The runtime starts a large buffer at a line, and its threads end each part

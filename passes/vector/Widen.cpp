@@ -1,5 +1,7 @@
 #include "passes/vector/Widen.h"
 
+#include "dialects/rt/RT.h"
+
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 using namespace mlir;
@@ -23,8 +25,14 @@ Value Widener::vectorOf(Value value) {
   Value mapped = mapping.lookupOrDefault(value);
   if (lanes.of(value) == Variation::Varying)
     return mapped;
+  SmallVector<Value> parts = ta::emitParts(builder, builder.getLoc(), mapped);
+  for (Value &part : parts)
+    part = vector::BroadcastOp::create(builder, widen(part.getType()), part);
   Value repeated =
-      vector::BroadcastOp::create(builder, widen(value.getType()), mapped);
+      parts.size() == 1
+          ? parts[0]
+          : vector::InterleaveOp::create(builder, parts[0], parts[1])
+                .getResult();
   if (lanes.isUniform(value))
     return repeated;
   return arith::AddIOp::create(builder, repeated, laneNumbers(value.getType()));
@@ -55,43 +63,80 @@ Value Widener::emitLane(Value value, int64_t lane) {
 /// On many processors, single loads are faster than a gather instruction.
 Value Widener::emitLaneByLane(Value loaded) {
   SmallVector<Value> elements;
-  for (int64_t lane : llvm::seq(width))
-    if (!elements.emplace_back(emitLane(loaded, lane)))
+  for (int64_t lane : llvm::seq(width)) {
+    Value element = emitLane(loaded, lane);
+    if (!element)
       return {};
+    elements.append(ta::emitParts(builder, builder.getLoc(), element));
+  }
   return vector::FromElementsOp::create(builder, widen(loaded.getType()),
                                         elements);
 }
 
+/// `position` is the first lane's, or a vector of them all.
+Widener::Place Widener::placeOf(Value array, Value position, Value laneMask) {
+  array = mapping.lookupOrDefault(array);
+  auto type = cast<MemRefType>(array.getType());
+  auto complex = dyn_cast<ComplexType>(type.getElementType());
+  if (!complex)
+    return {array, position, laneMask};
+  auto inTurn = [&](Value a, Value b) -> Value {
+    return vector::InterleaveOp::create(builder, a, b);
+  };
+  if (isa<VectorType>(position.getType())) {
+    Value real = builder.add(position, position);
+    Value ones =
+        vector::BroadcastOp::create(builder, real.getType(), builder.index(1));
+    position = inTurn(real, builder.add(real, ones));
+  } else {
+    position = builder.mul(position, builder.index(2));
+  }
+  return {rt::AsRealsOp::create(builder, type.clone(complex.getElementType()),
+                                array),
+          position, laneMask ? inTurn(laneMask, laneMask) : Value()};
+}
+
 Value Widener::emitLoad(memref::LoadOp load) {
-  Value array = mapping.lookupOrDefault(load.getMemRef());
   Value position = load.getIndices().front();
   VectorType type = widen(load.getType());
   bool isConsecutive = lanes.of(position) == Variation::Consecutive;
-  if (isConsecutive && !loadMask)
-    return vector::LoadOp::create(builder, type, array,
-                                  mapping.lookup(position));
-  if (Value gathered = loadMask ? Value() : emitLaneByLane(load))
+  if (Value gathered =
+          isConsecutive || loadMask ? Value() : emitLaneByLane(load))
     return gathered;
+  Place place = placeOf(load.getMemRef(), mapping.lookup(position), loadMask);
+  if (isConsecutive && !loadMask)
+    return vector::LoadOp::create(builder, type, place.array, place.position);
+
   Value zeros = arith::ConstantOp::create(builder, builder.getZeroAttr(type));
   if (isConsecutive)
-    return vector::MaskedLoadOp::create(
-        builder, type, array, mapping.lookup(position), loadMask, zeros);
+    return vector::MaskedLoadOp::create(builder, type, place.array,
+                                        place.position, place.mask, zeros);
   Value all = arith::ConstantOp::create(
-      builder, DenseElementsAttr::get(widen(builder.getI1Type()), true));
+      builder, DenseElementsAttr::get(type.clone(builder.getI1Type()), true));
   Value start = builder.index(0);
-  return vector::GatherOp::create(builder, type, array, start,
-                                  vectorOf(position), loadMask ? loadMask : all,
+  return vector::GatherOp::create(builder, type, place.array, start,
+                                  place.position, loadMask ? place.mask : all,
                                   zeros);
 }
 
 void Widener::emitStore(memref::StoreOp store) {
-  Value array = mapping.lookupOrDefault(store.getMemRef());
-  Value position = mapping.lookup(store.getIndices().front());
+  Place place = placeOf(store.getMemRef(),
+                        mapping.lookup(store.getIndices().front()), mask);
   Value values = vectorOf(store.getValue());
   if (mask)
-    vector::MaskedStoreOp::create(builder, array, position, mask, values);
+    vector::MaskedStoreOp::create(builder, place.array, place.position,
+                                  place.mask, values);
   else
-    vector::StoreOp::create(builder, values, array, position);
+    vector::StoreOp::create(builder, values, place.array, place.position);
+}
+
+Value Widener::emitComplex(Operation &op) {
+  Value first = vectorOf(op.getOperand(0));
+  if (isa<complex::CreateOp>(op))
+    return vector::InterleaveOp::create(builder, first,
+                                        vectorOf(op.getOperand(1)));
+  return vector::DeinterleaveOp::create(builder, first)
+      .getResult(isa<complex::ReOp>(op) ? 0 : 1);
 }
 
 void Widener::emitControl(Operation &op) {
@@ -130,6 +175,8 @@ void Widener::emitOp(Operation &op) {
     builder.clone(op, mapping);
   } else if (auto load = dyn_cast<memref::LoadOp>(op)) {
     mapping.map(result, emitLoad(load));
+  } else if (isa<complex::ComplexDialect>(op.getDialect())) {
+    mapping.map(result, emitComplex(op));
   } else {
     IRMapping operands;
     for (Value operand : op.getOperands())

@@ -1,6 +1,7 @@
 // Several iterations of a loop's body, as one on vectors.
 #pragma once
 
+#include "dialects/ta/Operators.h"
 #include "passes/support/IndexBuilder.h"
 #include "passes/vector/Lanes.h"
 
@@ -30,9 +31,19 @@ public:
                                         mlir::ValueRange vectors);
 
 private:
+  /// Complex numbers lie in a vector as in memory, with their parts in turn.
   mlir::VectorType widen(mlir::Type type) const {
-    return mlir::VectorType::get(width, type);
+    return mlir::VectorType::get(llvm::isa<mlir::ComplexType>(type) ? 2 * width
+                                                                    : width,
+                                 ta::partTypeOf(type));
   }
+
+  /// Where a vector is loaded or stored, and which of its items are.
+  struct Place {
+    mlir::Value array, position, mask;
+  };
+  Place placeOf(mlir::Value array, mlir::Value position, mlir::Value laneMask);
+  mlir::Value emitComplex(mlir::Operation &op);
   mlir::Type typeFor(mlir::Value value) const;
   mlir::Value laneNumbers(mlir::Type type);
   mlir::Value compareLanes(mlir::arith::CmpIPredicate predicate,

@@ -34,12 +34,13 @@ class Plan(NamedTuple):
     dtype: DType
 
 
-def _computed_for(out_dtype: DType) -> DType:
+def _computed_for(out_dtype: DType, operands: DType) -> DType:
     """Return the type to compute in for an `out` that is at least as wide as the operands."""
-    if np.can_cast(out_dtype, np.float64):
+    widest = np.complex128 if operands.kind == "c" else np.float64
+    if np.can_cast(out_dtype, widest):
         return out_dtype.newbyteorder("=")
-    # Complex, or longdouble.
-    return np.dtype(np.float32 if np.can_cast(out_dtype, np.complex64) else np.float64)
+    # Complex for real operands, or of extended precision.
+    return np.dtype(np.float32 if np.can_cast(out_dtype, np.complex64) else widest)
 
 
 @functools.lru_cache(CACHED)
@@ -59,7 +60,7 @@ def _plan(
 
     dtype = np.result_type(*(dtype for _, dtype, _ in operands))
     if out_dtype is not None and out_dtype.kind in "iufc" and np.can_cast(dtype, out_dtype):
-        dtype = _computed_for(out_dtype)
+        dtype = _computed_for(out_dtype, dtype)
     # Truths are counted, and the count must not wrap to 0.
     element = np.dtype(np.int64) if dtype.kind == "b" else element_for(dtype)
     types = tuple(each._replace(dtype=element) for each in given)
@@ -77,7 +78,7 @@ def _plan(
 
 def _with_dtype(result: Any, dtype: DType) -> Any:
     """Narrowing wraps integers just as computing in the narrow type would have."""
-    if isinstance(result, int | float):
+    if isinstance(result, int | float | complex):
         return np.array(result).astype(dtype)[()]
     is_unrepresentable = isinstance(result, SPARSE) and dtype == np.float16
     if isinstance(result, Tensor) or is_unrepresentable or is_gpu_array(result):

@@ -77,7 +77,7 @@ def _copy_dense(array: NDArray[Any], copy: bool) -> Value:
     elements = _as_elements(array)
     if array.ndim == 0:
         return make_number(elements.item(), elements.dtype)
-    _require_copy(copy, "it is not a contiguous array of int32, int64, float32 or float64")
+    _require_copy(copy, "it is not a contiguous array of an element type")
     value = _native.borrow_dense(elements)
     assert value is not None
     return value
@@ -130,7 +130,7 @@ def _copy_sparse(matrix: Any, copy: bool) -> Value:
     _require_copy(
         copy,
         "it is not CSR, CSC or COO with sorted, unique indices "
-        "and contiguous values of int32, int64, float32 or float64",
+        "and contiguous values of an element type",
     )
     if matrix.format not in ("csr", "csc", "coo"):
         # SciPy checks the coordinates of COO, and trusts those of other formats.
@@ -165,7 +165,7 @@ def tensor(
     Args:
         source: A SciPy array or matrix, a Tensor, or anything that NumPy makes an array of.
         format: Such as "csr", "csf" or "{D, CU}, {1, 0}". A dense source gives its non-zeros.
-        dtype: int32, int64, float32 or float64.
+        dtype: int32, int64, float32, float64, complex64 or complex128.
         index_width: 32 or 64. By default a sparse source's own, else 32.
         device: "cuda" makes calls on it run on the GPU, and "cpu" not. By default, the source's.
     """

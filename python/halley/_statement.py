@@ -17,6 +17,7 @@ from halley._outputs import deliver, has_huge_dimension, has_tensor, store
 from halley._types import DType, Type, decode, make_number, parse_format
 
 _LONG = np.dtype(np.int64)
+_SINGLE: dict[type, DType] = {float: np.dtype(np.float32), complex: np.dtype(np.complex64)}
 
 
 class Wishes(NamedTuple):
@@ -80,8 +81,16 @@ def _target_type(text: str, types: dict[str, Type], wishes: Wishes, scope: _Scop
     # These give the rank of their last argument.
     if call := re.match(rf"(?:solve|cholesky)\s*\((?:.*,)?\s*({NAME})\s*\)", value):
         rank = types[call[1]].rank if call[1] in types else rank
-    placeholder = scope.declare(Type(np.dtype(np.float64), rank, "Dense"), text)
-    layout = decode(infer_target(scope.parameters, placeholder, text))
+
+    def infer(placeholder: type) -> int:
+        declaration = scope.declare(Type(np.dtype(placeholder), rank, "Dense"), text)
+        return infer_target(scope.parameters, declaration, text)
+
+    try:
+        layout = decode(infer(float))
+    except Error:
+        # A real target refuses a complex value. Any other error comes again.
+        layout = decode(infer(complex))
     # SciPy's COO is sorted by its first dimension only.
     if (layout.levels[:1] == ("CN",) and not wishes.is_tensor) or (
         wishes.is_hypersparse and layout.type.format == "CSR"
@@ -133,16 +142,19 @@ def _plan(
 
 
 def _adopt_all(operands: list[Any], copy: bool) -> list[Value]:
-    """As in NumPy, a Python float does not widen float32."""
+    """As in NumPy, a Python float or complex does not widen single precision."""
     arguments = [adopt(operand, copy) for operand in operands]
-    if float not in map(type, operands):
+    if _SINGLE.keys().isdisjoint(map(type, operands)):
         return arguments
     pairs = list(zip(operands, arguments, strict=True))
-    dtypes = {decode(value.code).type.dtype for given, value in pairs if type(given) is not float}
-    single = np.dtype(np.float32)
-    if single not in dtypes or np.dtype(np.float64) in dtypes:
+    dtypes = {decode(value.code).type.dtype for given, value in pairs if type(given) not in _SINGLE}
+    inexact = {dtype for dtype in dtypes if dtype.kind in "fc"}
+    if not inexact or not inexact <= set(_SINGLE.values()):
         return arguments
-    return [make_number(given, single) if type(given) is float else value for given, value in pairs]
+    return [
+        make_number(given, _SINGLE[type(given)]) if type(given) in _SINGLE else value
+        for given, value in pairs
+    ]
 
 
 def _take_sizes(operands: dict[str, Any]) -> dict[str, Value]:

@@ -14,6 +14,8 @@ DType = np.dtype[Any]
 # The language's keyword for each, by row of the runtime's table.
 ELEMENTS = {np.dtype(name): keyword for name, keyword in _native.elements.items()}
 NAMED_FORMATS = {name.lower(): name for name in _native.formats}
+# For each of NumPy's kinds, the narrow and the wide element type.
+_CHOICES = {"f": ("f4", "f8"), "c": ("c8", "c16")} | dict.fromkeys("biu", ("i4", "i8"))
 LEVEL_LIST = re.compile(r"\{[A-Z, ]+\}( *, *\{[0-9, ]+\})?")
 
 
@@ -65,16 +67,20 @@ def parse_format(text: str) -> str:
 
 def element_for(dtype: DType) -> DType:
     """Return the narrowest of the element types that stands in for `dtype`."""
-    if dtype.kind not in "biuf" or dtype.itemsize > np.dtype(np.float64).itemsize:
-        raise TypeError(f"Halley computes with integers and reals of up to 64 bits, not {dtype}")
-    narrow, wide = (np.float32, np.float64) if dtype.kind == "f" else (np.int32, np.int64)
+    if dtype.kind not in "biufc" or dtype.itemsize > np.dtype(_CHOICES[dtype.kind][1]).itemsize:
+        raise TypeError(
+            f"Halley computes with integers, reals and complex parts of up to 64 bits, not {dtype}"
+        )
+    narrow, wide = _CHOICES[dtype.kind]
     return np.dtype(narrow if np.can_cast(dtype, narrow) else wide)
 
 
-def make_number(number: float, dtype: DType) -> _native.Value:
+def make_number(number: Any, dtype: DType) -> _native.Value:
     """Return a scalar argument of one of the element types."""
-    if dtype.kind == "f":
-        number = float(dtype.type(number))
+    if isinstance(number, complex) and dtype.kind != "c":
+        raise _native.Error(f"'{ELEMENTS[dtype]}' cannot hold {number}; pass its real part")
+    if dtype.kind in "fc":
+        number = dtype.type(number).item()
     elif not (np.iinfo(dtype).min <= number <= np.iinfo(dtype).max and number == int(number)):
         raise _native.Error(f"'{ELEMENTS[dtype]}' cannot hold {number}")
     else:

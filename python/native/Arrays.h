@@ -3,9 +3,20 @@
 
 #include "python/native/Value.h"
 
-#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/complex.h>
 
 namespace halley::python {
+
+/// The type that nanobind knows an element by.
+template <class T>
+using Standard = std::conditional_t<runtime::ComplexNumber<T>,
+                                    std::complex<runtime::PartOf<T>>, T>;
+
+inline nanobind::dlpack::dtype dtypeOf(runtime::Element element) {
+  return visitElement(element,
+                      []<class T>() { return nanobind::dtype<Standard<T>>(); });
+}
 
 // Each of these gives nothing if the arrays need another type, layout or order,
 // and throws a Fault if they are wrong.

@@ -20,6 +20,8 @@ bool hasKind(std::string_view format, ElementKind kind) {
     return format == "i" || format == "l" || format == "q";
   case ElementKind::Real:
     return format == "f" || format == "d";
+  case ElementKind::Complex:
+    return format == "Zf" || format == "Zd";
   }
   __builtin_unreachable();
 }

@@ -22,10 +22,6 @@ struct BorrowedBlock final : gpu::Block {
   DeviceArray array;
 };
 
-nb::dlpack::dtype dtypeOf(Element element) {
-  return visitElement(element, []<class T>() { return nb::dtype<T>(); });
-}
-
 /// Its levels are the dimensions in the order of their strides.
 TensorType typeOf(const DeviceArray &array) {
   const auto *traits = std::ranges::find(
@@ -53,7 +49,9 @@ TensorType typeOf(const DeviceArray &array) {
     std::ranges::sort(levels, std::greater(),
                       [&](int dimension) { return array.stride(dimension); });
   if (!isContiguous() ||
-      !__builtin_is_aligned(array.data(), type.element.bytes))
+      !__builtin_is_aligned(
+          array.data(),
+          std::min<std::size_t>(type.element.bytes, alignof(Bits))))
     throw Fault{
         "an array on the GPU must be contiguous and aligned; copy it first"};
   return type;

@@ -19,9 +19,8 @@ nb::object toNumpy(const Buffer &buffer, Element element, int rank,
   nb::capsule owner(new Buffer(buffer), [](void *held) noexcept {
     delete static_cast<Buffer *>(held);
   });
-  return nb::ndarray<nb::numpy, Traits...>(
-             buffer.data(), rank, shape.data(), owner, strides,
-             visitElement(element, []<class T>() { return nb::dtype<T>(); }))
+  return nb::ndarray<nb::numpy, Traits...>(buffer.data(), rank, shape.data(),
+                                           owner, strides, dtypeOf(element))
       .cast(nb::rv_policy::reference);
 }
 

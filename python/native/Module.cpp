@@ -83,14 +83,15 @@ struct Entry {
 /// Python's number, which NumPy has brought to the element type.
 Value numberValue(std::size_t row, nb::handle number) {
   Element element = elementTypes.at(row).element;
-  Bits bits = visitElement(
-      element, [&]<class T>() { return toBits(nb::cast<T>(number)); });
+  Bits bits = visitElement(element, [&]<class T>() {
+    return toBits(nb::cast<Standard<T>>(number));
+  });
   return {{.element = element}, &bits};
 }
 
 nb::object itemOf(const Value &value) {
   return visitElement(value.type.element, [&]<class T>() {
-    return nb::cast(fromBits<T>(value.number));
+    return nb::cast(fromBits<Standard<T>>(value.number));
   });
 }
 

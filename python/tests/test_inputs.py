@@ -106,10 +106,16 @@ def test_wrong_coordinates(matrix: Any) -> None:
 
 @pytest.mark.parametrize(
     "given",
-    [1j * np.eye(2), sp.csr_array(1j * np.eye(2)), np.eye(2, dtype="m8[s]"), ["text"], None],
+    [
+        np.eye(2, dtype="G"),
+        sp.csr_array(np.eye(2, dtype="g")),
+        np.eye(2, dtype="m8[s]"),
+        ["text"],
+        None,
+    ],
 )
 def test_wrong_types(given: Any) -> None:
-    with pytest.raises(TypeError, match="integers and reals"):
+    with pytest.raises(TypeError, match="integers, reals and complex parts"):
         COPY(A=given)
 
 

@@ -7,7 +7,7 @@ namespace halley::runtime {
 int64_t Largest::choose(Indices crd, Words words, int64_t count) {
   if (most == 0)
     return 0;
-  return visitElement(element, [&]<class T>() {
+  return visitOrdered(element, [&]<class T>() {
     T *values = words.as<T>();
     heap.resize(most);
     std::transform(values, values + most, heap.begin(), sortKeyOf<T>);

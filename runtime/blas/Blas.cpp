@@ -20,10 +20,14 @@ namespace {
 // From CBLAS, whose values are standard.
 constexpr int rowMajor = 101, asStored = 111, transposed = 112;
 
-template <std::floating_point T>
-using Gemm = void(int order, int aForm, int bForm, int m, int n, int k, T alpha,
-                  const T *a, int aStride, const T *b, int bStride, T beta,
-                  T *c, int cStride);
+template <class T, class Scale>
+using Gemm = void(int order, int aForm, int bForm, int m, int n, int k,
+                  Scale alpha, const T *a, int aStride, const T *b, int bStride,
+                  Scale beta, T *c, int cStride);
+
+/// CBLAS takes a complex scale by its address.
+auto scaleOf(const std::floating_point auto &scale) { return scale; }
+auto scaleOf(const ComplexNumber auto &scale) { return &scale; }
 
 bool isRowMajor(const Matrix &matrix) {
   return matrix.columnStride == 1 || matrix.columns == 1;
@@ -37,11 +41,12 @@ int leadingStride(const Matrix &matrix) {
 
 template <class T>
 void call(void *routine, const Matrix &a, const Matrix &b, const Matrix &c) {
-  reinterpret_cast<Gemm<T> *>(routine)(
+  T one = 1, zero = 0;
+  reinterpret_cast<Gemm<T, decltype(scaleOf(one))> *>(routine)(
       rowMajor, isRowMajor(a) ? asStored : transposed,
-      isRowMajor(b) ? asStored : transposed, c.rows, c.columns, a.columns, 1,
-      a.values.as<T>(), leadingStride(a), b.values.as<T>(), leadingStride(b), 0,
-      c.values.as<T>(), leadingStride(c));
+      isRowMajor(b) ? asStored : transposed, c.rows, c.columns, a.columns,
+      scaleOf(one), a.values.as<T>(), leadingStride(a), b.values.as<T>(),
+      leadingStride(b), scaleOf(zero), c.values.as<T>(), leadingStride(c));
 }
 
 template <class Signature> Signature *findIn(void *library, const char *name) {

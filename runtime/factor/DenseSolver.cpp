@@ -17,7 +17,7 @@ public:
     context.note(m == n ? "solve: by LU factors" : "solve: by QR factors");
     forEachOnBlas(context, a.count, double(m) * n * n / 3, [&](Range items) {
       Routine<T> factorise(context, m == n ? "getrf" : "geqrf"),
-          orgqr(context, "orgqr");
+          orgqr = routineForQ<T>(context);
       Buffer tau = context.allocate(n, sizeof(T)), room, roomForQ;
       for (int64_t item = items.begin; item < items.end; ++item) {
         T *matrix = factorsOf(item);
@@ -39,6 +39,7 @@ public:
         orgqr.withWork(roomForQ, [&](T *work, int length) {
           return orgqr(m, n, n, matrix, m, tau.as<T>(), work, length);
         });
+        std::transform(matrix, matrix + int64_t{m} * n, matrix, conjugate<T>);
       }
     });
   }
@@ -92,10 +93,10 @@ private:
   bool hasNoPivot(const T *matrix, int64_t column) const {
     double terms = 0;
     for (int64_t row = 0; row < column; ++row)
-      terms += std::abs(matrix[row + column * m]) *
-               (m == n ? std::abs(matrix[column + row * m]) : 1);
-    return std::abs(matrix[column + column * m]) <=
-           roundingsOfZero * std::numeric_limits<T>::epsilon() * terms;
+      terms += magnitude(matrix[row + column * m]) *
+               (m == n ? magnitude(matrix[column + row * m]) : 1);
+    return magnitude(matrix[column + column * m]) <=
+           roundingsOfZero * std::numeric_limits<PartOf<T>>::epsilon() * terms;
   }
 
   void requirePivots(const Stack &a, int64_t item) const {
@@ -105,7 +106,7 @@ private:
   }
 
   int m, n;
-  /// L with U, and the row swaps; or Q, and R.
+  /// L with U, and the row swaps; or Q's conjugate, and R.
   Buffer factors, rest;
 };
 

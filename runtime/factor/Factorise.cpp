@@ -19,7 +19,7 @@ struct Factorisation {
                   std::to_string(m) + " x " + std::to_string(n)};
   }
 
-  /// LAPACK counts the workspace, of up to 4 thin^2 + 7 thin numbers, in 32
+  /// LAPACK counts the workspace, of up to 5 thin^2 + 7 thin numbers, in 32
   /// bits.
   void requireCountableWorkspace() const {
     constexpr int most = 20'000;
@@ -98,7 +98,7 @@ void halley_qr(HalleyContext *opaque, HalleySite site,
   f.addResult({f.thin, f.n});
   f.run(Part::Whole, results, [&]<class T>() {
     return [&f, geqrf = Routine<T>(f.context, "geqrf"),
-            orgqr = Routine<T>(f.context, "orgqr"),
+            orgqr = routineForQ<T>(f.context),
             scales = f.context.allocate(f.thin, sizeof(T)), forR = Buffer(),
             forQ = Buffer()](T *a, int64_t item) mutable {
       T *tau = scales.template as<T>();
@@ -122,14 +122,23 @@ void halley_eigh(HalleyContext *opaque, HalleySite site,
   f.requireCountableWorkspace();
   f.addResult({f.n});
   f.addResult({f.n, f.n});
-  int integerCount = 3 + 5 * f.n;
+  int integerCount = 3 + 5 * f.n, realCount = 1 + 5 * f.n + 2 * f.n * f.n;
   f.run(Part::Lower, results, [&]<class T>() {
-    return [&, syevd = Routine<T>(f.context, "syevd"),
+    using Real = PartOf<T>;
+    return [&,
+            evd = Routine<T>(f.context, ComplexNumber<T> ? "heevd" : "syevd"),
+            reals = f.context.allocate(ComplexNumber<T> ? realCount : 0,
+                                       sizeof(Real)),
             integers = f.context.allocate(integerCount, sizeof(int)),
             room = Buffer()](T *a, int64_t item) mutable {
-      T *w = f.results[0]->valueWords().template as<T>() + item * f.n;
-      f.requireConvergence(item, syevd.withWork(room, [&](T *work, int length) {
-        return syevd("V", "L", f.n, a, f.n, w, work, length,
+      Real *w = f.results[0]->valueWords().template as<Real>() + item * f.n;
+      f.requireConvergence(item, evd.withWork(room, [&](T *work, int length) {
+        if constexpr (ComplexNumber<T>)
+          return evd("V", "L", f.n, a, f.n, w, work, length,
+                     reals.template as<Real>(), realCount,
+                     integers.template as<int>(), integerCount);
+        else
+          return evd("V", "L", f.n, a, f.n, w, work, length,
                      integers.template as<int>(), integerCount);
       }));
       f.store(1, item, a, f.n);
@@ -146,16 +155,28 @@ void halley_svd(HalleyContext *opaque, HalleySite site,
   f.addResult({f.thin});
   f.addResult({f.thin, f.n});
   f.run(Part::Whole, results, [&]<class T>() {
+    using Real = PartOf<T>;
+    int64_t thin = f.thin,
+            realCount =
+                thin * std::max(5 * thin + 7, 2 * (f.a.rows + f.a.columns) + 1);
     return [&f, gesdd = Routine<T>(f.context, "gesdd"),
-            left = f.context.allocate(f.a.rows * f.thin, sizeof(T)),
-            right = f.context.allocate(f.a.columns * f.thin, sizeof(T)),
-            integers = f.context.allocate(int64_t{8} * f.thin, sizeof(int)),
+            left = f.context.allocate(f.a.rows * thin, sizeof(T)),
+            right = f.context.allocate(f.a.columns * thin, sizeof(T)),
+            reals = f.context.allocate(ComplexNumber<T> ? realCount : 0,
+                                       sizeof(Real)),
+            integers = f.context.allocate(8 * thin, sizeof(int)),
             room = Buffer()](T *a, int64_t item) mutable {
       T *u = left.template as<T>(), *vt = right.template as<T>();
-      T *s = f.results[1]->valueWords().template as<T>() + item * f.thin;
+      Real *s = f.results[1]->valueWords().template as<Real>() + item * f.thin;
       f.requireConvergence(item, gesdd.withWork(room, [&](T *work, int length) {
-        return gesdd("S", f.m, f.n, a, f.m, s, u, f.m, vt, f.thin, work, length,
-                     integers.template as<int>());
+        auto call = [&](auto... rest) {
+          return gesdd("S", f.m, f.n, a, f.m, s, u, f.m, vt, f.thin, work,
+                       length, rest..., integers.template as<int>());
+        };
+        if constexpr (ComplexNumber<T>)
+          return call(reals.template as<Real>());
+        else
+          return call();
       }));
       f.store(0, item, u, f.m);
       f.store(2, item, vt, f.thin);

@@ -42,7 +42,7 @@ public:
       T asked{};
       call(&asked, -1);
       // A float may have rounded the length down.
-      double length = double(asked) * (1 + 0x1p-22) + 1;
+      double length = double(__real__ asked) * (1 + 0x1p-22) + 1;
       work = context.allocate(int64_t(std::min(length, double(INT_MAX))),
                               sizeof(T));
     }
@@ -54,6 +54,11 @@ private:
   Context &context;
   void *address;
 };
+
+/// The routine that forms Q from what geqrf leaves.
+template <class T> Routine<T> routineForQ(Context &context) {
+  return {context, ComplexNumber<T> ? "ungqr" : "orgqr"};
+}
 
 /// Calls `[&]<class T>() {...}` with the type of `element`, which LAPACK has.
 void visitLapackType(Element element, auto visitor) {

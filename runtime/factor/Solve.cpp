@@ -53,9 +53,9 @@ static std::shared_ptr<const Solver> solverOf(Context &context, const Stack &a,
     context.note("solve: with the matrix's earlier factors");
     return std::static_pointer_cast<const Solver>(known);
   }
-  std::shared_ptr<Solver> solver = isDense(a.tensor.type)
-                                       ? denseSolver(context, a, element)
-                                       : sparseSolver(context, a.tensor);
+  std::shared_ptr<Solver> solver =
+      isDense(a.tensor.type) ? denseSolver(context, a, element)
+                             : sparseSolver(context, a.tensor, element);
   cache.keep(key, solver, tooMany);
   return solver;
 }

@@ -17,7 +17,8 @@ struct Solver : Cache::Item {
 std::shared_ptr<Solver> denseSolver(Context &context, const Stack &a,
                                     Element element);
 /// `a` is square.
-std::shared_ptr<Solver> sparseSolver(Context &context, const Tensor &a);
+std::shared_ptr<Solver> sparseSolver(Context &context, const Tensor &a,
+                                     Element element);
 
 /// A pivot counts as 0 if it is within this many roundings of it.
 inline constexpr int roundingsOfZero = 8;

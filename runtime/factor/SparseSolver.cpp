@@ -1,5 +1,5 @@
 // A triangular matrix is solved by substitution, and any other by SuperLU. Both
-// work in doubles.
+// work in double precision.
 #include "runtime/factor/Lapack.h"
 #include "runtime/factor/Solver.h"
 #include "runtime/factor/SuperLu.h"
@@ -16,18 +16,19 @@ namespace {
 }
 
 /// Calls visit(row, column, value).
-void forEachNonzero(const Tensor &a, auto visit) {
+template <class Number> void forEachNonzero(const Tensor &a, auto visit) {
   int rowLevel = a.type.dimensions[0] == 0 ? 0 : 1;
   visitElement(a.type.element, [&]<class T>() {
     forEachEntry(
         a, {0, a.values.length}, [&](const int64_t *at, int64_t entry) {
-          if (auto value = double(a.valueWords().as<T>()[entry]); value != 0)
+          if (auto value = castTo<Number>(a.valueWords().as<T>()[entry]);
+              value != 0)
             visit(int(at[rowLevel]), int(at[1 - rowLevel]), value);
         });
   });
 }
 
-class SparseSolver final : public Solver {
+template <class T> class SparseSolver final : public Solver {
 public:
   SparseSolver(Context &context, const Tensor &a) : size(int(a.sizes[0])) {
     if (a.values.length + size > INT_MAX)
@@ -52,12 +53,12 @@ public:
     constexpr int mostColumns = 16;
     auto width = std::min<int64_t>({b.columns, mostColumns, INT_MAX / size});
     auto solvePieces = [&](Range pieces) {
-      Buffer sides = context.allocate(size * width, sizeof(double));
+      Buffer sides = context.allocate(size * width, sizeof(T));
       for (int64_t piece = pieces.begin; piece < pieces.end; ++piece) {
         Range columns{piece * width, std::min((piece + 1) * width, b.columns)};
-        copyRightSide(b, 0, columns, sides.as<double>());
-        solveInPlace(sides.as<double>(), int(columns.size()));
-        copyOut(sides.as<double>(), size, x[0].block({0, size}, columns),
+        copyRightSide(b, 0, columns, sides.as<T>());
+        solveInPlace(sides.as<T>(), int(columns.size()));
+        copyOut(sides.as<T>(), size, x[0].block({0, size}, columns),
                 x.tensor.type.element);
       }
     };
@@ -71,14 +72,14 @@ public:
 private:
   int *pos() const { return matrix.pos.as<int>(); }
   int *rows() const { return matrix.rows.as<int>(); }
-  double *values() const { return matrix.values.as<double>(); }
+  T *values() const { return matrix.values.as<T>(); }
 
   void gather(Context &context, const Tensor &a) {
     matrix = {size, context.allocate(size + int64_t{1}, sizeof(int))};
     std::fill_n(pos(), size, 1);
     pos()[size] = 0;
-    forEachNonzero(a, [&](int row, int column, double value) {
-      if (!std::isfinite(value))
+    forEachNonzero<T>(a, [&](int row, int column, T value) {
+      if (!isFinite(value))
         refuseMatrix(notFinite);
       pos()[column] += row != column;
       hasLower |= row > column;
@@ -88,20 +89,20 @@ private:
     std::partial_sum(pos(), pos() + size + 1, pos());
     entries = pos()[size];
     matrix.rows = context.allocate(entries, sizeof(int));
-    matrix.values = context.allocate(entries, sizeof(double));
-    auto add = [&](int row, int column, double value) {
+    matrix.values = context.allocate(entries, sizeof(T));
+    auto add = [&](int row, int column, T value) {
       rows()[--pos()[column]] = row;
       values()[pos()[column]] = value;
     };
-    Buffer diagonal = context.allocateZeros(size, sizeof(double));
-    forEachNonzero(a, [&](int row, int column, double value) {
+    Buffer diagonal = context.allocateZeros(size, sizeof(T));
+    forEachNonzero<T>(a, [&](int row, int column, T value) {
       if (row == column)
-        diagonal.as<double>()[row] = value;
+        diagonal.as<T>()[row] = value;
       else
         add(row, column, value);
     });
     for (int column = 0; column < size; ++column)
-      add(column, column, diagonal.as<double>()[column]);
+      add(column, column, diagonal.as<T>()[column]);
   }
 
   /// Rows are first scaled to be alike, by powers of 2, which is exact. Then a
@@ -110,22 +111,22 @@ private:
     rowScales.resize(size);
     for (int64_t at = 0; at < entries; ++at)
       rowScales[rows()[at]] =
-          std::max(rowScales[rows()[at]], std::abs(values()[at]));
+          std::max(rowScales[rows()[at]], magnitude(values()[at]));
     for (double &scale : rowScales)
       scale = std::isnormal(scale) ? std::ldexp(1, -std::ilogb(scale)) : 1;
     for (int64_t at = 0; at < entries; ++at)
       values()[at] *= rowScales[rows()[at]];
 
-    for (auto [column, pivot] : factors.emplace(matrix).pivots())
+    for (auto [column, pivot] : factors.emplace(matrix, elementOf<T>).pivots())
       for (int at = pos()[column]; at < pos()[column + 1]; ++at)
-        if (std::abs(pivot) <= roundingsOfZero * std::abs(values()[at]) *
-                                   std::numeric_limits<double>::epsilon())
+        if (pivot <= roundingsOfZero * magnitude(values()[at]) *
+                         std::numeric_limits<double>::epsilon())
           refuseMatrix(singularAt(column));
     matrix = {};
   }
 
-  void solveInPlace(double *sides, int count) const {
-    for (double *x = sides; x < sides + int64_t{size} * count; x += size)
+  void solveInPlace(T *sides, int count) const {
+    for (T *x = sides; x < sides + int64_t{size} * count; x += size)
       if (factors)
         std::transform(x, x + size, rowScales.begin(), x, std::multiplies());
       else
@@ -134,10 +135,10 @@ private:
       factors->solve(sides, count);
   }
 
-  void substitute(double *x) const {
+  void substitute(T *x) const {
     for (int step = 0; step < size; ++step) {
       int column = hasUpper ? size - 1 - step : step;
-      double known = x[column] /= values()[pos()[column]];
+      T known = x[column] /= values()[pos()[column]];
       for (int at = pos()[column] + 1; at < pos()[column + 1]; ++at)
         x[rows()[at]] -= values()[at] * known;
     }
@@ -154,8 +155,11 @@ private:
 
 } // namespace
 
-std::shared_ptr<Solver> sparseSolver(Context &context, const Tensor &a) {
-  return std::make_shared<SparseSolver>(context, a);
+std::shared_ptr<Solver> sparseSolver(Context &context, const Tensor &a,
+                                     Element element) {
+  if (isComplex(element))
+    return std::make_shared<SparseSolver<ComplexDouble>>(context, a);
+  return std::make_shared<SparseSolver<double>>(context, a);
 }
 
 } // namespace halley::runtime

@@ -4,8 +4,7 @@
 
 #include "runtime/blas/Blas.h"
 #include "runtime/context/Context.h"
-
-#include <cmath>
+#include "runtime/support/Complex.h"
 
 namespace halley::runtime {
 
@@ -44,19 +43,19 @@ inline constexpr const char *notFinite = "has a NaN or an infinity";
 template <class T>
 bool copyIn(const Matrix &from, Element element, T *to,
             Part part = Part::Whole) {
-  bool isFinite = true;
+  bool areFinite = true;
   visitElement(element, [&]<class Given>() {
     for (int64_t row = 0; row < from.rows; ++row)
       for (int64_t column = 0; column < from.columns; ++column) {
         Given given =
             from.values
                 .as<Given>()[row * from.rowStride + column * from.columnStride];
-        T value = isIn(part, row, column) ? T(given) : T(0);
-        isFinite &= std::isfinite(value);
+        T value = isIn(part, row, column) ? castTo<T>(given) : T(0);
+        areFinite &= isFinite(value);
         to[row + column * from.rows] = value;
       }
   });
-  return isFinite;
+  return areFinite;
 }
 
 /// The columns of `from` start `stride` apart.
@@ -67,8 +66,8 @@ void copyOut(const T *from, int64_t stride, const Matrix &to, Element element,
     for (int64_t row = 0; row < to.rows; ++row)
       for (int64_t column = 0; column < to.columns; ++column)
         to.values.as<Wanted>()[row * to.rowStride + column * to.columnStride] =
-            Wanted(isIn(part, row, column) ? from[row + column * stride]
-                                           : T(0));
+            castTo<Wanted>(isIn(part, row, column) ? from[row + column * stride]
+                                                   : T(0));
   });
 }
 

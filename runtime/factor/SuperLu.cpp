@@ -1,5 +1,7 @@
 #include "runtime/factor/SuperLu.h"
 
+#include "runtime/support/Complex.h"
+
 #include <dlfcn.h>
 #include <superlu/slu_ddefs.h>
 
@@ -18,6 +20,9 @@ static void *openSuperLu() {
 }
 
 struct SuperLu::State {
+  explicit State(bool isComplex) : type(isComplex ? SLU_Z : SLU_D) {}
+
+  Dtype_t type;
   void *library = openSuperLu();
 // The names are SuperLU's, and the macro declares them.
 // NOLINTBEGIN(bugprone-macro-parentheses, readability-identifier-naming)
@@ -27,12 +32,16 @@ struct SuperLu::State {
   HALLEY_FUNCTION(set_default_options)
   HALLEY_FUNCTION(StatInit)
   HALLEY_FUNCTION(StatFree)
-  HALLEY_FUNCTION(dgssv)
-  HALLEY_FUNCTION(dgstrs)
   HALLEY_FUNCTION(Destroy_SuperNode_Matrix)
   HALLEY_FUNCTION(Destroy_CompCol_Matrix)
 #undef HALLEY_FUNCTION
   // NOLINTEND(bugprone-macro-parentheses, readability-identifier-naming)
+
+  // The complex routines take the same arguments as the real ones.
+  decltype(dgssv) *factorise = reinterpret_cast<decltype(dgssv) *>(
+      dlsym(library, type == SLU_Z ? "zgssv" : "dgssv"));
+  decltype(dgstrs) *solve = reinterpret_cast<decltype(dgstrs) *>(
+      dlsym(library, type == SLU_Z ? "zgstrs" : "dgstrs"));
 
   ~State() {
     if (lower.Store)
@@ -42,10 +51,10 @@ struct SuperLu::State {
   }
 
   /// Calls `call(sides, statistics, info)`, and returns that info.
-  int run(double *values, int count, auto call) const {
+  int run(void *values, int count, auto call) const {
     int size = int(rowOrder.size()), info = 0;
     DNformat store{size, values};
-    SuperMatrix sides{SLU_DN, SLU_D, SLU_GE, size, count, &store};
+    SuperMatrix sides{SLU_DN, type, SLU_GE, size, count, &store};
     SuperLUStat_t statistics;
     StatInit(&statistics);
     call(&sides, &statistics, &info);
@@ -58,19 +67,21 @@ struct SuperLu::State {
   std::vector<int> columnOrder, rowOrder;
 };
 
-SuperLu::SuperLu(const Columns &matrix) : state(std::make_unique<State>()) {
+SuperLu::SuperLu(const Columns &matrix, Element element)
+    : state(std::make_unique<State>(isComplex(element))) {
   int size = matrix.size;
   NCformat store{matrix.pos.as<int>()[size], matrix.values.data(),
                  matrix.rows.as<int>(), matrix.pos.as<int>()};
-  SuperMatrix given{SLU_NC, SLU_D, SLU_GE, size, size, &store};
+  SuperMatrix given{SLU_NC, state->type, SLU_GE, size, size, &store};
   superlu_options_t options;
   state->set_default_options(&options);
   state->columnOrder.resize(size);
   state->rowOrder.resize(size);
-  std::vector<double> zeros(size);
+  std::vector<ComplexDouble> zeros(size);
   int info = state->run(zeros.data(), 1, [&](auto... rest) {
-    state->dgssv(&options, &given, state->columnOrder.data(),
-                 state->rowOrder.data(), &state->lower, &state->upper, rest...);
+    state->factorise(&options, &given, state->columnOrder.data(),
+                     state->rowOrder.data(), &state->lower, &state->upper,
+                     rest...);
   });
   // Past the size, it counts bytes, and that may overflow.
   if (info < 0 || info > size || !state->lower.Store)
@@ -86,17 +97,20 @@ std::vector<std::pair<int, double>> SuperLu::pivots() const {
   for (int column = 0; column < std::ssize(found); ++column) {
     int step = state->columnOrder[column];
     int first = blocks.sup_to_col[blocks.col_to_sup[step]];
-    found[step] = {column,
-                   static_cast<const double *>(
-                       blocks.nzval)[blocks.nzval_colptr[step] + step - first]};
+    int at = blocks.nzval_colptr[step] + step - first;
+    found[step] = {
+        column,
+        state->type == SLU_Z
+            ? magnitude(static_cast<const ComplexDouble *>(blocks.nzval)[at])
+            : magnitude(static_cast<const double *>(blocks.nzval)[at])};
   }
   return found;
 }
 
-void SuperLu::solve(double *sides, int count) const {
+void SuperLu::solve(void *sides, int count) const {
   state->run(sides, count, [&](auto... rest) {
-    state->dgstrs(NOTRANS, &state->lower, &state->upper,
-                  state->columnOrder.data(), state->rowOrder.data(), rest...);
+    state->solve(NOTRANS, &state->lower, &state->upper,
+                 state->columnOrder.data(), state->rowOrder.data(), rest...);
   });
 }
 

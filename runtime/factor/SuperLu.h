@@ -10,21 +10,21 @@ namespace halley::runtime {
 /// choose. The rest are in any order.
 struct Columns {
   int size;
-  /// Of `int`, `int` and `double`.
+  /// Of `int`, `int`, and `double` or its complex.
   Buffer pos, rows, values;
 };
 
 /// Use it only where OpenBLAS may be called.
 class SuperLu {
 public:
-  explicit SuperLu(const Columns &matrix);
+  SuperLu(const Columns &matrix, Element element);
   ~SuperLu();
 
-  /// Each step's column of the matrix, and its pivot. If one is 0, the later
-  /// ones mean nothing, and it cannot solve.
+  /// Each step's column of the matrix, and its pivot's magnitude. If one is 0,
+  /// the later ones mean nothing, and it cannot solve.
   std::vector<std::pair<int, double>> pivots() const;
   /// In place, for `count` columns. Several threads may call it at once.
-  void solve(double *sides, int count) const;
+  void solve(void *sides, int count) const;
 
 private:
   struct State;

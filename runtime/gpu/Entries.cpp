@@ -54,7 +54,7 @@ Entries sorted(Gpu &gpu, const Entries &entries,
   Entries result(gpu, entries.levels, count, entries.values.bytes);
   for (int64_t level = 0; level < entries.levels; ++level)
     gpu.run(Map{result.column(level), entries.column(level), origins}, count);
-  gpu.run(Map{result.values, entries.values, origins}, count);
+  gpu.run(Copy{result.values, entries.values, origins}, count);
   return result;
 }
 

@@ -24,7 +24,7 @@ Vector Gpu::allocate(int64_t count, int64_t itemBytes) {
 
 Vector Gpu::filled(int64_t count, int64_t itemBytes, Bits item) {
   Vector vector = allocate(count, itemBytes);
-  run(Map{.to = vector, .factor = 0, .constant = Number(item)}, count);
+  fill(vector, count, item);
   return vector;
 }
 
@@ -61,10 +61,12 @@ void Gpu::scan(Array numbers, int64_t count) {
 
 Folding foldingOf(Element element, Fold fold) {
   static_assert(int(Folding::Any) == int(Fold::Any) &&
-                int(Folding::And) == int(Fold::And));
+                int(Folding::And) == int(Fold::And) &&
+                int(Folding::Complex) == int(ElementKind::Complex));
   // `any` only moves bits.
-  return {Folding::Kind(fold),
-          element.kind == ElementKind::Real && fold != Fold::Any};
+  return {Folding::Kind(fold), fold == Fold::Any
+                                   ? Folding::Integers
+                                   : Folding::Numbers(element.kind)};
 }
 
 } // namespace halley::runtime::gpu

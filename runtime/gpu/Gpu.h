@@ -22,7 +22,10 @@ public:
   /// items can always be read.
   Vector allocate(int64_t count, int64_t itemBytes = sizeof(Word));
   Vector filled(int64_t count, int64_t itemBytes, Bits item);
-  void copy(Array to, Array from, int64_t count) { run(Map{to, from}, count); }
+  void fill(Array to, int64_t count, Bits item) {
+    run(Fill{to, {Number(item), Number(item >> 64)}}, count);
+  }
+  void copy(Array to, Array from, int64_t count) { run(Copy{to, from}, count); }
 
   /// These count their bytes in the statistics.
   void upload(Array to, const void *from, int64_t bytes);

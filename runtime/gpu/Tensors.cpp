@@ -233,15 +233,12 @@ HalleyTensor *halley_device_set_entry(HalleyContext *opaque, HalleySite site,
   Gpu gpu(opaque, site);
   Tensor &tensor = Tensor::of(handle);
   const TensorType &type = tensor.type;
-  auto store = [&](gpu::Array to, int64_t item) {
-    gpu.run(gpu::Map{.to = to, .constant = item}, 1);
-  };
-  auto bits = int64_t(loadBits(value, type.element.bytes));
+  Bits bits = loadBits(value, type.element.bytes);
   if (isDense(type)) {
     int64_t position = std::inner_product(coordinates, coordinates + type.rank,
                                           tensor.strides().begin(), int64_t(0));
     handle = halley_device_writable(opaque, site, handle);
-    store(valuesOf(gpu, Tensor::of(handle)).from(position), bits);
+    gpu.fill(valuesOf(gpu, Tensor::of(handle)).from(position), 1, bits);
     return handle;
   }
 
@@ -251,11 +248,11 @@ HalleyTensor *halley_device_set_entry(HalleyContext *opaque, HalleySite site,
   gpu::Entries added(gpu, type.rank, 1, type.element.bytes);
   std::vector<int64_t> levels, sizes;
   for (int level = 0; level < type.rank; ++level) {
-    store(added.column(level), coordinates[type.dimensions[level]]);
+    gpu.fill(added.column(level), 1, coordinates[type.dimensions[level]]);
     levels.push_back(level);
     sizes.push_back(tensor.levelSize(level));
   }
-  store(added.values, bits);
+  gpu.fill(added.values, 1, bits);
   gpu::Entries all =
       concatenated(gpu, std::array{entriesOf(gpu, tensor, levels), added});
   return gpu.context.adopt(build(gpu, {type, tensor.sizes},

@@ -41,4 +41,9 @@ std::string explainUnheld(Element element, const std::string &number,
          (fitsLong ? "long" : "double") + ">";
 }
 
+std::string explainComplex(Element element) {
+  return std::string("a Tensor<") + traitsOf(element).keyword +
+         "> cannot hold complex values; use Tensor<complex>";
+}
+
 } // namespace halley::runtime

@@ -24,4 +24,7 @@ std::string join(std::span<const int64_t> numbers, const char *separator);
 std::string explainUnheld(Element element, const std::string &number,
                           bool fitsLong);
 
+/// That a file's values are complex, and the tensor's are not.
+std::string explainComplex(Element element);
+
 } // namespace halley::runtime

@@ -21,7 +21,7 @@ template <class To, class From> static To convert(From value) {
     if (std::abs(value) >= -static_cast<From>(Limits::min()))
       return value < 0 ? Limits::min() : Limits::max();
   }
-  return static_cast<To>(value);
+  return castTo<To>(value);
 }
 
 void convertValues(Element from, Words source, int64_t count, Element to,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/context/Context.h"
+#include "runtime/support/Complex.h"
 
 namespace halley::runtime {
 
@@ -11,11 +12,11 @@ constexpr bool isInteger(Element element) {
 
 template <class To> To valueAs(Element element, Bits value) {
   return visitElement(
-      element, [&]<class T>() { return static_cast<To>(fromBits<T>(value)); });
+      element, [&]<class T>() { return castTo<To>(fromBits<T>(value)); });
 }
 
 inline bool isZero(Element element, Bits value) {
-  return valueAs<double>(element, value) == 0;
+  return valueAs<ComplexDouble>(element, value) == 0;
 }
 
 /// As a tensor prints it. A `precision` of 0 gives reals 6 digits.

@@ -43,6 +43,20 @@ sumRun(const BlockShape &shape, Terms<T> terms, int64_t length, T *c) {
       sumRun<Width / 2, StepOfA, StepOfB, Sum>(shape, terms, length, c);
 }
 
+/// There are no vectors of complex numbers, so these sums go one by one.
+template <int Width, int StepOfA, int StepOfB, class Sum, ComplexNumber T>
+[[gnu::always_inline]] inline void
+sumRun(const BlockShape &shape, Terms<T> terms, int64_t length, T *c) {
+  for (int64_t at = 0; at < length; ++at) {
+    Sum sum = 0;
+    for (int64_t inner = 0; inner < shape.depth; ++inner)
+      for (BlockPair pair : terms.pairs)
+        sum += Sum(terms.a[at * StepOfA + inner * shape.rows + pair.a]) *
+               Sum(terms.b[at * StepOfB + inner * shape.columns + pair.b]);
+    c[at] = T(sum);
+  }
+}
+
 /// Tiles lie along the last of the result's loops that runs more than once.
 template <class Sum, class T>
 [[gnu::always_inline]] inline void sumAll(BlockShape shape, const T *a,

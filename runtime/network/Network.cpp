@@ -145,7 +145,7 @@ private:
         const T *values = tensor.valueWords().as<T>();
         int64_t nans = 0;
         for (int64_t at = range.begin; at < range.end; ++at)
-          nans |= std::isnan(values[at]);
+          nans |= values[at] != values[at];
         if (nans)
           found = true;
       });

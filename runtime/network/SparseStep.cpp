@@ -111,7 +111,8 @@ private:
   template <class Number> void sumNumbers(int64_t row, Scratch &scratch) const {
     using T = Wrapping<Number>;
     using Sum = Wrapping<SumOf<Number>>;
-    scratch.sums.assign(starts[row + 1] - starts[row], 0);
+    scratch.sums.assign(
+        (starts[row + 1] - starts[row]) * slotCount(sizeof(Sum)), 0);
     auto *sums = reinterpret_cast<Sum *>(scratch.sums.data());
     findKeys(row, scratch, [&](int64_t place, int64_t a, int64_t b) {
       sums[place] += Sum(left.values.as<T>()[left.at(a, b)]) *

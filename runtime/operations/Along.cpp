@@ -77,7 +77,7 @@ HalleyTensor *halley_rank(HalleyContext *opaque, HalleySite site,
   const Tensor &source = Tensor::of(handle);
   TensorRef result = beside(context, source, elementOf<int64_t>);
   Level last = source.level(source.rank() - 1);
-  visitElement(source.type.element, [&]<class T>() {
+  visitOrdered(source.type.element, [&]<class T>() {
     forEachParents(context, source, sortWork, [&](Range parents) {
       Buffer room;
       for (int64_t parent = parents.begin; parent < parents.end; ++parent) {

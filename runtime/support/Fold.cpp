@@ -44,7 +44,7 @@ template <class T, Fold fold> Bits applyToPair(Bits a, Bits b) {
 
 template <class T, Fold fold, class Total>
 Bits applyToAll(Bits first, const void *rest, int64_t count, int64_t stride) {
-  Total total{fromBits<T>(first)};
+  Total total = fromBits<T>(first);
   for (const auto *next = static_cast<const char *>(rest); count > 0;
        --count, next += stride)
     total = apply<Total, fold>(total, *reinterpret_cast<const T *>(next));
@@ -88,10 +88,14 @@ template <class T, Fold fold, class Total = T> Folder folderOn() {
 }
 
 template <Fold fold> Folder folderOn(Element element) {
-  return visitElement(element, []<class T>() {
+  auto make = []<class T>() {
     return folderOn<T, fold,
                     std::conditional_t<fold == Fold::Add, SumOf<T>, T>>();
-  });
+  };
+  if constexpr (fold == Fold::Min || fold == Fold::Max)
+    return visitOrdered(element, make);
+  else
+    return visitElement(element, make);
 }
 
 } // namespace

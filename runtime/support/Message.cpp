@@ -22,10 +22,17 @@ static void appendReal(std::string &text, double value, int digits) {
 
 void appendNumber(std::string &text, Element element, Bits value, int digits) {
   visitElement(element, [&]<class T>() {
+    T number = fromBits<T>(value);
     if constexpr (std::is_integral_v<T>)
-      text += std::to_string(fromBits<T>(value));
+      text += std::to_string(number);
     else
-      appendReal(text, fromBits<T>(value), digits);
+      appendReal(text, __real__ number, digits);
+    if constexpr (ComplexNumber<T>) {
+      double imaginary = __imag__ number;
+      text += std::signbit(imaginary) && !std::isnan(imaginary) ? '-' : '+';
+      appendReal(text, std::abs(imaginary), digits);
+      text += 'j';
+    }
   });
 }
 

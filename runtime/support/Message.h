@@ -8,7 +8,8 @@
 
 namespace halley::runtime {
 
-/// An integer in full, or a real to `digits` significant digits.
+/// An integer in full, or a real to `digits` significant digits, or two such
+/// reals as in `1.5-2j`.
 void appendNumber(std::string &text, Element element, Bits value, int digits);
 
 /// Expands a format (see halley_fail). A `precision` of 0 gives each type its

@@ -75,17 +75,24 @@ static void makeEntry(Function &kernel, const std::string &name) {
   kernel.setCallingConv(CallingConv::PTX_Kernel);
 }
 
-/// The back end has no `pow`, and makes an inexact formula of `frem`.
+/// The back end has no `pow` or `atan2`, and makes an inexact formula of
+/// `frem`.
+static StringRef functionFor(const Instruction &instruction) {
+  if (const auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction))
+    return intrinsic->getIntrinsicID() == Intrinsic::pow     ? "pow"
+           : intrinsic->getIntrinsicID() == Intrinsic::atan2 ? "atan2"
+                                                             : "";
+  return instruction.getOpcode() == Instruction::FRem ? "fmod" : "";
+}
+
 static void callLibraryForArithmetic(Function &kernel) {
   for (Instruction &instruction : make_early_inc_range(instructions(kernel))) {
-    auto *intrinsic = dyn_cast<IntrinsicInst>(&instruction);
-    bool isPower = intrinsic && intrinsic->getIntrinsicID() == Intrinsic::pow;
-    if (!isPower && instruction.getOpcode() != Instruction::FRem)
+    StringRef name = functionFor(instruction);
+    if (name.empty())
       continue;
     Type *type = instruction.getType();
     FunctionCallee callee = kernel.getParent()->getOrInsertFunction(
-        std::string(isPower ? "pow" : "fmod") + (type->isFloatTy() ? "f" : ""),
-        type, type, type);
+        name.str() + (type->isFloatTy() ? "f" : ""), type, type, type);
     instruction.replaceAllUsesWith(
         IRBuilder<>(&instruction)
             .CreateCall(callee, {instruction.getOperand(0),

@@ -33,14 +33,15 @@ def factorisation(draft: Draft) -> Lines:
         arguments.append(b)
         ranks = [len(sides) - len(batch)]
     # The interpreter works in doubles.
-    a.dtype = dice.pick("double", "long")
-    if name == "solve" and arguments[1].dtype == "float":
-        a.dtype = "double"
+    element = "complex" if "complex" in draft.palette else "double"
+    a.dtype = dice.pick(element, "long")
+    if name == "solve" and arguments[1].dtype in ("float", "cfloat"):
+        a.dtype = element
     results = [f"{a.name}_{which}" for which in range(len(ranks))]
     prints = []
     for result, rank in zip(results, ranks, strict=True):
         own = at[: len(batch) + rank]
-        lines.append(f"Tensor<double> {result}([{', '.join('?' * len(own))}], Dense);")
+        lines.append(f"Tensor<{element}> {result}([{', '.join('?' * len(own))}], Dense);")
         entry = f"{result}[{', '.join(own)}]"
         if name not in ("solve", "cholesky"):
             prints.append(f"{entry} = abs({entry});")

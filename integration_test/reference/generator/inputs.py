@@ -4,7 +4,7 @@ import math
 from itertools import cycle, product
 
 from ..interpreter.formats import Entries
-from ..interpreter.scalars import INTEGER_LIMITS, Number
+from ..interpreter.scalars import INTEGER_LIMITS, PARTS, Number
 from .dice import Dice
 from .draft import Draft, Tier, Variable
 
@@ -50,6 +50,10 @@ def coordinates(draft: Draft, size: int) -> list[int]:
 
 def draw_values(draft: Draft, dtype: str) -> list[Number]:
     values: list[Number] = list(range(-3, 5))
+    if dtype in PARTS:
+        return [
+            complex(real, imaginary) for real in (-2, 0, 0, 1, 3) for imaginary in (-1, 0, 0, 2)
+        ]
     if not (draft.tier.has_extras and draft.dice.chance(0.2)):
         return values
     if limit := INTEGER_LIMITS.get(dtype):

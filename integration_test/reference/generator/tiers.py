@@ -2,6 +2,7 @@
 
 from . import (
     built_ins,
+    complex_numbers,
     control,
     empty,
     expressions,
@@ -19,6 +20,7 @@ from .formats import any_format, compressed_format, often_dense_beneath, usual_f
 
 ONE_TYPE = [["double"], ["double"], ["double"], ["float"], ["int"], ["long"]]
 MIXED_TYPES = [*ONE_TYPE, *[["double", "float", "int", "long"]] * 3, ["int", "long"]]
+COMPLEX_TYPES = [["complex"], ["complex"], ["cfloat"], ["complex", "cfloat", "double", "int"]]
 
 ARITHMETIC: list[ExpressionForm] = [
     expressions.scaled,
@@ -145,8 +147,34 @@ TIERS = {
         [control.time_steps] * 6,
         has_extras=True,
     ),
-    "factorisations": Tier(any_format, MIXED_TYPES, [], [factorisations.factorisation]),
+    "factorisations": Tier(
+        any_format, MIXED_TYPES + COMPLEX_TYPES, [], [factorisations.factorisation]
+    ),
+    "complex": Tier(
+        any_format,
+        COMPLEX_TYPES,
+        [
+            *ARITHMETIC,
+            *ALL_OPERATIONS,
+            *SUBSCRIPTED[4:],
+            *[complex_numbers.composed, complex_numbers.part] * 3,
+        ],
+        [
+            *COMPUTATIONS,
+            *DATA_FLOW,
+            *PARTS[10:],
+            transfers.literal,
+            wide.network,
+            wide.dense_network,
+            *[complex_numbers.function] * 2,
+        ],
+        [*CONTROL_FLOW, control.time_steps, control.time_steps],
+        has_extras=True,
+    ),
     "sweeps": Tier(
-        any_format, ONE_TYPE, ARITHMETIC, [sweeps.sweep, sweeps.sweep, sweeps.product_by_fibre]
+        any_format,
+        [*ONE_TYPE, ["complex"]],
+        ARITHMETIC,
+        [sweeps.sweep, sweeps.sweep, sweeps.product_by_fibre],
     ),
 }

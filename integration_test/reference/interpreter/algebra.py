@@ -4,11 +4,13 @@ import math
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from .scalars import BINARY, Number, convert, identity, result_dtype
+from .scalars import BINARY, Number, convert, identity, refuse_complex, result_dtype
 from .table import Point, Table, constant, group, key_of, tabulate
 
 
 def combine(op: str, a: Table, b: Table, dtype: str) -> Callable[[Point], Number]:
+    if op in ("first", "second"):
+        return (a if op == "first" else b).value
     return lambda point: BINARY[op](convert(a.value(point), dtype), convert(b.value(point), dtype))
 
 
@@ -51,7 +53,9 @@ def has(a: Table) -> Table:
 
 def apply(function: Callable[[Number], Number], a: Table, dtype: str) -> Table:
     points = None if a.rule else a.points(a.sizes)
-    return tabulate(a.sizes, dtype, lambda point: function(a.value(point)), points)
+    return tabulate(
+        a.sizes, dtype, lambda point: function(convert(a.value(point), a.dtype)), points
+    )
 
 
 def select(a: Table, condition: Table) -> Table:
@@ -68,12 +72,13 @@ def where(condition: Table, a: Table, b: Table) -> Table:
 
 def reduce(add: str, a: Table, over: list[str]) -> Table:
     """`add` is a binary operation, or COUNT, ARGMIN or ARGMAX."""
+    refuse_complex(add, a.dtype)
     sizes = {index: size for index, size in a.sizes.items() if index not in over}
     dtype = a.dtype if add in BINARY else "long"
 
     def reduced(points: list[Point]) -> Number:
         if add.startswith("ARG"):
-            return best_coordinate(add, [(a.value(point), point[over[0]]) for point in points])
+            return best_coordinate(add, [(a.value(point).real, point[over[0]]) for point in points])
         return len(points) if add == "COUNT" else fold(add, map(a.value, points), dtype)
 
     if a.rule:
@@ -92,7 +97,7 @@ def fold(add: str, values: Iterable[Number], dtype: str) -> Number:
     return total
 
 
-def best_coordinate(add: str, candidates: list[tuple[Number, int]]) -> int:
+def best_coordinate(add: str, candidates: list[tuple[float, int]]) -> int:
     sign = 1 if add == "ARGMIN" else -1
     ranked = [((0, 0) if math.isnan(v) else (1, sign * v), at) for v, at in candidates]
     return min(ranked)[1] if ranked else -1

@@ -5,12 +5,13 @@ from itertools import accumulate
 
 from .fault import Fault
 from .formats import Entries, Key
-from .scalars import convert, is_integer
+from .scalars import convert, is_integer, refuse_complex
 from .table import Table, group, key_of
 
 
 def fibres(name: str, a: Table, index: str) -> list[Entries]:
     """Each is in ascending order of `index`."""
+    refuse_complex(name, a.dtype)
     if index not in a.sizes:
         raise Fault(f"{name}: {index} is not an index of its operand")
     points = sorted(a.points(a.sizes), key=lambda point: point[index])
@@ -28,7 +29,7 @@ def by_value(fibre: Entries, descending: bool = False) -> list[Key]:
     """A NaN is the largest, and ties keep their order."""
 
     def order(key: Key) -> tuple[float, ...]:
-        return (1,) if math.isnan(fibre[key]) else (0, fibre[key])
+        return (1,) if math.isnan(fibre[key].real) else (0, fibre[key].real)
 
     return sorted(fibre, key=order, reverse=descending)
 

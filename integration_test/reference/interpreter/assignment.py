@@ -13,7 +13,7 @@ from .factorisations import FACTORISATIONS, factorise
 from .fault import Fault
 from .formats import Entries, non_zeros
 from .packing import Array, pack, unpack
-from .scalars import is_integer
+from .scalars import is_integer, require_holds
 from .scope import Scope
 from .values import Tensor, Value
 
@@ -31,7 +31,8 @@ def assign(evaluator: Evaluator, statement: tree.Assignment, inputs: Sequence[Pa
         case tree.BuiltIn("read" | "read_table" as name, arguments) if is_plain:
             (read if name == "read" else read_table)(whole(scope, target), arguments, inputs)
         case tree.Literal() if is_plain:
-            whole(scope, target).store(*literal(evaluator, statement.value))
+            tensor = whole(scope, target)
+            tensor.store(*literal(evaluator, statement.value, tensor.dtype))
         case tree.BuiltIn("pack", arguments) if is_plain:
             store_packed(whole(scope, target), list(map(evaluator.tensor, arguments)))
         case tree.BuiltIn("unpack", [source]) if is_plain:
@@ -64,6 +65,7 @@ def paired(targets: list[Target], results: list[Result]) -> list[tuple[Target, R
 
 def store_result(evaluator: Evaluator, target: Target, result: Value) -> None:
     if isinstance(result, Tensor):
+        require_holds(whole(evaluator.scope, target).dtype, result.dtype)
         whole(evaluator.scope, target).store(result.shape, result.exported)
     elif isinstance(target, tree.Access):
         compute(evaluator, target, tree.Assignment([target], tree.Constant(result.value)))
@@ -79,11 +81,13 @@ def store_factors(
 
 
 def store_packed(target: Tensor, vectors: list[Tensor]) -> None:
+    require_holds(target.dtype, vectors[0].dtype)
     values, *arrays = (list(vector.entries.values()) for vector in vectors)
     target.store(target.shape, pack(target, values, iter(arrays)))
 
 
 def store_unpacked(scope: Scope, vectors: list[Target], source: Tensor) -> None:
+    require_holds(whole(scope, vectors[0]).dtype, source.dtype)
     for vector, array in paired(vectors, unpack(source)):
         store_array(whole(scope, vector), array)
 
@@ -100,10 +104,12 @@ def store_found(vector: Tensor, coordinates: list[int]) -> None:
     store_array(vector, coordinates)
 
 
-def literal(evaluator: Evaluator, node: tree.Expression) -> tuple[list[int], Entries]:
+def literal(evaluator: Evaluator, node: tree.Expression, dtype: str) -> tuple[list[int], Entries]:
     if not isinstance(node, tree.Literal):
-        return [], non_zeros({(): evaluator.scalar(node).value})
-    rows = [literal(evaluator, item) for item in node.items]
+        scalar = evaluator.scalar(node)
+        require_holds(dtype, scalar.dtype)
+        return [], non_zeros({(): scalar.value})
+    rows = [literal(evaluator, item, dtype) for item in node.items]
     row_shape = rows[0][0] if rows else []
     if any(shape != row_shape for shape, _ in rows):
         raise Fault("a literal's rows differ in length")

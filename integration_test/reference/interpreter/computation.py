@@ -8,7 +8,7 @@ from .exactness import guard_operands
 from .fault import Fault
 from .formats import Key, non_zeros
 from .operations import operate
-from .scalars import Number, identity
+from .scalars import Number, identity, refuse_complex, require_holds
 from .scatter import landings, scatter
 from .scope import Scope
 from .sizes import accesses, index_sizes
@@ -21,6 +21,7 @@ def compute(evaluator: Evaluator, target: tree.Access, statement: tree.Assignmen
     left_side = indices.used(scope, target)
     if mask and (not left_side or statement.update in ("*", "/")):
         raise Fault("a single entry, *= and /= take no mask")
+    refuse_complex(statement.update or "second", scope.tensor(target.name).dtype)
     if not left_side:
         set_entry(evaluator, target, statement)
         return
@@ -29,6 +30,7 @@ def compute(evaluator: Evaluator, target: tree.Access, statement: tree.Assignmen
         raise Fault(f"the mask {mask.name} does not have the sizes of {target.name}")
     store = send if indices.computed(scope, target) else replace_slice
     table = evaluator.table(statement.value, left_side, sizes)
+    require_holds(scope.tensor(target.name).dtype, table.dtype)
     store(replace(evaluator, sizes=sizes), target, statement, table)
 
 

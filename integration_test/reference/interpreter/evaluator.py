@@ -47,7 +47,7 @@ class Evaluator:
         return sorted(c for p in table.points(table.sizes) if table.value(p) for c in p.values())
 
     def whole_number(self, node: Expression) -> int:
-        if (value := self.scalar(node).value) % 1:
+        if isinstance(value := self.scalar(node).value, complex) or value % 1:
             raise Fault(f"{value} is not a whole number")
         return int(value)
 

@@ -4,15 +4,23 @@ The compiler may reorder sums, regroup products and fuse multiply-adds. None of 
 bit while the operands are small multiples of a power of two, and no factor is infinite.
 """
 
+import cmath
 import math
 from dataclasses import replace
 
 from .fault import Fault
-from .scalars import Number, is_integer, result_dtype
+from .scalars import PARTS, Number, is_integer, result_dtype
 from .table import Table
 
 
 def is_exact(value: Number, op: str, dtype: str) -> bool:
+    if isinstance(value, complex) or dtype in PARTS:
+        # The sign of a zero picks the side of a branch cut.
+        is_on_cut = op in ("sqrt", "log", "angle", "pow") and value.real <= 0 and not value.imag
+        parts_are_exact = all(
+            is_exact(x, op, PARTS.get(dtype, dtype)) for x in (value.real, value.imag)
+        )
+        return cmath.isfinite(value) and parts_are_exact and not is_on_cut
     if not math.isfinite(value):
         return op != "*" or math.isnan(value)
     largest, step = (2**9, 2**-2) if dtype == "float" else (2**20, 2**-4)

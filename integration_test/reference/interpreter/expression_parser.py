@@ -47,7 +47,7 @@ def along(name: str, arguments: list[Expression]) -> tree.Along:
 def built_in(name: str, arguments: list[Expression]) -> Expression:
     if name == "transpose":
         return arguments[0]
-    if name in ("min", "max"):
+    if name in ("min", "max", "complex"):
         return tree.Union(name, arguments)
     if name in ("CUMSUM", "RANK", "TOP"):
         return along(name, arguments)

@@ -1,31 +1,39 @@
-"""`solve`, `cholesky`, `qr`, `eigh` and `svd`, by the plainest methods, in doubles."""
+"""`solve`, `cholesky`, `qr`, `eigh` and `svd`, by the plainest methods, in double precision."""
 
+import cmath
 import math
 from collections.abc import Callable
 from itertools import combinations, product
 
 from .fault import Fault
 from .formats import Entries, non_zeros
-from .scalars import convert, result_dtype
+from .scalars import PARTS, convert, result_dtype
 from .values import Tensor
 
 # A matrix is a list of its columns.
-Column = list[float]
+Column = list[complex]
 Matrix = list[Column]
 
 
-def dot(a: Column, b: Column) -> float:
-    return math.fsum(x * y for x, y in zip(a, b, strict=True))
+def dot(a: Column, b: Column) -> complex:
+    return sum(x.conjugate() * y for x, y in zip(a, b, strict=True))
 
 
-def transposed(a: Matrix) -> Matrix:
-    return [list(row) for row in zip(*a, strict=True)]
+def norm(a: Column) -> float:
+    return math.hypot(*map(abs, a))
+
+
+def adjoint(a: Matrix) -> Matrix:
+    return [[x.conjugate() for x in row] for row in zip(*a, strict=True)]
 
 
 def mirrored(a: Matrix) -> Matrix:
     if len(a) != len(a[0]):
         raise Fault("the matrix must be square")
-    return [[a[min(i, j)][max(i, j)] for i in range(len(a))] for j in range(len(a))]
+    return [
+        [*upper[:j], lower[j].real, *lower[j + 1 :]]
+        for j, (upper, lower) in enumerate(zip(adjoint(a), a, strict=True))
+    ]
 
 
 def qr(a: Matrix) -> list[Matrix]:
@@ -36,9 +44,9 @@ def qr(a: Matrix) -> list[Matrix]:
         for earlier in 2 * q:
             share = dot(earlier, column)
             column = [x - share * y for x, y in zip(column, earlier, strict=True)]
-        if math.hypot(*column) <= 1e-9 * math.hypot(*given):
+        if norm(column) <= 1e-9 * norm(given):
             raise Fault("the matrix is singular")
-        q.append([x / math.hypot(*column) for x in column])
+        q.append([x / norm(column) for x in column])
     return [q, [[dot(u, c) if i <= j else 0 for i, u in enumerate(q)] for j, c in enumerate(a)]]
 
 
@@ -55,33 +63,33 @@ def solve(a: Matrix, b: Matrix) -> list[Matrix]:
 def cholesky(a: Matrix) -> list[Matrix]:
     lower: Matrix = []
     for j, column in enumerate(mirrored(a)):
-        rest = [x - sum(c[i] * c[j] for c in lower) for i, x in enumerate(column)]
-        if rest[j] <= 0:
+        rest = [x - sum(c[i] * c[j].conjugate() for c in lower) for i, x in enumerate(column)]
+        if rest[j].real <= 0:
             raise Fault("the matrix is not positive definite")
-        lower.append([x / math.sqrt(rest[j]) if i >= j else 0 for i, x in enumerate(rest)])
+        lower.append([x / math.sqrt(rest[j].real) if i >= j else 0 for i, x in enumerate(rest)])
     return [lower]
 
 
 def svd(a: Matrix) -> list[Matrix]:
     """Jacobi's method rotates pairs of columns until all are orthogonal."""
     if len(a) > len(a[0]):
-        v, s, ut = svd(transposed(a))
-        return [transposed(ut), s, transposed(v)]
-    u, v = list(a), [[float(i == j) for i in range(len(a))] for j in range(len(a))]
+        v, s, ut = svd(adjoint(a))
+        return [adjoint(ut), s, adjoint(v)]
+    u, v = list(a), [[complex(i == j) for i in range(len(a))] for j in range(len(a))]
     for _, (p, q) in product(range(12), combinations(range(len(a)), 2)):
         across, gap = 2 * dot(u[p], u[q]), dot(u[p], u[p]) - dot(u[q], u[q])
-        angle = math.atan2(across, gap) / 2
-        cos, sin = math.cos(angle), math.sin(angle)
+        angle = math.atan2(abs(across), gap.real) / 2
+        cos, sin = math.cos(angle), cmath.rect(math.sin(angle), cmath.phase(across))
         for each in (u, v):
             pairs = list(zip(each[p], each[q], strict=True))
-            each[p] = [cos * x + sin * y for x, y in pairs]
+            each[p] = [cos * x + sin.conjugate() * y for x, y in pairs]
             each[q] = [cos * y - sin * x for x, y in pairs]
-    order = sorted(range(len(a)), key=lambda j: -math.hypot(*u[j]))
-    values = [math.hypot(*u[j]) for j in order]
+    order = sorted(range(len(a)), key=lambda j: -norm(u[j]))
+    values = [norm(u[j]) for j in order]
     if values[-1] <= 1e-9 * values[0]:
         raise Fault("a singular value of 0 leaves U open")
     left = [[x / value for x in u[j]] for j, value in zip(order, values, strict=True)]
-    return [left, [values], transposed([v[j] for j in order])]
+    return [left, [[*values]], adjoint([v[j] for j in order])]
 
 
 def eigh(a: Matrix) -> list[Matrix]:
@@ -107,7 +115,7 @@ FACTORISATIONS: dict[str, tuple[Callable[..., list[Matrix]], list[int]]] = {
 def matrix_at(tensor: Tensor, item: tuple[int, ...]) -> Matrix:
     rows, *columns = tensor.shape[len(item) :]
     return [
-        [float(tensor.entries.get((*item, i, *j), 0)) for i in range(rows)]
+        [complex(tensor.entries.get((*item, i, *j), 0)) for i in range(rows)]
         for j in product(*map(range, columns))
     ]
 
@@ -124,7 +132,9 @@ def factorise(name: str, tensors: list[Tensor]) -> list[tuple[list[int], Entries
     entries: list[Entries] = [{} for _ in ranks]
     for item in product(*map(range, batch)):
         for which, result in enumerate(function(*(matrix_at(t, item) for t in tensors))):
+            own = PARTS.get(dtype, dtype) if name != "solve" and ranks[which] == 1 else dtype
             shapes[which] = batch + [len(result[0]), len(result)][: ranks[which]]
             for j, i in product(range(len(result)), range(len(result[0]))):
-                entries[which][item + (i, j)[: ranks[which]]] = convert(result[j][i], dtype)
+                value = convert(result[j][i] if own in PARTS else result[j][i].real, own)
+                entries[which][item + (i, j)[: ranks[which]]] = value
     return [(shapes[which], non_zeros(found)) for which, found in enumerate(entries)]

@@ -8,13 +8,15 @@ from pathlib import Path
 
 from . import frostt, matrix_market
 from .fault import Fault
-from .formats import Entries
+from .formats import Entries, Key
 from .matrix_market import Row
 from .scalars import Number, convert, is_integer
 from .values import Label, Tensor
 
 
 def number(text: str) -> Number:
+    if text.endswith(("j", "j)")):
+        return complex(text)
     return int(text) if text.lstrip("+-").isdigit() else float(text.replace("d", "e"))
 
 
@@ -39,7 +41,7 @@ def lines_of(path: Path) -> list[list[str]]:
 def rows_of(lines: list[list[str]]) -> list[Row]:
     """Without the comments, or a first line of names."""
     kept = [words for words in lines if words[0][0] not in "%#"]
-    if kept and all(word[0].isalpha() and word not in ("nan", "inf") for word in kept[0]):
+    if kept and all(word[0].isalpha() and not re.match(r"(nan|inf)\b", word) for word in kept[0]):
         del kept[0]
     return [list(map(number, words)) for words in kept]
 
@@ -104,11 +106,14 @@ def held(value: Number, dtype: str) -> Number:
 
 def write(path: Path, shape: list[int], entries: Entries) -> None:
     header: list[Sequence[object]] = [[len(shape), len(entries)], shape]
+    values: dict[Key, Row] = {key: [value] for key, value in entries.items()}
     if ".mtx" in path.suffixes:
         if len(shape) == 1:
-            shape, entries = [*shape, 1], {(*key, 0): value for key, value in entries.items()}
+            shape, values = [*shape, 1], {(*key, 0): value for key, value in values.items()}
         field = "real" if any(isinstance(v, float) for v in entries.values()) else "integer"
+        if any(isinstance(v, complex) for v in entries.values()):
+            field, values = "complex", {key: [v.real, v.imag] for key, [v] in values.items()}
         header = [[f"%%MatrixMarket matrix coordinate {field} general"], [*shape, len(entries)]]
-    rows = [[*(coordinate + 1 for coordinate in key), value] for key, value in entries.items()]
+    rows = [[*(coordinate + 1 for coordinate in key), *value] for key, value in values.items()]
     data = "".join(" ".join(map(str, row)) + "\n" for row in [*header, *rows]).encode()
     path.write_bytes(gzip.compress(data) if path.suffix == ".gz" else data)

@@ -1,14 +1,16 @@
 """Matrix Market files, as rows of numbers."""
 
-from .fault import Fault
-from .scalars import Number
+from typing import Any
 
-Row = list[Number]
+from .fault import Fault
+
+# Whole numbers, and then a value of any type.
+Row = list[Any]
 
 BANNER_WORDS = [
     ("matrix", "vector"),
     ("coordinate", "array"),
-    ("real", "double", "integer", "pattern"),
+    ("real", "double", "integer", "complex", "pattern"),
     ("general", "symmetric", "skew-symmetric", "hermitian"),
 ]
 
@@ -21,6 +23,8 @@ def decode(banner: list[str], rows: list[Row]) -> tuple[Row, list[Row]]:
         raise Fault("unsupported banner")
     kind, layout, field, symmetry = banner
     header, *body = rows
+    if field == "complex":
+        body = [[*coordinates, complex(real, imaginary)] for *coordinates, real, imaginary in body]
     if kind == "vector":
         header = with_column_one(header)
         body = body if layout == "array" else list(map(with_column_one, body))
@@ -52,4 +56,5 @@ def mirrored(entries: list[Row], symmetry: str) -> list[Row]:
     if any((j, i) in off_diagonal for i, j in off_diagonal):
         raise Fault("both triangles of a symmetric matrix")
     sign = -1 if symmetry == "skew-symmetric" else 1
-    return entries + [[j, i, sign * value] for i, j, value in entries if i != j]
+    images = [[j, i, sign * value] for i, j, value in entries if i != j]
+    return entries + [[i, j, x.conjugate() if symmetry == "hermitian" else x] for i, j, x in images]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from . import algebra, tree
 from .fault import Fault
 from .indices import used
-from .scalars import UNARY, is_integer, result_dtype
+from .scalars import UNARY, is_integer, refuse_complex, result_dtype
 from .scope import Scope
 from .table import Table
 
@@ -42,6 +42,7 @@ def dispatch(scope: Scope, node: tree.Operation, operands: list[Table], needed: 
 def product(node: tree.Product, a: Table, b: Table, needed: set[str]) -> Table:
     over = [index for index in a.sizes if index in b.sizes and index not in needed]
     products = algebra.meet(node.op, a, b)
+    refuse_complex(node.add, products.dtype)
     return algebra.reduce(node.add, products, over) if over else products
 
 

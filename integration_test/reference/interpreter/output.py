@@ -6,7 +6,7 @@ from pathlib import Path
 from . import files, tree
 from .evaluator import Evaluator
 from .fault import Fault
-from .scalars import Number, is_integer
+from .scalars import PARTS, Number, is_integer
 from .values import Tensor
 
 ABSENT_ARRAY = [-1]
@@ -43,10 +43,14 @@ def word(evaluator: Evaluator, node: tree.Expression) -> str:
     if isinstance(node, tree.String):
         return node.text
     scalar = evaluator.scalar(node)
-    return spell(scalar.value, scalar.dtype, digits=6 if scalar.dtype == "float" else 12)
+    return spell(
+        scalar.value, scalar.dtype, digits=6 if scalar.dtype in ("float", "cfloat") else 12
+    )
 
 
 def spell(value: Number, dtype: str, digits: int) -> str:
+    if dtype in PARTS:
+        return f"{value.real:.{digits}g}{value.imag:+.{digits}g}j"
     return str(value) if is_integer(dtype) else f"{value:.{digits}g}"
 
 

@@ -24,8 +24,8 @@ def pack(target: Tensor, values: Array, arrays: Iterator[Array]) -> Entries:
     places: list[Place] = [((), 0)]
     try:
         for kind, size in zip(form.kinds, form.by_level(target.shape), strict=True):
-            pos = next(arrays) if kind in KINDS_WITH_POS else []
-            crd = next(arrays) if kind in KINDS_WITH_CRD else []
+            pos = [x.real for x in next(arrays)] if kind in KINDS_WITH_POS else []
+            crd = [x.real for x in next(arrays)] if kind in KINDS_WITH_CRD else []
             places = [child for place in places for child in children(place, kind, size, pos, crd)]
             if kind in ("CU", "LU"):
                 refuse_disorder(places)
@@ -35,7 +35,9 @@ def pack(target: Tensor, values: Array, arrays: Iterator[Array]) -> Entries:
         raise Fault("pack: an array is missing or too short") from None
 
 
-def children(parent: Place, kind: str, size: int, pos: Array, crd: Array) -> list[Place]:
+def children(
+    parent: Place, kind: str, size: int, pos: list[float], crd: list[float]
+) -> list[Place]:
     path, position = parent
     if kind == "D":
         return [((*path, coordinate), position * size + coordinate) for coordinate in range(size)]
@@ -45,7 +47,7 @@ def children(parent: Place, kind: str, size: int, pos: Array, crd: Array) -> lis
     return [((*path, int(crd[child])), child) for child in positions]
 
 
-def segment(kind: str, pos: Array, parent: int) -> range:
+def segment(kind: str, pos: list[float], parent: int) -> range:
     first = 2 * parent if kind in ("LU", "LN") else parent
     if not 0 <= pos[first] <= pos[first + 1]:
         raise Fault("pack: pos descends")

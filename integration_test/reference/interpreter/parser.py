@@ -4,6 +4,7 @@ from . import tree
 from .expression_parser import ExpressionParser
 from .fault import Fault
 from .formats import Format, named_format
+from .scalars import PARTS
 from .tokens import END, Tokens
 from .tree import Expression, Statement
 
@@ -67,7 +68,8 @@ class Parser(ExpressionParser):
         return [self.statement()] if self.tokens.peek() == "if" else self.block()
 
     def simple_statement(self) -> Statement:
-        if self.tokens.peek() in DECLARING:
+        declares_complex = self.tokens.peek() in PARTS and self.tokens.peek(1).isidentifier()
+        if self.tokens.peek() in DECLARING or declares_complex:
             return self.declaration()
         if self.tokens.take("IndexLabel"):
             return self.labels()

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from . import tree
 from .fault import Fault
-from .scalars import convert
+from .scalars import convert, require_holds
 from .values import Label, Scalar, Tensor, Value
 
 Named = TypeVar("Named", Label, Scalar, Tensor)
@@ -53,6 +53,7 @@ class Scope:
     def put(self, name: str, value: Value) -> None:
         """Converts `value` to the type and format that `name` was declared with."""
         if isinstance(value, Tensor):
+            require_holds(self.tensor(name).dtype, value.dtype)
             self.tensor(name).store(value.shape, value.exported)
         else:
             scalar = self.find(name, Scalar)

@@ -27,6 +27,8 @@ int openblas_get_num_threads(void) { return threads; }
 void openblas_set_num_threads(int count) { threads = count; }
 
 void cblas_sgemm(void) {}
+void cblas_cgemm(void) {}
+void cblas_zgemm(void) {}
 
 void cblas_dgemm(void) {
   ++calls;

@@ -9,7 +9,12 @@ using Word = unsigned long;
 
 inline constexpr Number warpSize = 32, usualBlock = 256, largestBlock = 1024;
 
-/// Items of 4 or 8 bytes in the GPU's memory.
+/// The bits of a value of any element type.
+struct Value {
+  Number low = 0, high = 0;
+};
+
+/// Numbers of 4 or 8 bytes in the GPU's memory, or values of up to 16.
 struct Array {
   Word address = 0;
   Number bytes = sizeof(Word);
@@ -31,6 +36,19 @@ struct Array {
       as<unsigned>()[at] = item;
     else
       as<Number>()[at] = item;
+  }
+
+  bool isWide() const { return bytes == sizeof(Value); }
+
+  Value value(Number at) const {
+    return isWide() ? Value{as<Number>()[2 * at], as<Number>()[2 * at + 1]}
+                    : Value{(*this)[at]};
+  }
+
+  void setValue(Number at, Value value) const {
+    set(isWide() ? 2 * at : at, value.low);
+    if (isWide())
+      set(2 * at + 1, value.high);
   }
 #endif
 };

@@ -44,9 +44,9 @@ Number seek(auto *crd, Number begin, Number end, Number target) {
 }
 
 void storeValue(Array values, Number at, const void *value, Number bytes) {
-  Number word = 0;
-  __builtin_memcpy(&word, value, bytes);
-  Array{values.address, bytes}.set(at, word);
+  Value bits;
+  __builtin_memcpy(&bits, value, bytes);
+  Array{values.address, bytes}.setValue(at, bits);
 }
 
 } // namespace

@@ -19,7 +19,7 @@ HALLEY_UNARY(sin)
 HALLEY_UNARY(tan)
 HALLEY_UNARY(tanh)
 
-double pow(double, double), fmod(double, double);
+double pow(double, double), fmod(double, double), atan2(double, double);
 
 extern "C" {
 /// libclc gets the sign wrong if the exponent is huge. Any such exponent is
@@ -31,6 +31,12 @@ double halley_pow(double x, double y) {
                     : y);
 }
 double halley_fmod(double x, double y) { return fmod(x, y); }
+double halley_atan2(double y, double x) { return atan2(y, x); }
+
+float halley_atan2f(float y, float x) {
+  return float(atan2(double(y), double(x)));
+}
+
 /// In doubles, so that a power which a float can hold comes out exact.
 float halley_powf(float x, float y) { return float(pow(double(x), double(y))); }
 float halley_fmodf(float x, float y) {

@@ -12,43 +12,54 @@ namespace {
 constexpr unsigned wholeWarp = ~0U;
 constexpr Number warpsInBlock = usualBlock / warpSize;
 
-HALLEY_SHARED Number perThread[largestBlock];
+HALLEY_SHARED Number perThread[largestBlock], highPerThread[largestBlock];
 HALLEY_SHARED unsigned digitCounts[warpsInBlock][usualBlock];
 
-/// A running total is a double or a long, whatever the values' size.
+double realOf(Number bits) { return __builtin_bit_cast(double, bits); }
+Number bitsOf(double real) { return __builtin_bit_cast(Number, real); }
+
+/// A running total is a long, a double or two, whatever the values' size.
 class Folder {
 public:
   Folder(Folding folding, Number bytes)
-      : folding(folding), isNarrow(bytes == 4) {}
+      : folding(folding),
+        isNarrow(bytes == (folding.numbers == Folding::Complex ? 8 : 4)) {}
 
-  Number widen(Number value) const {
+  Value widen(Value value) const {
     if (!isNarrow)
       return value;
-    return folding.isReal
-               ? __builtin_bit_cast(
-                     Number, double(__builtin_bit_cast(float, int(value))))
-               : int(value);
+    if (folding.numbers == Folding::Integers)
+      return {int(value.low)};
+    auto part = [](Number bits) {
+      return bitsOf(__builtin_bit_cast(float, int(bits)));
+    };
+    return {part(value.low), part(value.low >> 32)};
   }
 
-  Number narrow(Number total) const {
-    return isNarrow && folding.isReal
-               ? __builtin_bit_cast(int,
-                                    float(__builtin_bit_cast(double, total)))
-               : total;
+  Value narrow(Value total) const {
+    if (!isNarrow || folding.numbers == Folding::Integers)
+      return total;
+    auto part = [](Number bits) -> Word {
+      return __builtin_bit_cast(unsigned, float(realOf(bits)));
+    };
+    return {Number(part(total.low) | part(total.high) << 32)};
   }
 
-  Number combine(Number a, Number b) const {
-    if (!folding.isReal)
-      return apply<Word>(a, b);
-    Number total = __builtin_bit_cast(
-        Number, apply<double>(__builtin_bit_cast(double, a),
-                              __builtin_bit_cast(double, b)));
+  Value combine(Value a, Value b) const {
+    if (folding.kind == Folding::Any)
+      return b;
+    if (folding.numbers == Folding::Integers)
+      return {apply<Word>(a.low, b.low)};
+    Value total =
+        folding.numbers == Folding::Reals
+            ? Value{bitsOf(apply<double>(realOf(a.low), realOf(b.low)))}
+            : applyToComplex(a, b);
     return folding.kind == Folding::Mul ? widen(narrow(total)) : total;
   }
 
   /// `and` and `or` change even a value that meets no other.
-  Number alone(Number value) const {
-    Number total = widen(value);
+  Value alone(Value value) const {
+    Value total = widen(value);
     return folding.kind == Folding::And || folding.kind == Folding::Or
                ? combine(total, total)
                : total;
@@ -74,6 +85,16 @@ private:
     }
   }
 
+  Value applyToComplex(Value a, Value b) const {
+    double x = realOf(a.low), y = realOf(a.high), u = realOf(b.low),
+           v = realOf(b.high);
+    if (folding.kind == Folding::Add)
+      return {bitsOf(x + u), bitsOf(y + v)};
+    if (folding.kind == Folding::Mul)
+      return {bitsOf(x * u - y * v), bitsOf(x * v + y * u)};
+    return {bitsOf(apply<double, double>(x != 0 || y != 0, u != 0 || v != 0))};
+  }
+
   Folding folding;
   bool isNarrow;
 };
@@ -92,16 +113,27 @@ HALLEY_KERNEL map(Map s, Number count) {
                      (s.more ? s.more[at] : 0) + s.constant);
 }
 
+HALLEY_KERNEL fill(Fill s, Number count) {
+  if (Number at = threadInGrid(); at < count)
+    s.to.setValue(at, s.value);
+}
+
+HALLEY_KERNEL copy(Copy s, Number count) {
+  if (Number at = threadInGrid(); at < count)
+    s.to.setValue(at, s.from.value(itemOf(s.places, at)));
+}
+
 HALLEY_KERNEL scatter(Scatter s, Number count) {
   Number at = threadInGrid();
   if (at >= count)
     return;
   Folder folder(s.folding, s.to.bytes);
-  Number place = s.places[at], value = s.from[at];
-  s.to.set(place, s.folding.kind == Folding::Any
-                      ? value
-                      : folder.narrow(folder.combine(folder.widen(s.to[place]),
-                                                     folder.widen(value))));
+  Number place = s.places[at];
+  Value value = s.from.value(at);
+  if (s.folding.kind != Folding::Any)
+    value = folder.narrow(
+        folder.combine(folder.widen(s.to.value(place)), folder.widen(value)));
+  s.to.setValue(place, value);
 }
 
 HALLEY_KERNEL scan(Scan s, Number count) {
@@ -205,28 +237,32 @@ HALLEY_KERNEL foldRuns(FoldRuns s, Number count) {
   if (at >= count || !isFlagged(s.numbers, at))
     return;
   Folder folder(s.folding, s.to.bytes);
-  Number total = folder.alone(s.from[at]);
+  Value total = folder.alone(s.from.value(at));
   for (Number next = at + 1; next < count && !isFlagged(s.numbers, next);
        ++next)
-    total = folder.combine(total, folder.widen(s.from[next]));
-  s.to.set(s.numbers[at], folder.narrow(total));
+    total = folder.combine(total, folder.widen(s.from.value(next)));
+  s.to.setValue(s.numbers[at], folder.narrow(total));
 }
 
 /// There are no more threads than values, and they are a power of two.
 HALLEY_KERNEL foldAll(FoldAll s, Number count) {
   Folder folder(s.folding, s.to.bytes);
-  Number thread = threadInBlock(), total = folder.alone(s.from[thread]);
+  Number thread = threadInBlock();
+  Value total = folder.alone(s.from.value(thread));
   for (Number next = thread + count; next < s.length; next += count)
-    total = folder.combine(total, folder.widen(s.from[next]));
+    total = folder.combine(total, folder.widen(s.from.value(next)));
   for (Number half = count / 2; half > 0; half /= 2) {
-    if (thread >= half && thread < 2 * half)
-      perThread[thread] = total;
+    if (thread >= half && thread < 2 * half) {
+      perThread[thread] = total.low;
+      highPerThread[thread] = total.high;
+    }
     __syncthreads();
     if (thread < half)
-      total = folder.combine(total, perThread[thread + half]);
+      total = folder.combine(
+          total, {perThread[thread + half], highPerThread[thread + half]});
   }
   if (thread == 0)
-    s.to.set(0, folder.narrow(total));
+    s.to.setValue(0, folder.narrow(total));
 }
 
 HALLEY_KERNEL delimit(Delimit s, Number count) {

@@ -9,7 +9,8 @@ namespace halley::runtime::gpu {
 /// A Fold on values of some type.
 struct Folding {
   enum Kind : Number { Add, Mul, Min, Max, And, Or, Any } kind = Any;
-  Number isReal = 0;
+  /// As ElementKind.
+  enum Numbers : Number { Integers, Reals, Complex } numbers = Integers;
 };
 
 /// to[at] = from[places[at]] * factor + more[at] + constant. A null `from`
@@ -20,6 +21,19 @@ struct Map {
   Number factor = 1;
   Array more;
   Number constant = 0;
+};
+
+/// Sets each of `to` to the value.
+struct Fill {
+  static constexpr char name[] = "fill";
+  Array to;
+  Value value;
+};
+
+/// to[at] = from[places[at]], for values. Null `places` give `at`.
+struct Copy {
+  static constexpr char name[] = "copy";
+  Array to, from, places;
 };
 
 /// Folds from[at] into to[places[at]]. The places differ.

@@ -160,20 +160,27 @@ template <class T, class Given> static T exactly(Given given) {
   return T(given);
 }
 
+template <class T> static T load(const char *from, bool isSwapped) {
+  constexpr std::size_t partBytes = sizeof(PartOf<T>);
+  std::array<char, sizeof(T)> bytes;
+  std::memcpy(&bytes, from, sizeof bytes);
+  for (std::size_t at = 0; isSwapped && at < sizeof(T); at += partBytes)
+    std::ranges::reverse(std::span(bytes).subspan(at, partBytes));
+  return std::bit_cast<T>(bytes);
+}
+
 void Npy::copy(int64_t first, int64_t step, int64_t length, Element element,
                void *to) const {
   auto copyAs = [&]<class Given>(std::string_view name, Given) {
     if (std::string_view(type).substr(1) != name)
       return false;
+    if (ComplexNumber<Given> && !isComplex(element))
+      throw FileError{0, explainComplex(element)};
     visitElement(element, [&, isSwapped = type[0] == '>']<class T>() {
-      for (int64_t at = 0; at < length; ++at) {
-        std::array<char, sizeof(Given)> bytes;
-        std::memcpy(&bytes, &data[(first + at * step) * sizeof(Given)],
-                    sizeof bytes);
-        if (isSwapped)
-          std::ranges::reverse(bytes);
-        static_cast<T *>(to)[at] = exactly<T>(std::bit_cast<Given>(bytes));
-      }
+      if constexpr (ComplexNumber<T> || !ComplexNumber<Given>)
+        for (int64_t at = 0; at < length; ++at)
+          static_cast<T *>(to)[at] = exactly<T>(load<Given>(
+              &data[(first + at * step) * sizeof(Given)], isSwapped));
     });
     return true;
   };
@@ -182,10 +189,11 @@ void Npy::copy(int64_t first, int64_t step, int64_t length, Element element,
         copyAs("i2", int16_t{}) || copyAs("i1", int8_t{}) ||
         copyAs("u8", uint64_t{}) || copyAs("u4", uint32_t{}) ||
         copyAs("u2", uint16_t{}) || copyAs("u1", uint8_t{}) ||
-        copyAs("b1", uint8_t{})))
-    throw FileError{0,
-                    "the array's type is " + quote(type) +
-                        "; save booleans, integers, or reals of up to 64 bits"};
+        copyAs("b1", uint8_t{}) || copyAs("c16", ComplexDouble{}) ||
+        copyAs("c8", ComplexFloat{})))
+    throw FileError{0, "the array's type is " + quote(type) +
+                           "; save booleans, integers, or reals of up to 64 "
+                           "bits, or complex numbers of two such reals"};
 }
 
 } // namespace halley::runtime

@@ -180,6 +180,21 @@ private:
     return field.end();
   }
 
+  template <ComplexNumber T>
+  const char *parseValue(const char *begin, T &value) {
+    if (header.hasTwoParts) {
+      PartOf<T> real, imaginary;
+      begin = parseValue(skipBlanks(parseValue(begin, real)), imaginary);
+      value = __builtin_complex(real, imaginary);
+      return begin;
+    }
+    std::optional<T> number = parseComplex<T>(fieldAt(begin));
+    if (!number)
+      refuse("");
+    value = *number;
+    return fieldAt(begin).end();
+  }
+
   template <std::integral T>
   const char *parseValue(const char *begin, T &value) {
     auto [end, error] = std::from_chars(begin, blockEnd, value);
@@ -213,8 +228,11 @@ private:
       throw FileError{block.lineCount,
                       quote(fields[0]) + " is not a number; to keep a title or "
                                          "a heading, start its line with '%'"};
-    for (std::string_view field : fields)
-      if (!parseReal<double>(field))
+    bool takesComplex = isComplex(request.type.element) && !header.hasTwoParts;
+    for (int column = 0; std::string_view field : fields)
+      if (column++ >= header.coordinateColumns && takesComplex
+              ? !parseComplex<ComplexDouble>(field)
+              : !parseReal<double>(field))
         throw FileError{block.lineCount, explainMalformed(field)};
     if (std::ssize(fields) != header.fieldCount() + header.moreValues)
       throw FileError{block.lineCount, explainFieldCount(fields.size())};
@@ -230,6 +248,8 @@ private:
                                    : "one value";
     else
       expected += header.hasValues ? " and a value" : " and no value";
+    if (header.hasTwoParts)
+      expected += " in two parts";
     if (header.mayStartAtZero)
       expected += " for a tensor of rank " + std::to_string(request.type.rank);
     return "expected " + expected + ", but found " +

@@ -41,7 +41,7 @@ static Fields cellsOf(std::string_view line, char separator) {
 
 static bool isName(std::string_view cell) {
   return !cell.empty() && !isDigit(cell[0]) && cell != "NA" &&
-         cell.find_first_of("+-.") != 0 && !parseReal<double>(cell);
+         cell.find_first_of("+-.") != 0 && !parseComplex<ComplexDouble>(cell);
 }
 
 /// In `1 2 0,5`, the comma is no separator, but a mistake.

@@ -11,12 +11,14 @@ using Columns = std::array<int64_t, maxRank>;
 
 inline constexpr int64_t unknownSize = -1;
 
-enum class Symmetry { General, Symmetric, Skew };
+enum class Symmetry { General, Symmetric, Skew, Hermitian };
 
 struct Header {
   /// How many coordinates start a line; 0 in an array file.
   int coordinateColumns = 0;
   bool hasValues = true;
+  /// A complex Matrix Market file gives each part a field of its own.
+  bool hasTwoParts = false;
   /// A table has several values on each line.
   int64_t moreValues = 0;
   Symmetry symmetry = Symmetry::General;
@@ -41,7 +43,7 @@ struct Header {
   std::optional<Line> undecidedLine;
 
   bool isArray() const { return coordinateColumns == 0; }
-  int fieldCount() const { return coordinateColumns + hasValues; }
+  int fieldCount() const { return coordinateColumns + hasValues + hasTwoParts; }
 
   /// A field takes at least a digit and what ends it.
   int64_t countMostLines(int64_t bytes) const {
@@ -53,7 +55,7 @@ bool isMarketBanner(std::string_view line);
 
 // These take the header's lines from `text`, and throw a FileError if it is
 // faulty or does not describe a tensor of this rank.
-Header readMarketHeader(TextSource &text, int rank);
+Header readMarketHeader(TextSource &text, const TensorType &type);
 /// `stated` is from readSizesComment, and `labelSizes` as for halley_read.
 Header readFrosttHeader(TextSource &text, const TensorType &type, Header stated,
                         const int64_t *labelSizes);

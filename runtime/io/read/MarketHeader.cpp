@@ -12,7 +12,7 @@ namespace halley::runtime {
 
 namespace {
 struct Banner {
-  bool isVector, isArray, isPattern;
+  bool isVector, isArray, isPattern, isComplex;
   Symmetry symmetry;
 };
 } // namespace
@@ -38,22 +38,20 @@ static Banner parseBanner(const Line &line) {
     throw FileError{line.number, "the banner needs five words, as in "
                                  "'%%MatrixMarket matrix coordinate real "
                                  "general'"};
-  if (fields[3] == "complex")
-    throw FileError{line.number, "complex values are not supported; save the "
-                                 "real and imaginary parts as two files"};
   bool isVector = fields[1] == "vector", isArray = fields[2] == "array";
   expectOneOf(fields[1], "matrix vector", line.number);
   expectOneOf(fields[2], "coordinate array", line.number);
   // SciPy adds unsigned-integer to the standard's.
-  std::string numbers = "real double float integer unsigned-integer";
+  std::string numbers = "real double float integer unsigned-integer complex";
   expectOneOf(fields[3], isArray ? numbers : numbers + " pattern", line.number);
   expectOneOf(fields[4],
               isVector ? "general"
                        : "general symmetric skew-symmetric hermitian",
               line.number);
-  return {isVector, isArray, fields[3] == "pattern",
+  return {isVector, isArray, fields[3] == "pattern", fields[3] == "complex",
           fields[4] == "general"          ? Symmetry::General
           : fields[4] == "skew-symmetric" ? Symmetry::Skew
+          : fields[4] == "hermitian"      ? Symmetry::Hermitian
                                           : Symmetry::Symmetric};
 }
 
@@ -107,18 +105,21 @@ static void fitRank(Header &header, int rank) {
     header.columns[0] = 1;
 }
 
-Header readMarketHeader(TextSource &text, int rank) {
+Header readMarketHeader(TextSource &text, const TensorType &type) {
   Banner banner = parseBanner(*text.takeLine());
+  if (banner.isComplex && !isComplex(type.element))
+    throw FileError{text.getLinesTaken(), explainComplex(type.element)};
   Header header{.coordinateColumns = banner.isArray    ? 0
                                      : banner.isVector ? 1
                                                        : 2,
                 .hasValues = !banner.isPattern,
+                .hasTwoParts = banner.isComplex,
                 .symmetry = banner.symmetry};
   std::optional<Line> sizes = text.takeDataLine();
   if (!sizes)
     throw FileError{text.getLinesTaken(), "the file ends before its sizes"};
   parseSizes(*sizes, banner, header);
-  fitRank(header, rank);
+  fitRank(header, type.rank);
   return header;
 }
 

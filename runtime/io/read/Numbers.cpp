@@ -1,5 +1,6 @@
 #include "runtime/io/read/Numbers.h"
 
+#include "runtime/ComplexText.h"
 #include "runtime/io/FileError.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/read/Fields.h"
@@ -32,6 +33,19 @@ template <class Real> std::optional<Real> parseReal(std::string_view field) {
 
 template std::optional<float> parseReal(std::string_view);
 template std::optional<double> parseReal(std::string_view);
+
+template <ComplexNumber T>
+std::optional<T> parseComplex(std::string_view field) {
+  auto [first, second] = splitComplex(field);
+  auto real = parseReal<PartOf<T>>(first),
+       imaginary = parseReal<PartOf<T>>(second);
+  if (!real || !imaginary)
+    return std::nullopt;
+  return __builtin_complex(*real, *imaginary);
+}
+
+template std::optional<ComplexFloat> parseComplex(std::string_view);
+template std::optional<ComplexDouble> parseComplex(std::string_view);
 
 /// Saturates far beyond the length of any line.
 static int64_t parseExponent(std::string_view text) {
@@ -108,6 +122,10 @@ static const char *findWayOut(std::string_view field) {
 }
 
 std::string explainMalformed(std::string_view field) {
+  if (parseComplex<ComplexDouble>(field))
+    return quote(field) +
+           " is not a real number; a complex value needs a Tensor<complex>, "
+           "and two fields in a complex .mtx file";
   const char *wayOut = findWayOut(field);
   return quote(field) + " is not a number" +
          (wayOut ? std::string("; ") + wayOut : "");

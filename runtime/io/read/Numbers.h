@@ -1,6 +1,7 @@
 // Numbers as tensor files spell them: `+1`, `12.`, `1.5D+03`, `nan`, `inf`.
 #pragma once
 
+#include "runtime/Elements.h"
 #include "runtime/support/Range.h"
 
 #include <optional>
@@ -11,6 +12,10 @@ namespace halley::runtime {
 
 /// The nearest float or double, if all of `field` is a number.
 template <class Real> std::optional<Real> parseReal(std::string_view field);
+
+/// Likewise for a real, or a complex number such as `1.5-2j`.
+template <ComplexNumber T>
+std::optional<T> parseComplex(std::string_view field);
 
 struct Whole {
   enum Status { Exact, Fraction, TooLarge, Malformed };

@@ -69,7 +69,7 @@ static Header readHeader(TextSource &text, const TensorType &type,
                          const int64_t *sizes) {
   std::optional<Line> first = peekFirstLine(text);
   if (first && isMarketBanner(first->text))
-    return readMarketHeader(text, type.rank);
+    return readMarketHeader(text, type);
   Header stated = readSizesComment(text, type.rank);
   refuseStrayBanner(text);
   if (FileName::of(text.getBytes().getPath()).kind != FileName::Market)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/io/read/Header.h"
+#include "runtime/support/Complex.h"
 #include "runtime/tensor/Tensor.h"
 
 namespace halley::runtime {
@@ -60,10 +61,12 @@ struct Request {
 
   /// The value of an entry's mirror image.
   Bits mirror(Bits value) const {
-    if (header.symmetry != Symmetry::Skew)
+    if (header.symmetry == Symmetry::Symmetric)
       return value;
     return visitElement(type.element, [&]<class T>() {
-      return toBits(0 - fromBits<T>(value));
+      T number = fromBits<T>(value);
+      return toBits<T>(header.symmetry == Symmetry::Skew ? T(0) - number
+                                                         : conjugate(number));
     });
   }
 };

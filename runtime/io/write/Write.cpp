@@ -100,8 +100,10 @@ private:
       sizes += " " + std::to_string(countLines());
     return std::string("%%MatrixMarket matrix ") +
            (isArray() ? "array " : "coordinate ") +
-           (isInteger(element) ? "integer" : "real") + " general\n" + sizes +
-           "\n";
+           (isInteger(element)   ? "integer"
+            : isComplex(element) ? "complex"
+                                 : "real") +
+           " general\n" + sizes + "\n";
   }
 
   /// A float goes out as the double that it equals, so that every reader, of
@@ -110,7 +112,17 @@ private:
     if (isInteger(element))
       return putField(at, valueAs<int64_t>(element, values.load(position)),
                       '\n');
-    return putField(at, valueAs<double>(element, values.load(position)), '\n');
+    auto number = valueAs<ComplexDouble>(element, values.load(position));
+    if (!isComplex(element))
+      return putField(at, __real__ number, '\n');
+    if (name.kind == FileName::Market)
+      return putField(putField(at, __real__ number, ' '), __imag__ number,
+                      '\n');
+    at = putField(at, __real__ number,
+                  std::signbit(__imag__ number) ? '-' : '+');
+    at = putField(at, std::abs(__imag__ number), 'j');
+    *at = '\n';
+    return at + 1;
   }
 
   /// `entries` count down the columns, whatever the storage order.
@@ -149,7 +161,8 @@ private:
   }
 
   void format(Piece &piece) const {
-    piece.text.resize(piece.entries.size() * (columns + 1) * fieldBytes);
+    piece.text.resize(piece.entries.size() *
+                      (columns + 1 + isComplex(element)) * fieldBytes);
     char *begin = piece.text.data();
     char *end = name.kind == FileName::Table ? putRows(begin, piece.entries)
                 : isArray() ? putArrayLines(begin, piece.entries)
