@@ -72,7 +72,7 @@ def _in_complex(program: Program, operand: str, result: str) -> Program:
     """Give `A` and `operand` imaginary parts, and count the result's twice."""
     set_up = program.set_up.replace("Tensor<double>", "Tensor<complex>")
     for each in ("A[i, j]", operand):
-        set_up += f"\n  {each} = complex(real({each}), 1 @(-) real({each}) / 2);"
+        set_up += f"\n  {each} = complex(real({each}), 1 @(-) (real({each}) / 2));"
     checksum = program.checksum.replace(result, f"(real({result}) + 2 * imag({result}))")
     return replace(program, set_up=set_up, checksum=checksum)
 

@@ -1,6 +1,7 @@
 #include "dialects/ta/Arithmetic.h"
 
 #include "mlir/Dialect/Complex/IR/Complex.h"
+#include "mlir/IR/Matchers.h"
 
 #include <cmath>
 
@@ -147,16 +148,45 @@ Value emitBinary(OpBuilder &builder, Location loc, Operator op, Value lhs,
   return arithmetic.cast(emit(arithmetic, lhs, rhs), type);
 }
 
+static Value addTo(Arithmetic &a, Value sum, Value term) {
+  return a.byType<arith::AddFOp, arith::AddIOp>(
+      sum, term, FastMathFlags::contract | FastMathFlags::reassoc);
+}
+
+/// A part of a complex product is two real ones. Added one by one, each fuses
+/// with its addition, and one that a real factor makes 0 is left out.
+static Value addPartTo(Arithmetic &a, Value sum, Value part) {
+  Operation *op = part.getDefiningOp();
+  if (!isa_and_present<arith::AddFOp, arith::SubFOp>(op) ||
+      !matchPattern(op->getOperand(0), m_Op<arith::MulFOp>()) ||
+      !matchPattern(op->getOperand(1), m_Op<arith::MulFOp>()))
+    return addTo(a, sum, part);
+  bool maySkip = true;
+  for (auto [number, term] : llvm::enumerate(op->getOperands())) {
+    auto product = term.getDefiningOp<arith::MulFOp>();
+    Value x = product.getLhs(), y = product.getRhs();
+    if ((matchPattern(x, m_AnyZeroFloat()) ||
+         matchPattern(y, m_AnyZeroFloat())) &&
+        std::exchange(maySkip, false))
+      continue;
+    if (number == 1 && isa<arith::SubFOp>(op))
+      x = a.make<arith::NegFOp>(x);
+    sum = addTo(a, sum, a.make<arith::MulFOp>(x, y, FastMathFlags::contract));
+  }
+  return sum;
+}
+
 Value emitFold(OpBuilder &builder, Location loc, Operator reduction,
                Value total, Value next) {
   Arithmetic arithmetic(builder, loc);
   Type type = total.getType();
+  if (reduction == Operator::Add && !isa<ComplexType>(type))
+    return addTo(arithmetic, total, next);
   if (reduction == Operator::Add) {
     SmallVector<Value> sums = arithmetic.parts(total),
                        terms = arithmetic.parts(next);
     for (auto [sum, term] : llvm::zip(sums, terms))
-      sum = arithmetic.byType<arith::AddFOp, arith::AddIOp>(
-          sum, term, FastMathFlags::contract | FastMathFlags::reassoc);
+      sum = addPartTo(arithmetic, sum, term);
     return arithmetic.fromParts(sums);
   }
   if (!traitsOf(reduction).givesTruth || type.isInteger(1) ||

@@ -13,8 +13,17 @@ static std::optional<vector::CombiningKind> foldOf(scf::ForOp loop,
                                                    BlockArgument carried) {
   using enum vector::CombiningKind;
   Operation *op = loop.getTiedLoopYieldedValue(carried)->get().getDefiningOp();
-  if (!carried.hasOneUse() || *carried.user_begin() != op || !op->hasOneUse() ||
-      op->getBlock() != loop.getBody())
+  if (!op)
+    return std::nullopt;
+  // Several terms may be added in turn.
+  for (Value total = carried; total.getDefiningOp() != op;
+       total = total.user_begin()->getResult(0))
+    if (!total.hasOneUse() ||
+        total.user_begin()->getBlock() != loop.getBody() ||
+        (*total.user_begin() != op &&
+         !(isa<arith::AddFOp>(*total.user_begin()) && isa<arith::AddFOp>(op))))
+      return std::nullopt;
+  if (!op->hasOneUse())
     return std::nullopt;
   return llvm::TypeSwitch<Operation *, std::optional<vector::CombiningKind>>(op)
       .Case<arith::AddFOp, arith::AddIOp>([](auto) { return ADD; })

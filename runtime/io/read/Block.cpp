@@ -223,7 +223,7 @@ private:
   /// line better than the `cause` that it led to.
   [[noreturn, gnu::noinline]] void refuse(const std::string &cause) const {
     Fields fields = splitFields({line, findLineEnd(line)});
-    if (fields.size() > 1 && !parseReal<double>(fields[0]) &&
+    if (fields.size() > 1 && !parseComplex<ComplexDouble>(fields[0]) &&
         std::ranges::none_of(fields[0], isDigit))
       throw FileError{block.lineCount,
                       quote(fields[0]) + " is not a number; to keep a title or "
