@@ -23,7 +23,8 @@ halley_library(HalleyPythonCompiler native/Compiler.cpp)
 target_link_libraries(HalleyPythonCompiler PRIVATE HalleyDriver)
 
 nanobind_add_module(_native NB_SUPPRESS_WARNINGS
-  native/Borrow.cpp native/Dlpack.cpp native/Export.cpp native/Module.cpp native/Value.cpp)
+  native/Borrow.cpp native/Dlpack.cpp native/Entry.cpp native/Export.cpp native/Module.cpp
+  native/Value.cpp)
 # nanobind's own sources have switches with a default.
 target_compile_options(nanobind-static PRIVATE -Wno-switch-enum)
 target_compile_definitions(_native PRIVATE HALLEY_VERSION="${PROJECT_VERSION}")
@@ -34,6 +35,8 @@ target_link_libraries(_native PRIVATE ${ANTLR4_SHARED_LIBRARY} HalleyPythonCompi
 # Another extension, such as Numba's, may bring another LLVM into the process.
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/native/Exports.map)
 target_link_options(_native PRIVATE LINKER:--version-script=${exports})
+# The cache of machine code tells builds apart by this.
+target_link_options(_native PRIVATE LINKER:--build-id=sha1)
 
 # With the sources linked beside it, this folder can go on PYTHONPATH.
 set(package ${CMAKE_CURRENT_BINARY_DIR}/halley)

@@ -22,6 +22,10 @@ std::shared_ptr<Engine> makeEngine();
 /// it has run is unloaded.
 void forgetPatterns(Engine &engine);
 
+/// Names the OpenBLAS to load, unless HALLEY_OPENBLAS does. It must come before
+/// any run.
+void preferOpenBlas(const std::string &path);
+
 /// A run that is given more uses this many.
 inline constexpr int maxThreads = 4096;
 
@@ -42,6 +46,8 @@ struct RunOptions {
   /// Whether a GPU's results may stay there. The host must then fetch them
   /// before it reads them.
   bool leavesResultsOnGpu = false;
+  /// If set, it takes what the program prints, and returns whether it could.
+  std::function<bool(std::string_view)> print;
   /// Asked now and then, from halley_poll.
   std::function<bool()> shouldStop;
 };

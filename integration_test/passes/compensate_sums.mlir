@@ -42,3 +42,17 @@ rt.kernel @not_marked(%begin: index, %end: index, %x: f32) -> f32 attributes {la
   }
   rt.return %total : f32
 }
+
+// One part of a complex sum may be a vector, and the other not.
+// CHECK-LABEL: @two_types
+// CHECK: scf.while {{.*}} : (index, vector<4xf32>, f32, vector<4xf32>, f32)
+rt.kernel @two_types(%end: index, %x: f32) -> f32 attributes {label = "y"} {
+  %one = arith.constant 1 : index
+  %lanes = arith.constant dense<1.0> : vector<4xf32>
+  %total:2 = scf.for %i = %one to %end step %one iter_args(%a = %lanes, %b = %x) -> (vector<4xf32>, f32) {
+    %next_a = arith.addf %a, %lanes : vector<4xf32>
+    %next_b = arith.addf %b, %x : f32
+    scf.yield %next_a, %next_b : vector<4xf32>, f32
+  } {rt.long_sum}
+  rt.return %total#1 : f32
+}

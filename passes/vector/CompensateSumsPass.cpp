@@ -65,7 +65,8 @@ static Values runInBlocks(IndexBuilder &builder, scf::ForOp loop,
   // The state is the block's start, the totals, and what the loop carries.
   size_t sums = countSums(loop);
   Values initial = {loop.getLowerBound()};
-  initial.append(sums, splat(builder, loop.getType(0), 0));
+  for (size_t sum : llvm::seq(sums))
+    initial.push_back(splat(builder, loop.getType(sum), 0));
   llvm::append_range(initial, loop.getInitArgs());
   auto runBlock = [&](OpBuilder &inside, Location loc, ValueRange state) {
     IndexBuilder before(loc, inside);

@@ -1,12 +1,16 @@
 """Compiled code, cached by its text and index width. The text has the types and formats."""
 
 import functools
+import json
 import os
+import sys
 import threading
 import warnings
 from collections.abc import Sequence
+from typing import NamedTuple, TextIO
 
 from halley import _native
+from halley._cache import remember
 from halley._devices import any_on_gpu
 from halley._native import Value
 from halley._threads import thread_count
@@ -23,18 +27,41 @@ os.register_at_fork(
 )
 
 
+class Parameter(NamedTuple):
+    """One of a `def`. Its default may name a function of the parameters before it."""
+
+    name: str
+    code: int
+    default: int | float | str | None
+
+
+class Signature(NamedTuple):
+    """What it takes to call a `def`."""
+
+    parameters: list[Parameter]
+    results: list[int]
+
+
 class Kernel:
     """One function of a program, compiled when it is first called."""
 
-    def __init__(self, program: _native.Program, name: str, results: Sequence[int]) -> None:
-        self._program, self._name, self._results = program, name, results
+    def __init__(self, program: "Program", name: str, results: Sequence[int]) -> None:
+        self._source, self._program = program.source, program.native
+        self._name, self._results = name, results
         self._entries: dict[tuple[int, bool], _native.Entry] = {}
 
-    def run(self, arguments: list[Value], is_wide: bool) -> list[Value]:
-        """Call it. The arguments must have its parameters' types."""
+    def run(
+        self,
+        arguments: list[Value],
+        is_wide: bool,
+        seed: int = 0,
+        paths: tuple[bytes, ...] = (),
+        output: TextIO | None = None,
+    ) -> list[Value]:
+        """Call it. The arguments must have its parameters' types. `paths` are for `read(0)`."""
         variant = 64 if is_wide else 32, any_on_gpu(arguments)
         entry = self._entries.get(variant) or self._compile(variant)
-        return entry.call(arguments, thread_count())
+        return entry.call(arguments, thread_count(), seed, paths, output or sys.stdout)
 
     def explain(self, is_wide: bool, uses_gpu: bool) -> str:
         """Return what `halley --explain` would print."""
@@ -42,9 +69,12 @@ class Kernel:
             return self._program.explain(self._name, 64 if is_wide else 32, uses_gpu)
 
     def _compile(self, variant: tuple[int, bool]) -> _native.Entry:
+        which = self._name, *variant
         with _compiling:
             if variant not in self._entries:
-                self._entries[variant] = self._program.compile(self._name, *variant, self._results)
+                key = "compile", *self._source, *which
+                code = remember(key, lambda: self._program.compile(*which))
+                self._entries[variant] = self._program.load(code, *which, self._results)
         return self._entries[variant]
 
 
@@ -52,15 +82,32 @@ class Program:
     """A checked text."""
 
     def __init__(self, name: str, text: str) -> None:
+        self.source = name, text
         self.native = _native.Program(name, text)
         with _compiling:
-            self.signatures, report = self.native.check()
+            functions, report = json.loads(remember(("check", name, text), self._check))
         if report:
             warnings.warn(report.rstrip(), SyntaxWarning, stacklevel=2)
-        self.kernels = {
-            each.name: Kernel(self.native, each.name, [result.code for result in each.results])
-            for each in self.signatures
+        self.signatures = {
+            function: Signature([Parameter(*each) for each in parameters], results)
+            for function, parameters, results in functions
         }
+        self.kernels = {
+            function: Kernel(self, function, each.results)
+            for function, each in self.signatures.items()
+        }
+
+    def _check(self) -> bytes:
+        signatures, report = self.native.check()
+        functions = [
+            (
+                each.name,
+                [(given.name, given.code, given.default) for given in each.parameters],
+                [result.code for result in each.results],
+            )
+            for each in signatures
+        ]
+        return json.dumps([functions, report]).encode()
 
 
 program_of = functools.lru_cache(CACHED)(Program)
@@ -79,9 +126,10 @@ def kernel_of(parameters: Sequence[str], prologue: str, statement: str, epilogue
 
 def infer_target(parameters: Sequence[str], declaration: str, statement: str) -> int:
     """Return the code of the type that suits what `statement` assigns."""
+    text = _wrap(parameters, declaration + ";", statement, "")
+    program = _native.Program("<statement>", text)
     with _compiling:
-        text = _wrap(parameters, declaration + ";", statement, "")
-        return _native.Program("<statement>", text).infer_target()
+        return int(remember(("infer", text), lambda: b"%d" % program.infer_target()))
 
 
 def needs_wide(codes: Sequence[int], *, copy: bool = True) -> bool:
@@ -100,10 +148,9 @@ def _converter(source: Type, target: Type) -> Kernel:
 @functools.lru_cache(CACHED)
 def scatterer(values: Type, coordinates: Type, rank: int) -> Kernel:
     """Return a function from values, a list of coordinates for each dimension, and sizes to COO."""
-    lists, sizes, labels = ([f"{letter}{d}" for d in range(rank)] for letter in "cnl")
+    lists, sizes = ([f"{letter}{d}" for d in range(rank)] for letter in "cn")
     parameters = [values.declare("x"), *map(coordinates.declare, lists)]
-    result = "".join(f"IndexLabel [l{d}] = [n{d}]; " for d in range(rank))
-    result += Type(values.dtype, rank, "COO").declare("B", labels) + ";"
+    result = Type(values.dtype, rank, "COO").declare_sized("B", sizes)
     statement = f"B[{', '.join(f'{name}[e]' for name in lists)}] += x[e]"
     return kernel_of(parameters + [f"long {n}" for n in sizes], result, statement, "return B;")
 
@@ -121,3 +168,13 @@ def convert(value: Value, target: Type, *, copy: bool = True) -> Value:
             f"must be copied to become {target.format} of {target.dtype}"
         )
     return _converter(layout.type, target).run([value], layout.is_wide)[0]
+
+
+@functools.lru_cache(CACHED)
+def packer(target: Type, arrays: tuple[Type, ...]) -> Kernel:
+    """Return a function from the arguments of `pack`, and then the sizes, to a tensor."""
+    names = [f"a{number}" for number in range(len(arrays))]
+    sizes = [f"n{dimension}" for dimension in range(target.rank)]
+    parameters = [*map(Type.declare, arrays, names), *(f"long {size}" for size in sizes)]
+    statement = f"B = pack({', '.join(names)})"
+    return kernel_of(parameters, target.declare_sized("B", sizes), statement, "return B;")

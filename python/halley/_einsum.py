@@ -7,15 +7,13 @@ import numpy as np
 
 from halley._code import CACHED, Kernel, convert, needs_wide
 from halley._devices import is_gpu_array
-from halley._inputs import SPARSE, adopt, as_array
+from halley._inputs import SPARSE, adopt_typed
 from halley._native import Value
-from halley._outputs import deliver, has_huge_dimension, has_tensor, store
+from halley._outputs import deliver, has_tensor, is_hypersparse, store
 from halley._statement import Wishes, kernel_for
 from halley._subscripts import from_sublists, to_statement
 from halley._tensor import Tensor
 from halley._types import DType, Type, decode, element_for, make_number
-
-ARRAYS = (np.ndarray, Tensor, *SPARSE)
 
 # An operand's code, its own dtype, and which of its sizes are 1, if any is.
 Description = tuple[int, DType, tuple[bool, ...] | None]
@@ -115,12 +113,10 @@ def einsum(
         operands = tuple(listed)
     arguments, described = [], []
     for given in operands:
-        operand = given if isinstance(given, ARRAYS) or is_gpu_array(given) else as_array(given)
-        value = adopt(operand, copy)
+        value, own = adopt_typed(given, copy)
         shape = value.shape
         ones = tuple(size == 1 for size in shape) if 1 in shape else None
         arguments.append(value)
-        own = operand.dtype if isinstance(operand, ARRAYS) else decode(value.code).type.dtype
         described.append((value.code, own, ones))
     if out is not None:
         format = Wishes.format_for(format, out)
@@ -131,7 +127,7 @@ def einsum(
         out_dtype,
         format,
         has_tensor(operands),
-        has_huge_dimension(arguments),
+        is_hypersparse(arguments),
         copy,
     )
 

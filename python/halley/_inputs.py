@@ -6,17 +6,19 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from halley import _native
-from halley._code import convert, scatterer
-from halley._devices import LEGACY_STREAM, is_gpu_array, means_gpu
+from halley._code import scatterer
+from halley._devices import LEGACY_STREAM, is_gpu_array
 from halley._native import Error, Value
-from halley._tensor import Tensor
+from halley._neighbours import as_scipy
+from halley._stored import Stored
 from halley._threads import thread_count
-from halley._types import decode, element_for, make_number, parse_format
+from halley._types import DType, decode, element_for, make_long, make_number
 
 SPARSE = (sp.sparray, sp.spmatrix)
+ARRAYS = (np.ndarray, Stored, *SPARSE)
 # SciPy sorts so many entries of COO in less time than it takes to compile a scatter.
 _FEW_ENTRIES = 20_000
 
@@ -26,19 +28,33 @@ def adopt(operand: Any, copy: bool) -> Value:
     if isinstance(operand, np.ndarray):
         refuse_mask(operand)
         return _native.borrow_dense(operand) or _copy_dense(operand, copy)
-    if isinstance(operand, Tensor):
+    if isinstance(operand, Stored):
         return operand._value
     if isinstance(operand, SPARSE):
         refuse_mask(getattr(operand, "data", None))
         return _borrow_sparse(operand) or _copy_sparse(operand, copy)
     if isinstance(operand, str | os.PathLike):
-        raise TypeError(f"an operand is an array, not {operand!r}; scipy.io.mmread reads a file")
+        raise TypeError(f"an operand is an array, not {operand!r}; halley.read reads a file")
+    if (sparse := as_scipy(operand)) is not None:
+        value = adopt(sparse, copy)
+        return value.on_gpu(False) if getattr(operand, "is_cuda", False) else value
     if is_gpu_array(operand):
         if not operand.shape:
             return adopt(np.array(operand.item(), str(operand.dtype).rpartition(".")[2]), copy)
         return _native.borrow_from_gpu(operand.__dlpack__(stream=LEGACY_STREAM))
-    array = as_array(operand)
+    array = _as_array(operand)
     return _copy_dense(array, copy) if array.ndim == 0 else adopt(array, copy)
+
+
+def adopt_typed(operand: Any, copy: bool) -> tuple[Value, DType]:
+    """Return that, and the operand's own dtype, which may be narrower than the argument's."""
+    if not isinstance(operand, ARRAYS):
+        if is_gpu_array(operand):
+            value = adopt(operand, copy)
+            return value, decode(value.code).type.dtype
+        sparse = as_scipy(operand)
+        operand = _as_array(operand) if sparse is None else sparse
+    return adopt(operand, copy), operand.dtype
 
 
 def refuse_mask(given: Any) -> None:
@@ -53,8 +69,10 @@ def refuse_mask(given: Any) -> None:
             refuse_mask(item)
 
 
-def as_array(operand: Any) -> NDArray[Any]:
+def _as_array(operand: Any) -> NDArray[Any]:
     """Return what NumPy makes of `operand`, unless that drops a mask."""
+    if hasattr(operand, "__dlpack__") and not hasattr(operand, "__array__"):
+        return np.from_dlpack(operand)
     array = np.asanyarray(operand)
     refuse_mask([operand, array])
     return np.asarray(array)
@@ -120,7 +138,7 @@ def _retyped(matrix: Any) -> Any:
 def _scatter(matrix: Any) -> Value:
     """Return COO in order, with its duplicates summed."""
     lists = [adopt(array, True) for array in (matrix.data, *matrix.coords)]
-    sizes = [make_number(size, np.dtype(np.int64)) for size in matrix.shape]
+    sizes = [make_long(int(size)) for size in matrix.shape]
     kernel = scatterer(decode(lists[0].code).type, decode(lists[1].code).type, matrix.ndim)
     return kernel.run(lists + sizes, matrix.coords[0].dtype == np.int64)[0]
 
@@ -150,41 +168,3 @@ def _copy_sparse(matrix: Any, copy: bool) -> Value:
     value = _borrow_sparse(_retyped(ordered))
     assert value is not None
     return value
-
-
-def tensor(
-    source: Any,
-    *,
-    format: str | None = None,
-    dtype: DTypeLike | None = None,
-    index_width: int | None = None,
-    device: str | None = None,
-) -> Tensor:
-    """Check an array once, and copy it into an immutable Tensor.
-
-    Args:
-        source: A SciPy array or matrix, a Tensor, or anything that NumPy makes an array of.
-        format: Such as "csr", "csf" or "{D, CU}, {1, 0}". A dense source gives its non-zeros.
-        dtype: int32, int64, float32, float64, complex64 or complex128.
-        index_width: 32 or 64. By default a sparse source's own, else 32.
-        device: "cuda" makes calls on it run on the GPU, and "cpu" not. By default, the source's.
-    """
-    if index_width not in (None, 32, 64):
-        raise ValueError(f"index_width is 32 or 64, not {index_width!r}")
-    borrowed = adopt(source, True)
-    target = decode(borrowed.code).type
-    if target.rank == 0:
-        raise ValueError("a Tensor has at least one dimension; pass a number as it is")
-    if format is not None:
-        target = target._replace(format=parse_format(format))
-    if dtype is not None:
-        target = target._replace(dtype=element_for(np.dtype(dtype)))
-    value = convert(borrowed, target)
-    is_wide = decode(value.code).is_wide if index_width is None else index_width == 64
-    lenders = [] if isinstance(source, Tensor) else [borrowed]
-    if lenders and value.is_on_gpu:
-        value = value.on_gpu(value.shares_values)
-    value = value.rebuilt(is_wide, lenders, thread_count())
-    if device is None:
-        return Tensor(value)
-    return Tensor(value.on_gpu(False) if means_gpu(device) else value.on_host())

@@ -4,31 +4,30 @@ import os
 from pathlib import Path
 from typing import Any
 
-from halley import _native
 from halley._code import Kernel, Program, convert, needs_wide, program_of
 from halley._devices import means_gpu
 from halley._inputs import adopt
 from halley._native import Error, Value
 from halley._outputs import deliver, store
-from halley._types import decode, make_number
+from halley._types import decode, make_number, parse_seed
 
-OPTIONS = {"out": None, "copy": True, "share": False}
+OPTIONS = {"out": None, "copy": True, "share": False, "seed": 0}
 
 
 class Function:
     """A `def`. It takes arguments by position or name, and gives None, a result or a tuple.
 
-    Arguments are converted to the declared formats and types. The keywords `out`, `copy`
-    and `share` are as for `halley.einsum`, unless a parameter has that name.
+    Arguments are converted to the declared formats and types. The keywords `out`, `copy`,
+    `share` and `seed` are as for a statement, unless a parameter has that name.
     """
 
-    def __init__(self, program: Program, signature: _native.Signature) -> None:
-        self.__name__ = signature.name
-        self._kernel = program.kernels[signature.name]
+    def __init__(self, program: Program, name: str) -> None:
+        self.__name__, self._source = name, program.source
+        self._kernel, signature = program.kernels[name], program.signatures[name]
         self._types = {each.name: decode(each.code).type for each in signature.parameters}
         # A default is a number, or a function of the arguments before it.
         self._defaults: dict[str, float | Kernel] = {
-            each.name: Kernel(program.native, each.default, [each.code])
+            each.name: Kernel(program, each.default, [each.code])
             if isinstance(each.default, str)
             else each.default
             for each in signature.parameters
@@ -43,7 +42,8 @@ class Function:
         given = self._bind(positional, keywords)
         adopted = {name: adopt(operand, options["copy"]) for name, operand in given.items()}
         is_wide = needs_wide([value.code for value in adopted.values()], copy=options["copy"])
-        values = self._kernel.run(self._complete(adopted, is_wide, options["copy"]), is_wide)
+        arguments = self._complete(adopted, is_wide, options["copy"])
+        values = self._kernel.run(arguments, is_wide, parse_seed(options["seed"]))
         operands, borrowed = list(given.values()), list(adopted.values())
         results = tuple(deliver(value, operands, borrowed, options["share"]) for value in values)
         result = results[0] if len(results) == 1 else results
@@ -85,6 +85,10 @@ class Function:
             return default.run(earlier, is_wide)[0]
         return make_number(default, self._types[name].dtype)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it as its program's text."""
+        return getattr, (Module(*self._source), self.__name__)
+
     def __repr__(self) -> str:
         """Give its parameters, and those of their defaults that are numbers."""
 
@@ -99,9 +103,17 @@ class Function:
 class Module:
     """A program. Each of its `def`s is an attribute, compiled on its first call."""
 
+    # The dictionary holds the functions alone.
+    __slots__ = ("__dict__", "__source", "__weakref__")
+
     def __init__(self, name: str, text: str) -> None:
         program = program_of(name, text)
-        vars(self).update({each.name: Function(program, each) for each in program.signatures})
+        vars(self).update({each: Function(program, each) for each in program.signatures})
+        self.__source = name, text
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it as its text."""
+        return Module, self.__source
 
     def __getattr__(self, name: str) -> Function:
         """Say which functions there are, when one is not found."""

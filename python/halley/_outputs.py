@@ -9,11 +9,10 @@ import scipy.sparse as sp
 from halley._arrays import SCIPY_FORMATS, dense_array, sparse_array
 from halley._devices import is_gpu_array, library_of
 from halley._native import Error, Value
+from halley._operands import has_huge_dimension
 from halley._tensor import Tensor
 from halley._threads import thread_count
 from halley._types import decode
-
-_FEW_ROWS, _ROWS_PER_ITEM = 1 << 24, 16
 
 
 def has_tensor(operands: Iterable[object]) -> bool:
@@ -21,12 +20,9 @@ def has_tensor(operands: Iterable[object]) -> bool:
     return Tensor in map(type, operands)
 
 
-def has_huge_dimension(arguments: Sequence[Value]) -> bool:
-    """Return whether a row for each coordinate of some operand's dimension would dwarf them all."""
-    longest = max([size for argument in arguments for size in argument.shape], default=0)
-    return longest > _FEW_ROWS and longest > _ROWS_PER_ITEM * sum(
-        sum(each.lengths) for each in arguments if each.shape
-    )
+def is_hypersparse(arguments: Sequence[Value]) -> bool:
+    """Return whether an operand has a dimension that is far too long to store densely."""
+    return has_huge_dimension([size for each in arguments for size in each.shape], arguments)
 
 
 def deliver(

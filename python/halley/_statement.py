@@ -1,8 +1,11 @@
 """One statement, whose declarations follow from its operands."""
 
 import functools
+import numbers
 import operator
 import re
+import sys
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -13,8 +16,8 @@ from halley._code import CACHED, Kernel, infer_target, kernel_of, needs_wide
 from halley._devices import any_on_gpu
 from halley._inputs import adopt
 from halley._native import Error, Value
-from halley._outputs import deliver, has_huge_dimension, has_tensor, store
-from halley._types import DType, Type, decode, make_number, parse_format
+from halley._outputs import deliver, has_tensor, is_hypersparse, store
+from halley._types import DType, Type, decode, make_number, parse_format, parse_seed
 
 _LONG = np.dtype(np.int64)
 _SINGLE: dict[type, DType] = {float: np.dtype(np.float32), complex: np.dtype(np.complex64)}
@@ -171,6 +174,15 @@ class Statement:
     def __init__(self, text: str) -> None:
         self.text = text.strip()
         parse_assignment(self.text)
+        self._names = frozenset(re.findall(NAME, re.sub("#.*", "", self.text)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it as its text."""
+        return Statement, (self.text,)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Read the first release's pickles."""
+        vars(self).update(vars(Statement(state["text"])))
 
     def __call__(
         self,
@@ -184,24 +196,36 @@ class Statement:
     ) -> Any:
         """Return what the statement assigns.
 
-        `sizes={"k": 3}` sizes an index that no operand does. The other options are those of
-        `halley.einsum`.
+        `sizes={"k": 3}` sizes an index that no operand does, and `seed=` fixes `random()`. Both
+        are operands if the statement uses the name. The other options are `halley.einsum`'s.
         """
-        sizes = _take_sizes(operands)
+        sizes, seed = self._take_options(operands)
         given = list(operands.values())
         arguments = _adopt_all(given, copy)
         format = Wishes.format_for(format, out)
         kernel, is_wide = self._choose(operands, sizes, arguments, format, copy)
-        made = kernel.run([*arguments, *sizes.values()], is_wide)[0]
+        made = kernel.run([*arguments, *sizes.values()], is_wide, seed)[0]
         result = deliver(made, given, arguments, share)
         return result if out is None else store(result, out)
 
     def explain(self, /, *, format: str | None = None, **operands: Any) -> str:
         """Return the loop order, temporaries and shared arrays chosen for these operands."""
-        sizes = _take_sizes(operands)
+        sizes, _ = self._take_options(operands)
         arguments = _adopt_all(list(operands.values()), True)
         kernel, is_wide = self._choose(operands, sizes, arguments, format, True)
         return kernel.explain(is_wide, any_on_gpu(arguments))
+
+    def _take_options(self, keywords: dict[str, Any]) -> tuple[dict[str, Value], int]:
+        """Remove the sizes and the seed, so that operands are left."""
+        if keywords.keys() <= self._names and "sizes" not in keywords:
+            return {}, 0
+        sizes, seed = _take_sizes(keywords), 0
+        if "seed" not in self._names and isinstance(keywords.get("seed"), numbers.Integral | None):
+            seed = parse_seed(keywords.pop("seed", 0))
+        for name in sorted((keywords.keys() | sizes.keys()) - self._names, key=str):
+            level = 4 if sys._getframe(2).f_code is eval.__code__ else 3
+            warnings.warn(f"{self.text!r} does not use {name!r}", stacklevel=level)
+        return sizes, seed
 
     def _choose(
         self,
@@ -212,7 +236,7 @@ class Statement:
         copy: bool,
     ) -> tuple[Kernel, bool]:
         codes = tuple([argument.code for argument in arguments])
-        kind = has_tensor(operands.values()), has_huge_dimension(arguments)
+        kind = has_tensor(operands.values()), is_hypersparse(arguments)
         return _plan(self.text, tuple(operands), tuple(sizes), codes, format, *kind, copy)
 
     def __repr__(self) -> str:

@@ -1,6 +1,7 @@
 """Element types and formats, between NumPy's terms and the language's."""
 
 import functools
+import operator
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -13,6 +14,7 @@ DType = np.dtype[Any]
 
 # The language's keyword for each, by row of the runtime's table.
 ELEMENTS = {np.dtype(name): keyword for name, keyword in _native.elements.items()}
+_LONG_ROW = list(ELEMENTS).index(np.dtype(np.int64))
 NAMED_FORMATS = {name.lower(): name for name in _native.formats}
 # For each of NumPy's kinds, the narrow and the wide element type.
 _CHOICES = {"f": ("f4", "f8"), "c": ("c8", "c16")} | dict.fromkeys("biu", ("i4", "i8"))
@@ -33,12 +35,22 @@ class Type(NamedTuple):
             return f"{element} {name}"
         return f"Tensor<{element}> {name}([{', '.join(sizes or '?' * self.rank)}], {self.format})"
 
+    def declare_sized(self, name: str, sizes: Sequence[str | None]) -> str:
+        """Return statements that declare it with these scalars as sizes, and None as open.
+
+        The labels are i0, i1 and so on.
+        """
+        labels = [f"IndexLabel [i{at}] = [{size or '?'}]; " for at, size in enumerate(sizes)]
+        return "".join(labels) + self.declare(name, [f"i{at}" for at in range(self.rank)]) + ";"
+
 
 class Layout(NamedTuple):
     """All that a code says."""
 
     type: Type
     levels: tuple[str, ...]
+    # The one that each level stores.
+    dimensions: tuple[int, ...]
     is_dense: bool
     is_wide: bool
 
@@ -46,9 +58,9 @@ class Layout(NamedTuple):
 @functools.cache
 def decode(code: int) -> Layout:
     """Return what the code of a value, a parameter or a result stands for."""
-    row, levels, name, is_wide = _native.decode(code)
+    row, levels, dimensions, name, is_wide = _native.decode(code)
     described = Type(list(ELEMENTS)[row], len(levels), name)
-    return Layout(described, levels, set(levels) <= {"D"}, is_wide)
+    return Layout(described, levels, dimensions, set(levels) <= {"D"}, is_wide)
 
 
 def parse_format(text: str) -> str:
@@ -65,6 +77,17 @@ def parse_format(text: str) -> str:
     )
 
 
+def parse_seed(seed: Any) -> int:
+    """Return a `seed=` argument as the runtime takes it. None is the default, 0."""
+    return 0 if seed is None else (operator.index(seed) + 2**63) % 2**64 - 2**63
+
+
+def spell_format(levels: Sequence[str], dimensions: Sequence[int]) -> str:
+    """Return the format with these kinds of level, which store these dimensions."""
+    return f"{{{', '.join(levels)}}}, {{{', '.join(map(str, dimensions))}}}"
+
+
+@functools.cache
 def element_for(dtype: DType) -> DType:
     """Return the narrowest of the element types that stands in for `dtype`."""
     if dtype.kind not in "biufc" or dtype.itemsize > np.dtype(_CHOICES[dtype.kind][1]).itemsize:
@@ -86,3 +109,8 @@ def make_number(number: Any, dtype: DType) -> _native.Value:
     else:
         number = int(number)
     return _native.number(list(ELEMENTS).index(dtype), number)
+
+
+def make_long(number: int) -> _native.Value:
+    """Return a size or a coordinate as an argument."""
+    return _native.number(_LONG_ROW, number)

@@ -3,6 +3,13 @@
 #include "frontend/Infer.h"
 #include "tools/driver/Compilation.h"
 
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
+#include "llvm/TargetParser/Host.h"
+
+#include <gnu/libc-version.h>
+
 namespace halley::python {
 
 static Compilation start(const Program &program, unsigned indexWidth,
@@ -28,12 +35,11 @@ runtime::TensorType Program::inferTarget() const {
   return hostTypeOf(type);
 }
 
-Code Program::compile(const std::string &function, unsigned indexWidth,
-                      bool usesGpu) const {
+std::string Program::compile(const std::string &function, unsigned indexWidth,
+                             bool usesGpu) const {
   Compilation compilation = start(*this, indexWidth, usesGpu);
   compilation.keepOnly(function);
-  LoadedFunction loaded = compilation.load(function);
-  return {std::make_shared<Jit>(loaded.code), loaded.function};
+  return compilation.emit(Target::Output::Object);
 }
 
 std::string Program::explain(const std::string &function, unsigned indexWidth,
@@ -41,6 +47,29 @@ std::string Program::explain(const std::string &function, unsigned indexWidth,
   Compilation compilation = start(*this, indexWidth, usesGpu);
   compilation.keepOnly(function);
   return compilation.explain();
+}
+
+Code link(const std::string &object, const std::string &function) {
+  LoadedFunction loaded = loadFunction(object, function);
+  return {std::make_shared<Jit>(loaded.code), loaded.function};
+}
+
+std::string identifyCompiler(const std::string &path) {
+  auto file = llvm::expectedToOptional(
+      llvm::object::ObjectFile::createObjectFile(path));
+  std::string build =
+      file ? llvm::toHex(llvm::object::getBuildID(file->getBinary())) : "";
+  if (build.empty())
+    return "";
+  std::vector<llvm::StringRef> features;
+  llvm::StringMap<bool> known = llvm::sys::getHostCPUFeatures();
+  for (const auto &feature : known)
+    if (feature.second)
+      features.push_back(feature.first());
+  llvm::sort(features);
+  return llvm::join_items(' ', build, gnu_get_libc_version(),
+                          llvm::sys::getHostCPUName(),
+                          llvm::join(features, ","));
 }
 
 } // namespace halley::python

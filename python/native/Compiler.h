@@ -23,10 +23,18 @@ struct Program {
   std::pair<std::vector<Signature>, std::string> check() const;
   /// See frontend::inferTarget.
   runtime::TensorType inferTarget() const;
-  Code compile(const std::string &function, unsigned indexWidth,
-               bool usesGpu) const;
+  /// Returns an object file, for `link`.
+  std::string compile(const std::string &function, unsigned indexWidth,
+                      bool usesGpu) const;
   std::string explain(const std::string &function, unsigned indexWidth,
                       bool usesGpu) const;
 };
+
+Code link(const std::string &object, const std::string &function);
+
+/// All that machine code depends on beside its program: the build of the module
+/// at `path`, the C library's version and the processor. Empty if the build has
+/// no identifier.
+std::string identifyCompiler(const std::string &path);
 
 } // namespace halley::python

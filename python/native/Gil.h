@@ -19,12 +19,14 @@ public:
   ReleasedGil &operator=(const ReleasedGil &) = delete;
   ~ReleasedGil() { take(); }
 
-  /// Runs the handlers of pending signals, and returns whether one raised.
-  bool checkSignals() {
+  /// Calls `action` with the GIL, and returns whether Python has raised
+  /// nothing.
+  bool visit(auto action) {
     take();
-    bool hasRaised = PyErr_CheckSignals() != 0;
+    action();
+    bool isFine = !PyErr_Occurred();
     release();
-    return hasRaised;
+    return isFine;
   }
 
   /// Exiting destroys LLVM's globals and OpenBLAS's buffers, so it first waits

@@ -1,6 +1,7 @@
 // halley._native, which _native.pyi describes.
 #include "python/native/Arrays.h"
 #include "python/native/Compiler.h"
+#include "python/native/Entry.h"
 #include "python/native/Gil.h"
 #include "runtime/Formats.h"
 #include "runtime/support/Fault.h"
@@ -20,65 +21,6 @@ namespace halley::python {
 namespace {
 
 using WithoutGil = nb::call_guard<ReleasedGil>;
-
-/// A compiled function.
-struct Entry {
-  Program program;
-  Code code;
-  bool wideIndices, usesGpu;
-  std::vector<HalleyType> resultTypes;
-
-  ~Entry() {
-    if (code.memory.use_count() == 1)
-      forgetPatterns(*engine);
-  }
-
-  /// The arguments have the function's types, but for their index width.
-  nb::list call(const nb::list &arguments, int threads) const {
-    std::vector<Value> widened;
-    std::vector<HalleySlot> slots;
-    constexpr int mostSlots = slotCount(maxElementBytes);
-    slots.reserve(mostSlots * (arguments.size() + resultTypes.size()));
-    for (nb::handle each : arguments) {
-      const auto *value = nb::cast<const Value *>(each);
-      if (value->tensor && value->type.wideIndices != wideIndices)
-        value = &widened.emplace_back(value->rebuilt(wideIndices, {}, threads));
-      value->appendTo(slots);
-    }
-    std::size_t taken = slots.size();
-    slots.resize(taken + mostSlots * resultTypes.size());
-    HalleySlot *next = slots.data() + taken;
-    run(slots.data(), next, threads);
-    nb::list results;
-    for (HalleyType code : resultTypes) {
-      TensorType type = TensorType::decode(code);
-      results.append(Value(type, next, usesGpu));
-      next += slotCount(type);
-    }
-    return results;
-  }
-
-  void run(const HalleySlot *arguments, HalleySlot *results,
-           int threads) const {
-    std::optional<RunError> error;
-    {
-      ReleasedGil gil;
-      auto hasSignal = [&] { return gil.checkSignals(); };
-      error = runtime::run(engine, code.function,
-                           {.sourceName = program.name,
-                            .sourceText = program.text,
-                            .threads = threads,
-                            .leavesResultsOnGpu = true,
-                            .shouldStop = hasSignal},
-                           arguments, results);
-    }
-    // What a signal's handler raised.
-    if (PyErr_Occurred())
-      throw nb::python_error();
-    if (error)
-      throw Fault{error->report};
-  }
-};
 
 /// Python's number, which NumPy has brought to the element type.
 Value numberValue(std::size_t row, nb::handle number) {
@@ -113,13 +55,16 @@ std::vector<int64_t> lengthsOf(const Value &value) {
 
 nb::tuple decode(HalleyType code) {
   TensorType type = TensorType::decode(code);
-  nb::list levels;
-  for (int level = 0; level < type.rank; ++level)
+  nb::list levels, dimensions;
+  for (int level = 0; level < type.rank; ++level) {
     levels.append(levelNames[int(type.kinds[level])]);
+    dimensions.append(int(type.dimensions[level]));
+  }
   // Python shows a ModeGeneric tensor's levels, and not that name.
   const NamedFormat *format = findFormat(type);
   bool isNamed = format && format->name != "ModeGeneric";
   return nb::make_tuple(rowOf(type.element), nb::tuple(levels),
+                        nb::tuple(dimensions),
                         isNamed ? std::string(format->name) : spellLevels(type),
                         type.wideIndices);
 }
@@ -159,6 +104,8 @@ void bindValues(nb::module_ &module) {
       .def_ro("is_on_gpu", &Value::isOnGpu)
       .def("on_gpu", &Value::onGpu)
       .def("on_host", &Value::onHost)
+      .def("with_values", &Value::withValues)
+      .def("values", &Value::values)
       .def("lend_on_gpu", lendOnGpu)
       .def(
           "rebuilt",
@@ -197,12 +144,20 @@ void bindCompiler(nb::module_ &module) {
       .def_ro("name", &Signature::name)
       .def_ro("parameters", &Signature::parameters, nb::rv_policy::copy)
       .def_ro("results", &Signature::results, nb::rv_policy::copy);
-  nb::class_<Entry>(module, "Entry").def("call", &Entry::call);
+  nb::class_<Entry>(module, "Entry")
+      .def("call", &Entry::call, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+           nb::arg().none());
   auto compile = [](const Program &program, const std::string &function,
-                    unsigned indexWidth, bool usesGpu,
-                    std::vector<HalleyType> results) {
-    return Entry{program, program.compile(function, indexWidth, usesGpu),
-                 indexWidth == 64, usesGpu, std::move(results)};
+                    unsigned indexWidth, bool usesGpu) {
+    std::string object =
+        (ReleasedGil(), program.compile(function, indexWidth, usesGpu));
+    return nb::bytes(object.data(), object.size());
+  };
+  auto load = [](const Program &program, const nb::bytes &object,
+                 const std::string &function, unsigned indexWidth, bool usesGpu,
+                 std::vector<HalleyType> results) {
+    return Entry{program, link(textOf(object), function), indexWidth == 64,
+                 usesGpu, std::move(results)};
   };
   auto inferTarget = [](const Program &program) {
     return program.inferTarget().encode();
@@ -211,7 +166,8 @@ void bindCompiler(nb::module_ &module) {
       .def(nb::init<std::string, std::string>())
       .def("check", &Program::check, WithoutGil())
       .def("infer_target", inferTarget, WithoutGil())
-      .def("compile", compile, WithoutGil())
+      .def("compile", compile)
+      .def("load", load)
       .def("explain", &Program::explain, WithoutGil());
 }
 
@@ -219,13 +175,18 @@ void bindCompiler(nb::module_ &module) {
 } // namespace halley::python
 
 NB_MODULE(_native, module) {
+  using namespace halley::python;
   // Cached code and daemon threads' tensors rightly outlive the interpreter.
   nb::set_leak_warnings(false);
-  halley::python::ReleasedGil::awaitAtExit();
-  halley::python::bindError(module);
-  halley::python::bindValues(module);
-  halley::python::bindCompiler(module);
-  halley::python::bindTables(module);
-  module.def("default_threads", defaultThreadCount);
+  ReleasedGil::awaitAtExit();
+  bindError(module);
+  bindValues(module);
+  bindCompiler(module);
+  bindTables(module);
+  module.def("default_threads", defaultThreadCount)
+      .def("identify_compiler",
+           [](const nb::bytes &path) { return identifyCompiler(textOf(path)); })
+      .def("prefer_openblas",
+           [](const nb::bytes &path) { preferOpenBlas(textOf(path)); });
   module.attr("version") = HALLEY_VERSION;
 }

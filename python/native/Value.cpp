@@ -37,6 +37,22 @@ HalleyType Value::code() const {
   return plain.encode();
 }
 
+Value Value::values() const {
+  int64_t count = tensor->values.length;
+  TensorRef vector = Tensor::make({.element = type.element, .rank = 1}, &count);
+  vector->setValues(tensor->valuesBuffer(), count);
+  return {std::move(vector), isOnGpu};
+}
+
+Value Value::withValues(const Value &vector) const {
+  TensorType newType = type;
+  newType.element = vector.type.element;
+  TensorRef result = Tensor::make(newType, tensor->sizes);
+  result->shareLevels(*tensor, type.rank);
+  result->setValues(vector.tensor->valuesBuffer(), tensor->values.length);
+  return {std::move(result), isOnGpu || vector.isOnGpu};
+}
+
 void Value::fetch() const {
   RunOptions options;
   Context context(*engine, options);

@@ -29,6 +29,12 @@ public:
   Value rebuilt(bool wideIndices, std::span<const Value *const> lenders,
                 int threads) const;
 
+  /// Its values, as a dense vector.
+  Value values() const;
+  /// Its pattern, with the values of a dense vector that has one for each
+  /// entry.
+  Value withValues(const Value &vector) const;
+
   /// Brings the host's side up to date.
   void fetch() const;
   /// The same tensor, with its arrays on the GPU too. With `copiesValues` those

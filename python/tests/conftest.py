@@ -1,6 +1,7 @@
 """Operands that many tests use."""
 
 import ctypes
+import os
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,9 @@ import halley as hl
 import numpy as np
 import pytest
 import scipy.sparse as sp
+
+# Each test must meet the compiler, and leave the user's cache alone.
+os.environ["HALLEY_CACHE"] = "0"
 
 
 @pytest.fixture

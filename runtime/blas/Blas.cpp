@@ -143,6 +143,7 @@ void Blas::load() {
   if (isAddressSpaceLimited)
     requireAddressSpace(libraryBytes + buffersAtLoad() * bufferBytes);
   library = openBlasLibrary();
+  prefix = dlsym(library, "scipy_openblas_get_config") ? "scipy_" : "";
   for (const ElementTraits &traits : elementTypes)
     if (traits.blasPrefix)
       gemms[rowOf(traits.element)] =
@@ -158,8 +159,9 @@ void Blas::load() {
   if (build == OpenMp)
     openMp = {openMpOf(library), openMpOf(RTLD_DEFAULT)};
   else if (build == Pthreads)
-    shared = {findIn<int()>(library, "openblas_get_num_threads"),
-              findIn<void(int)>(library, "openblas_set_num_threads")};
+    shared = {
+        reinterpret_cast<int (*)()>(find("openblas_get_num_threads")),
+        reinterpret_cast<void (*)(int)>(find("openblas_set_num_threads"))};
   // Its fork handler stops its threads, which setting their count would start.
   watchForks();
   mostCallers = callerLimitOf(configuration());
@@ -175,7 +177,7 @@ int Blas::prepare(int threads) {
 }
 
 void *Blas::find(const std::string &name) const {
-  if (void *address = dlsym(library, name.c_str()))
+  if (void *address = dlsym(library, (prefix + name).c_str()))
     return address;
   throw Fault{"the OpenBLAS that was found has no " + name};
 }

@@ -64,6 +64,8 @@ private:
   /// 0 until the library is loaded, so that a thread loads it alone.
   std::atomic<int> mostCallers = 0;
   void *library = nullptr;
+  /// What the build in SciPy's wheel puts before each name.
+  const char *prefix = "";
   bool isAddressSpaceLimited = false;
   /// By row of the table of element types.
   std::array<void *, elementTypes.size()> gemms{};

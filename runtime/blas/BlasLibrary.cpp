@@ -1,5 +1,6 @@
 #include "runtime/blas/BlasLibrary.h"
 
+#include "runtime/Host.h"
 #include "runtime/support/Fault.h"
 
 #include <cstdlib>
@@ -21,6 +22,7 @@ KeptAffinity::~KeptAffinity() {
 namespace {
 
 constinit std::vector<char *> extendedEnvironment;
+constinit const char *preferredPath = HALLEY_OPENBLAS_PATH;
 
 /// Adds a variable to the environment for a while. setenv could free the list
 /// while another of the host's threads reads it, so this swaps in a copy.
@@ -51,12 +53,17 @@ private:
 
 } // namespace
 
+void preferOpenBlas(const std::string &path) {
+  preferredPath = strdup(path.c_str());
+}
+
 /// Binds every symbol now, so that an OpenMP which the host loads later cannot
 /// become OpenBLAS's.
 static void *openFirstFound() {
   std::string reasons;
-  for (const char *path : {HALLEY_OPENBLAS_PATH, "libopenblas.so.0"}) {
-    if (!*path)
+  const char *named = std::getenv("HALLEY_OPENBLAS");
+  for (const char *path : {named, preferredPath, "libopenblas.so.0"}) {
+    if (!path || !*path)
       continue;
     if (void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL))
       return library;

@@ -119,7 +119,9 @@ void Context::forEachRange(int64_t count, double itemWork,
 }
 
 void Context::write(std::string_view text) {
-  if (!text.empty() &&
+  if (options.print && !options.print(text))
+    throw Fault{"cannot print"};
+  if (!options.print && !text.empty() &&
       std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
     failToWrite();
 }

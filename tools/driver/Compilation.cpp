@@ -164,7 +164,11 @@ LoadedFunction Compilation::load(StringRef name) {
         "code for '" + options.cpu +
             "' cannot run on this processor, which lacks " + *feature,
         /*isWrongCall=*/true);
-  Jit code = orThrow(Jit::load(lowerTo(Stage::LLVM), target));
+  return loadFunction(emit(Target::Output::Object), name);
+}
+
+LoadedFunction loadFunction(StringRef object, StringRef name) {
+  Jit code = orThrow(Jit::load(object));
   return {code, orThrow(code.find(name))};
 }
 

@@ -24,6 +24,9 @@ struct LoadedFunction {
   HalleyFunction *function;
 };
 
+/// From an object that was emitted for this processor.
+LoadedFunction loadFunction(llvm::StringRef object, llvm::StringRef name);
+
 /// A scalar's type has rank 0.
 runtime::TensorType hostTypeOf(mlir::Type type);
 

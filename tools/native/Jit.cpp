@@ -7,6 +7,7 @@
 #include "llvm/ExecutionEngine/Orc/EHFrameRegistrationPlugin.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h"
+#include "llvm/Support/DynamicLibrary.h"
 
 using namespace llvm;
 
@@ -32,10 +33,11 @@ makeLinker(orc::ExecutionSession &session) {
   return linker;
 }
 
-Expected<Jit> Jit::load(mlir::ModuleOp module, const Target &target) {
-  Expected<std::string> object = target.compile(module, Target::Output::Object);
-  if (!object)
-    return object.takeError();
+Expected<Jit> Jit::load(StringRef object) {
+  Target::initialize();
+  // The object may be another process's, which found vector functions there.
+  if (object.contains("_ZGV"))
+    sys::DynamicLibrary::LoadLibraryPermanently("libmvec.so.1");
   // The default platform would compile helpers for static constructors, which
   // generated code never has.
   auto jit = orc::LLJITBuilder()
@@ -47,7 +49,7 @@ Expected<Jit> Jit::load(mlir::ModuleOp module, const Target &target) {
   if (Error error = defineRuntime(**jit))
     return error;
   if (Error error =
-          (*jit)->addObjectFile(MemoryBuffer::getMemBufferCopy(*object)))
+          (*jit)->addObjectFile(MemoryBuffer::getMemBufferCopy(object)))
     return error;
   return Jit(std::move(*jit));
 }

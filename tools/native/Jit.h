@@ -13,8 +13,8 @@ namespace halley {
 /// Its functions can be called for as long as it, or a copy, lives.
 class Jit {
 public:
-  /// `module` is in the LLVM dialect.
-  static llvm::Expected<Jit> load(mlir::ModuleOp module, const Target &target);
+  /// `object` is from Target::compile, for this processor.
+  static llvm::Expected<Jit> load(llvm::StringRef object);
 
   /// The code of a `def`.
   llvm::Expected<HalleyFunction *> find(llvm::StringRef name) const;

@@ -21,12 +21,16 @@ using namespace llvm;
 
 namespace halley {
 
-Expected<Target> Target::create(StringRef cpu, bool optimize) {
+void Target::initialize() {
   static std::once_flag initialized;
   std::call_once(initialized, [] {
     InitializeNativeTarget();
     InitializeNativeTargetAsmPrinter();
   });
+}
+
+Expected<Target> Target::create(StringRef cpu, bool optimize) {
+  initialize();
   auto builder = orc::JITTargetMachineBuilder::detectHost();
   if (!builder)
     return builder.takeError();

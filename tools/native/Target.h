@@ -18,6 +18,8 @@ class Target {
 public:
   enum class Output : uint8_t { IR, Assembly, Object, Ptx };
 
+  /// Makes this processor's back end known to LLVM, once.
+  static void initialize();
   /// `cpu` is a name that LLVM knows, or "native" for this processor.
   static llvm::Expected<Target> create(llvm::StringRef cpu, bool optimize);
 

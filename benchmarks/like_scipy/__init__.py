@@ -1,0 +1,1 @@
+"""Code written for SciPy's sparse arrays, given Halley's Tensors."""
