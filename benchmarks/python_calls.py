@@ -87,7 +87,8 @@ def large_races(command: str, path: Path) -> Iterator[Race]:
     X = np.random.default_rng(0).random((A.shape[1], COLUMNS))
     held: dict[str, Any] = {"A": hl.tensor(A), "x": hl.tensor(X[:, 0]), "X": hl.tensor(X)}
     for name, statement in STATEMENTS.items():
-        ours = partial(best_seconds, partial(hl.compile(statement), **held))
+        used = {key: value for key, value in held.items() if f" {key}[" in statement}
+        ours = partial(best_seconds, partial(hl.compile(statement), **used))
         theirs = partial(program_seconds, command, statement, path)
         yield Race(f"{path.stem} {name} on Tensors / .ta", ours, theirs, 1.1)
     ours = partial(best_seconds, lambda: hl.einsum("ij,jk->ik", A, X))

@@ -120,9 +120,9 @@ def _every_target(results: Results) -> Iterator[Target]:
     yield Target("The stencil, against the C loop", loops, 1, min, 0.8)
 
     count, rows = ahead(COMPLEX)[1], results.section(COMPLEX).values()
-    for name, bound in (("MKL", 0.9), ("SciPy", 1)):
+    for name, least in (("MKL", 0.9), ("SciPy", 1.0)):
         gains = [ms / s[HALLEY] for s in rows if (ms := fastest_of(name.lower(), s))]
-        yield Target(f"The worst complex row, against {name}", gains, count, min, bound)
+        yield Target(f"The worst complex row, against {name}", gains, count, min, least)
 
 
 def targets(results: Results) -> list[Target]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 
-from suite.ratios import fastest_of, Sides, best_peer, speedups, targets
+from suite.ratios import Sides, best_peer, fastest_of, speedups, targets
 from suite.results import C_LOOP, FIRST_TIME, HALLEY, TUNED, Results
 from suite.rows import COMPLEX, INDEXING, NEIGHBOURS, REPEATED, Row
 

@@ -20,8 +20,8 @@ def _root() -> Path | None:
     if os.environ.get("HALLEY_CACHE") == "0" or not COMPILER:
         return None
     # XDG's rule: a path that is not absolute counts as unset.
-    homes = os.environ.get("XDG_CACHE_HOME", ""), os.path.expanduser("~/.cache")
-    return next((Path(home, "halley") for home in homes if os.path.isabs(home)), None)
+    homes = Path(os.environ.get("XDG_CACHE_HOME", "")), Path(os.environ.get("HOME", ""), ".cache")
+    return next((home / "halley" for home in homes if home.is_absolute()), None)
 
 
 def _seal(path: Path, content: bytes) -> bytes:
@@ -48,12 +48,12 @@ def _read(path: Path) -> bytes | None:
 
 def _trim(folder: Path) -> None:
     """Remove the files that were used longest ago, until the rest fit."""
-    files = [(each.stat(follow_symlinks=False), each.path) for each in os.scandir(folder)]
+    files = [(path.lstat(), path) for path in folder.iterdir()]
     room = FOLDER_BYTES
     for status, path in sorted(files, key=lambda file: -file[0].st_mtime_ns):
         room -= max(status.st_size, BLOCK_BYTES)
         if room < 0:
-            os.unlink(path)
+            path.unlink()
 
 
 def _write(path: Path, content: bytes) -> None:
@@ -63,11 +63,11 @@ def _write(path: Path, content: bytes) -> None:
         return
     handle, draft = tempfile.mkstemp(dir=path.parent)
     try:
-        with open(handle, "wb") as file:
+        with os.fdopen(handle, "wb") as file:
             file.write(_seal(path, content) + content)
-        os.replace(draft, path)
+        Path(draft).replace(path)
     except OSError:
-        os.unlink(draft)
+        Path(draft).unlink()
     _trim(path.parent)
 
 

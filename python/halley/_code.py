@@ -1,5 +1,6 @@
 """Compiled code, cached by its text and index width. The text has the types and formats."""
 
+import contextlib
 import functools
 import json
 import os
@@ -17,6 +18,11 @@ from halley._threads import thread_count
 from halley._types import Type, decode, make_number
 
 CACHED = 1024
+
+with contextlib.suppress(ModuleNotFoundError):
+    from _halley_wheel import find_openblas
+
+    _native.prefer_openblas(os.fsencode(find_openblas()))
 
 # A child must not be forked while another thread holds one of LLVM's locks.
 _compiling = threading.Lock()

@@ -6,7 +6,16 @@ from typing import Any
 import numpy as np
 
 from halley._native import Value
-from halley._operands import Operand, assign, broadcast, finish, finish_array, own, sparse_format
+from halley._operands import (
+    Operand,
+    assign,
+    broadcast,
+    finish,
+    finish_array,
+    own,
+    sparse_format,
+    with_values,
+)
 from halley._stored import BOOL, Stored
 from halley._types import DType, Type, element_for, make_number
 
@@ -83,7 +92,7 @@ def _expression(
     if not any(sparse) or ufunc is np.multiply or (ufunc is np.divide and not sparse[1]):
         return plain, any(sparse)
     if _keeps_zeros(ufunc, operands):
-        if sum(sparse) > 1 or len(operands) == 1 and dtype != BOOL:
+        if sum(sparse) > 1 or (len(operands) == 1 and dtype != BOOL):
             return plain, True
         entries = terms[sparse.index(True)]
         if dtype == BOOL:
@@ -128,8 +137,7 @@ def _by_numpy(
             expression = f"({' @|(pair) '.join(sparse)}) @(second) full({term}, 0)"
             pattern = assign(expression, arguments, union)
         inputs.append(pattern.arrays(False)[-1].astype(each.dtype, copy=False))
-    values = Operand.of(ufunc(*inputs))
-    return own(pattern.with_values(values.value), values.dtype, operands)
+    return with_values(pattern, Operand.of(ufunc(*inputs)), operands)
 
 
 def _type_of(operand: Operand) -> Any:

@@ -9,6 +9,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Sequence
+from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 import numpy as np
@@ -72,12 +73,12 @@ def _survey_text(file: IO[bytes], suffix: str) -> _Survey:
     return found._replace(rank=len(fields[1]) if is_header_alone else max(map(len, fields)) - 1)
 
 
-def _survey(path: str, suffix: str) -> _Survey:
+def _survey(path: Path, suffix: str) -> _Survey:
     """Leave a pipe unread, and any fault for the reader to report."""
     faults = OSError, ValueError, TypeError, KeyError, EOFError, zipfile.BadZipFile, zlib.error
     with contextlib.suppress(*faults), contextlib.ExitStack() as files:
-        if os.path.isfile(path):
-            file: Any = files.enter_context(open(path, "rb"))
+        if path.is_file():
+            file: Any = files.enter_context(path.open("rb"))
             if file.peek(2).startswith(b"\x1f\x8b"):
                 file = files.enter_context(gzip.open(file))
             if file.peek(6).startswith(npy.MAGIC_PREFIX):
@@ -114,8 +115,8 @@ def read(
     if index_width not in (32, 64):
         raise ValueError(f"index_width is 32 or 64, not {index_width!r}")
     name = os.fsdecode(path)
-    suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1]
-    found = _survey(name, suffix)
+    suffix = Path(name.lower().removesuffix(".gz")).suffix
+    found = _survey(Path(name), suffix)
     format = found.format if format is None else parse_format(format)
     is_table = found.is_bare and suffix == ".csv" and format in (None, "Dense")
     rank = found.rank if shape is None else len(shape)

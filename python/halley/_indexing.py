@@ -1,16 +1,17 @@
 """`T[key]`, by NumPy's rules, as one gather."""
 
 import operator
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from halley._inputs import SPARSE, adopt
-from halley._native import Value
-from halley._operands import Operand, access, assign, finish, sparse_format
+from halley._gather import Gather
+from halley._inputs import SPARSE
+from halley._operands import Operand, access, assign, finish, has_huge_dimension
 from halley._stored import Stored
-from halley._types import make_long
+from halley._types import Type, make_long
 
 Part = None | int | slice | NDArray[Any]
 
@@ -23,7 +24,7 @@ def _parts_of(item: Any) -> tuple[list[Part], tuple[int, ...] | None]:
         return [operator.index(item)], None
     if isinstance(item, Stored) and not item.is_dense:
         item = item.to_scipy(share=True)
-    array = item if isinstance(item, SPARSE) else np.asarray(item)
+    array: Any = item if isinstance(item, SPARSE) else np.asarray(item)
     if array.dtype == bool and array.ndim > 0:
         return list((array.tocsr() if _is_by_columns(array) else array).nonzero()), array.shape
     if isinstance(array, SPARSE) or (array.dtype.kind not in "iu" and array.size > 0):
@@ -69,44 +70,32 @@ def _in_range(part: Any, size: int) -> Any:
     return part + size if is_number else part.astype(np.int64) % size
 
 
-class _Gather:
-    """A statement in the making. The result's dimensions are added in order."""
+def _choose_format(operand: Operand, rank: int, is_dense: bool) -> tuple[str, Container[int]]:
+    """Return the result's, and the dimensions whose coordinates it stores."""
+    layout = operand.layout
+    if is_dense or not operand.is_sparse or rank == 0:
+        return "Dense", ()
+    if rank == len(operand.shape):
+        pairs = zip(layout.levels, layout.dimensions, strict=True)
+        return layout.type.format, [dimension for kind, dimension in pairs if kind != "D"]
+    if rank == 2 and not has_huge_dimension(operand.shape, [operand.value]):
+        return "CSR", [1]
+    return "COO", range(rank)
 
-    def __init__(self, source: Value) -> None:
-        self.arguments = {"a": source}
-        self.shape: list[int] = []
 
-    def add_dimension(self, size: int) -> str:
-        self.shape.append(size)
-        return f"i{len(self.shape) - 1}"
-
-    def take(self, value: Value) -> str:
-        name = f"p{len(self.arguments)}"
-        self.arguments[name] = value
-        return name
-
-    def cut(self, part: slice, size: int) -> str:
-        taken = range(*part.indices(size))
-        index = self.add_dimension(len(taken))
-        if taken == range(size):
-            return index
-        start = self.take(make_long(taken.start))
-        if taken.step == 1 or len(taken) < 2:
-            return f"{index} + {start}"
-        return f"{self.take(make_long(taken.step))} * {index} + {start}"
-
-    def pick(self, part: NDArray[Any], shape: tuple[int, ...], names: list[str]) -> str:
-        """Return the subscript for coordinates that are broadcast to `shape`."""
-        own = zip(part.shape[::-1], shape[::-1], names[::-1], strict=False)
-        kept = [(size, name) for size, whole, name in own if size == whole][::-1]
-        if not kept:
-            return self.take(make_long(int(part.item())))
-        coordinates = adopt(part.reshape([size for size, _ in kept]), True)
-        return access(self.take(coordinates), [name for _, name in kept])
+def _entry(operand: Operand, key: tuple[int, ...]) -> Any:
+    """Return one value, by a shorter way."""
+    places = map(make_long, map(_in_range, key, operand.shape))
+    arguments = {f"p{at}": place for at, place in enumerate(places)}
+    result = Type(operand.layout.type.dtype, 0, "Dense")
+    value = assign(access("a", [*arguments]), arguments | {"a": operand.value}, result)
+    return operand.dtype.type(value.item())
 
 
 def index(operand: Operand, key: Any) -> Any:
     """Return a number, or what the key selects. Single places that lists give are dense."""
+    if type(key) is tuple and [*map(type, key)] == [int] * len(operand.shape):
+        return _entry(operand, key)
     parts, sizes = _expand(key, operand.shape), iter(operand.shape)
     lists = [part for part in parts if isinstance(part, np.ndarray)]
     try:
@@ -116,24 +105,22 @@ def index(operand: Operand, key: Any) -> Any:
     # The lists' dimensions stand where the lists do, or first if something stands between them.
     places = [at for at, part in enumerate(parts) if isinstance(part, int | np.ndarray)]
     first = places[0] if places and places[-1] - places[0] < len(places) else 0
+    is_alone = len(lists) == len(listed) == len(places) == 1
+    rank = len(parts) - len(places) + len(listed)
+    format, compressed = _choose_format(operand, rank, rank == 1 and len(lists) > 1)
 
-    gather, subscripts, names = _Gather(operand.value), [], []
+    gather, names = Gather(operand, compressed), []
     for at, part in enumerate(parts):
-        if at == first:
+        if at == first and not is_alone:
             names = [gather.add_dimension(size) for size in listed]
         if part is None:
             gather.add_dimension(1)
         elif isinstance(part, slice):
-            subscripts.append(gather.cut(part, next(sizes)))
+            gather.cut(part, next(sizes))
         elif isinstance(part, int):
-            subscripts.append(gather.take(make_long(_in_range(part, next(sizes)))))
+            gather.subscripts.append(gather.take(_in_range(part, next(sizes))))
+        elif is_alone:
+            gather.pick_alone(_in_range(part, size := next(sizes)), size)
         else:
-            subscripts.append(gather.pick(_in_range(part, next(sizes)), listed, names))
-
-    shape = tuple(gather.shape)
-    are_places = len(shape) == 1 and len(lists) > 1
-    is_sparse = operand.is_sparse and shape and not are_places
-    format = sparse_format(shape, [operand]) if is_sparse else "Dense"
-    result = operand.layout.type._replace(rank=len(shape), format=format)
-    value = assign(access("a", subscripts), gather.arguments, result, shape)
-    return finish(value, operand.dtype, [operand])
+            gather.pick(_in_range(part, next(sizes)), listed, names)
+    return finish(gather.run(format), operand.dtype, [operand])

@@ -43,9 +43,8 @@ def _from_pydata(array: Any) -> Any:
 
 def as_scipy(operand: Any) -> Any:
     """Return None for any other operand."""
-    torch = sys.modules.get("torch")
-    if isinstance(operand, getattr(torch, "Tensor", ())):
-        assert torch is not None
+    torch: Any = sys.modules.get("torch")
+    if hasattr(torch, "Tensor") and isinstance(operand, torch.Tensor):
         return None if operand.layout == torch.strided else _from_torch(operand, torch)
     if isinstance(operand, getattr(sys.modules.get("sparse"), "SparseArray", ())):
         return _from_pydata(operand)

@@ -8,13 +8,13 @@ import numpy as np
 
 from halley._arrays import dense_array
 from halley._code import CACHED, Kernel, convert, kernel_of, needs_wide
-from halley._inputs import adopt, adopt_typed
-from halley._native import Value
+from halley._inputs import adopt_typed
+from halley._native import Value, assemble
 from halley._stored import BOOL, Stored
 from halley._threads import thread_count
 from halley._types import DType, Layout, Type, decode, make_long
 
-_LARGEST_INDEX, _FEW_ROWS, _ROWS_PER_ITEM = 2**31 - 1, 1 << 24, 16
+LARGEST_INDEX, _FEW_ROWS, _ROWS_PER_ITEM = 2**31 - 1, 1 << 24, 16
 
 
 class Operand(NamedTuple):
@@ -92,29 +92,35 @@ def sparse_format(shape: Sequence[int], operands: Sequence[Operand]) -> str:
 
 @functools.lru_cache(CACHED)
 def _plan(
-    statement: str, names: tuple[str, ...], codes: tuple[int, ...], result: Type
+    expression: str,
+    names: tuple[str, ...],
+    codes: tuple[int, ...],
+    result: Type,
+    places: tuple[str, ...],
 ) -> tuple[Kernel, bool]:
     parameters = [decode(code).type.declare(name) for name, code in zip(names, codes, strict=True)]
     sizes = [f"n{at}" if f"n{at}" in names else None for at in range(result.rank)]
     declaration = result.declare_sized("r", sizes)
+    statement = f"{access('r', places or indices(result.rank))} = {expression}"
     return kernel_of(parameters, declaration, statement, "return r;"), needs_wide(codes)
 
 
-def run(
-    statement: str, arguments: dict[str, Value], result: Type, shape: Sequence[int] = ()
+def assign(
+    expression: str,
+    arguments: dict[str, Value],
+    result: Type,
+    shape: Sequence[int] = (),
+    places: tuple[str, ...] = (),
 ) -> Value:
-    """Return `r`. Its sizes follow from the statement, or are `shape`, as the scalars n0, n1..."""
+    """Return `r[i0, i1, ...] = expression`, or `r[places] = expression`.
+
+    Its sizes follow from that, or are `shape`, which are then the scalars n0, n1 and so on.
+    """
     arguments = arguments | {f"n{at}": make_long(size) for at, size in enumerate(shape)}
     values = list(arguments.values())
-    kernel, is_wide = _plan(statement, tuple(arguments), tuple([v.code for v in values]), result)
-    return kernel.run(values, is_wide or max(shape, default=0) > _LARGEST_INDEX)[0]
-
-
-def assign(
-    expression: str, arguments: dict[str, Value], result: Type, shape: Sequence[int] = ()
-) -> Value:
-    """Return `r[i0, i1, ...] = expression`."""
-    return run(f"{access('r', indices(result.rank))} = {expression}", arguments, result, shape)
+    codes = tuple([value.code for value in values])
+    kernel, is_wide = _plan(expression, tuple(arguments), codes, result, places)
+    return kernel.run(values, is_wide or max(shape, default=0) > LARGEST_INDEX)[0]
 
 
 def gives_tensor(operands: Sequence[Operand]) -> bool:
@@ -146,17 +152,24 @@ def finish(value: Value, dtype: DType, operands: Sequence[Operand]) -> Any:
 
 
 def finish_array(array: Any, operands: Sequence[Operand]) -> Any:
-    """Return the same for what NumPy made, and nobody else can edit."""
+    """Return the same for what NumPy made."""
     if np.ndim(array) == 0 or not gives_tensor(operands):
         return array
-    value = adopt(array, True)
+    made = Operand.of(array)
     is_on_gpu = any(each.value.is_on_gpu for each in operands)
-    return own(value.on_gpu(False) if is_on_gpu else value, array.dtype, operands)
+    return own(made.value.on_gpu(False) if is_on_gpu else made.value, made.dtype, [*operands, made])
 
 
-def with_values(pattern: Operand, values: Operand) -> Any:
+def rebuild(like: Value, shape: Sequence[int], vectors: Sequence[Value]) -> Value:
+    """Return a tensor in the format of `like`. Nothing checks its arrays."""
+    layout = decode(like.code)
+    return assemble(layout.levels, layout.dimensions, layout.is_wide, shape, vectors)
+
+
+def with_values(pattern: Value, values: Operand, operands: Sequence[Operand]) -> Any:
     """Return a Tensor with the entries of `pattern`, and these values in storage order."""
-    count = pattern.value.lengths[-1]
-    if values.is_sparse or values.shape != (count,):
-        raise ValueError(f"expected a dense vector of {count} values, not the shape {values.shape}")
-    return own(pattern.value.with_values(values.value), values.dtype, [pattern, values])
+    *index_arrays, old = pattern.vectors()
+    if values.is_sparse or values.shape != old.shape:
+        raise ValueError(f"expected a dense vector of {old.shape[0]} values, not {values.shape}")
+    value = rebuild(pattern, pattern.shape, [*index_arrays, values.value])
+    return own(value, values.dtype, [*operands, values])

@@ -14,7 +14,7 @@ _LONG = np.dtype(np.int64)
 # The language's own MAX and MIN pass over what is missing.
 _SPELLINGS = {
     "sum": "SUM({})",
-    "mean": "SUM({}) / count",
+    "mean": "SUM(unit .* {})",
     "count_nonzero": "SUM({} != 0)",
     "max": "MAX(full({}, 0))",
     "min": "MIN(full({}, 0))",
@@ -43,19 +43,22 @@ def reduce(name: str, operand: Operand, axis: Any, keepdims: bool) -> Any:
     dtype, term = _result_type(name, operand.dtype), operand.access("a", subscripts)
     arguments = {"a": operand.value}
     if name == "mean":
-        arguments["count"] = make_number(count, np.finfo(dtype).dtype)
-    # A reduction needs an index, even if it takes one value.
-    expression = _SPELLINGS[name].format(term if axes else f"{term} .* one[k]")
-    if name == "mean" and count == 0:
-        expression = f"full(SUM({term}), 0) / count"
+        arguments["unit"] = make_number(1, dtype)
     if not axes:
-        arguments["one"] = Operand.of(np.ones(1, np.int32)).value
+        # A reduction needs an index, even if it takes one value.
+        term, arguments["one"] = f"{term} .* one[k]", Operand.of(np.ones(1, np.int32)).value
+    expression = _SPELLINGS[name].format(term)
+    if name in ("max", "min") and not kept:
+        # A scalar has a value, which is the identity if there are no entries.
+        expression = f"{name.upper()}({term})"
+        expression = f"{name}({expression}, 0)" if operand.value.lengths[-1] < count else expression
     # SciPy's extremes are sparse. A dense sum of several dimensions might not fit in memory.
     least_rank = 1 if name in ("max", "min") else 2
-    is_sparse = operand.is_sparse and rank - len(axes) >= least_rank and "arg" not in name
+    is_sparse = operand.is_sparse and rank - len(axes) >= least_rank and "arg" not in name and count
     format = sparse_format(shape, [operand]) if is_sparse else "Dense"
     result = Type(element_for(dtype), len(shape), format)
-    return finish(assign(expression, arguments, result, shape * keepdims), dtype, [operand])
+    reduced = finish(assign(expression, arguments, result, shape * keepdims), dtype, [operand])
+    return reduced / count if name == "mean" else reduced
 
 
 def matmul(left: Any, right: Any) -> Any:

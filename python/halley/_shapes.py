@@ -7,18 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from halley._operands import (
-    Operand,
-    access,
-    assign,
-    finish,
-    finish_array,
-    indices,
-    own,
-    run,
-    sparse_format,
-)
-from halley._types import make_long, spell_format
+from halley._code import convert
+from halley._native import Value, assemble
+from halley._operands import LARGEST_INDEX, Operand, assign, finish, indices, own, sparse_format
+from halley._types import Type, make_long, spell_format
 
 
 def transpose(operand: Operand, axes: Any) -> Any:
@@ -44,6 +36,30 @@ def _complete(wanted: Any, count: int) -> tuple[int, ...]:
     return tuple(shape)
 
 
+def _levels(operand: Operand, dimensions: range) -> list[str]:
+    """Return those of COO, or dense ones."""
+    if not operand.is_sparse:
+        return ["D"] * len(dimensions)
+    return ["CN", *"S" * (len(dimensions) - 1)] if len(dimensions) > 1 else ["CU"]
+
+
+def _renumber(
+    arrays: list[Value], old: tuple[int, ...], new: tuple[int, ...], is_wide: bool
+) -> list[Value]:
+    """Return the index arrays of COO for other sizes, which are by level."""
+    pos, *coordinates = arrays
+    vector = Type(np.dtype(np.int64 if is_wide else np.int32), 1, "Dense")
+    arguments = {f"c{at}": each for at, each in enumerate(coordinates)}
+    arguments |= {f"s{at}": make_long(math.prod(old[at + 1 :])) for at in range(len(old))}
+    number = " + ".join(f"s{at} * c{at}[i0]" for at in range(len(old)))
+    renumbered = [convert(pos, vector)]
+    for at, size in enumerate(new):
+        place = f"({number})" if at == len(new) - 1 else f"div({number}, stride)"
+        scalars = {"stride": make_long(math.prod(new[at + 1 :])), "size": make_long(size)}
+        renumbered.append(assign(f"{place} % size" if at else place, arguments | scalars, vector))
+    return renumbered
+
+
 def reshape(operand: Operand, wanted: Any, order: str) -> Any:
     """Return its elements in another shape. Each keeps its number in C's or Fortran's order."""
     if order not in ("C", "F"):
@@ -51,23 +67,17 @@ def reshape(operand: Operand, wanted: Any, order: str) -> Any:
     shape = _complete(wanted, math.prod(operand.shape))
     if shape == operand.shape:
         return operand.given
-    if not operand.is_sparse or not shape:
-        array = operand.given.to_numpy() if operand.is_sparse else np.asarray(operand.given)
-        return finish_array(array.reshape(shape, order=order)[()], [operand])
-
+    if not shape:
+        return operand.given[(0,) * len(operand.shape)]
+    # In that order, the entries keep their positions.
     step = 1 if order == "C" else -1
     sources, targets = range(len(operand.shape))[::step], range(len(shape))[::step]
-    number = f"k{sources[0]}"
-    for at in sources[1:]:
-        number = f"({number}) * dim(a, {at}) + k{at}"
-    places = {}
-    for at in reversed(targets):
-        places[at] = number if at == targets[0] else f"({number}) % n{at}"
-        number = f"div({number}, n{at})"
-    target = access("r", [f"{places[at]} + 0" for at in sorted(places)])
-    source = operand.access("a", [f"k{at}" for at in sorted(sources)])
-    result = operand.layout.type._replace(rank=len(shape), format="COO")
-    value = run(f"{target} = {source}", {"a": operand.value}, result, shape)
+    listed = operand.layout.type._replace(format=spell_format(_levels(operand, sources), sources))
+    *index_arrays, values = assign(operand.access("a"), {"a": operand.value}, listed).vectors()
+    is_wide = operand.layout.is_wide or max(shape) > LARGEST_INDEX
+    if operand.is_sparse:
+        index_arrays = _renumber(index_arrays, operand.shape[::step], shape[::step], is_wide)
+    value = assemble(_levels(operand, targets), targets, is_wide, shape, [*index_arrays, values])
     return own(value, operand.dtype, [operand])
 
 

@@ -187,7 +187,7 @@ class Tensor(Stored):
         return _shapes.transpose(Operand.of(self), axes)
 
     @property
-    def T(self) -> "Tensor":  # noqa: N802
+    def T(self) -> "Tensor":
         """It with its dimensions reversed."""
         return self.transpose()
 
@@ -221,8 +221,7 @@ class Tensor(Stored):
         if dtype == self.dtype:
             return self
         if dtype == BOOL:
-            truths = Tensor(self._value.values()) != 0
-            return Tensor(self._value.with_values(truths._value), is_truth=True)
+            return self.with_values(Tensor(self._value.vectors()[-1]) != 0)
         if self.dtype.kind == "c" != dtype.kind:
             warnings.warn("the imaginary parts are lost", np.exceptions.ComplexWarning, 2)
             return self.real.astype(dtype)
@@ -247,11 +246,11 @@ class Tensor(Stored):
     @property
     def data(self) -> NDArray[Any]:
         """A read-only vector of its entries' values, in storage order."""
-        return np.asarray(Tensor(self._value.values(), self._is_truth))
+        return np.asarray(Tensor(self._value.vectors()[-1], self._is_truth))
 
     def with_values(self, values: Any) -> "Tensor":
         """Return a tensor that shares this one's pattern, and has `values` as its `data`."""
-        return with_values(Operand.of(self), Operand.of(values))
+        return with_values(self._value, Operand.of(values), [Operand.of(self)])
 
     def nonzero(self) -> tuple[NDArray[Any], ...]:
         """Return the coordinates of the values that are not 0, in NumPy's order."""
@@ -288,7 +287,14 @@ class Tensor(Stored):
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle it as its format and its arrays."""
         is_wide = decode(self._value.code).is_wide
-        return _unpickle, (self.format, self.shape, self.data, self.arrays[:-1], is_wide, self.device)
+        return _unpickle, (
+            self.format,
+            self.shape,
+            self.data,
+            self.arrays[:-1],
+            is_wide,
+            self.device,
+        )
 
 
 def _unpickle(

@@ -104,8 +104,7 @@ void bindValues(nb::module_ &module) {
       .def_ro("is_on_gpu", &Value::isOnGpu)
       .def("on_gpu", &Value::onGpu)
       .def("on_host", &Value::onHost)
-      .def("with_values", &Value::withValues)
-      .def("values", &Value::values)
+      .def("vectors", &Value::vectors)
       .def("lend_on_gpu", lendOnGpu)
       .def(
           "rebuilt",
@@ -115,6 +114,7 @@ void bindValues(nb::module_ &module) {
           },
           WithoutGil());
   module.def("number", numberValue)
+      .def("assemble", Value::assemble)
       .def("borrow_dense", borrowDense)
       .def("borrow_compressed", borrowCompressed)
       .def("borrow_coordinates", borrowCoordinates)

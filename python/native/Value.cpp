@@ -1,5 +1,6 @@
 #include "python/native/Value.h"
 
+#include "runtime/Formats.h"
 #include "runtime/context/Copy.h"
 #include "runtime/gpu/Tensors.h"
 #include "runtime/gpu/Twins.h"
@@ -37,20 +38,47 @@ HalleyType Value::code() const {
   return plain.encode();
 }
 
-Value Value::values() const {
-  int64_t count = tensor->values.length;
-  TensorRef vector = Tensor::make({.element = type.element, .rank = 1}, &count);
-  vector->setValues(tensor->valuesBuffer(), count);
-  return {std::move(vector), isOnGpu};
+std::vector<Value> Value::vectors() const {
+  std::vector<Value> found;
+  auto add = [&](Element element, const Buffer &buffer, int64_t length) {
+    TensorRef vector = Tensor::make({.element = element, .rank = 1}, &length);
+    vector->setValues(buffer, length);
+    found.emplace_back(std::move(vector), isOnGpu);
+  };
+  for (auto [buffer, length] : tensor->indexArrays())
+    add(type.indexElement(), buffer, length);
+  add(type.element, tensor->valuesBuffer(), tensor->values.length);
+  return found;
 }
 
-Value Value::withValues(const Value &vector) const {
-  TensorType newType = type;
-  newType.element = vector.type.element;
-  TensorRef result = Tensor::make(newType, tensor->sizes);
-  result->shareLevels(*tensor, type.rank);
-  result->setValues(vector.tensor->valuesBuffer(), tensor->values.length);
-  return {std::move(result), isOnGpu || vector.isOnGpu};
+Value Value::assemble(const std::vector<std::string> &levels,
+                      const std::vector<int> &dimensions, bool wideIndices,
+                      const std::vector<int64_t> &sizes,
+                      const std::vector<const Value *> &vectors) {
+  if (levels.size() > maxRank)
+    throw Fault{"a tensor's rank is 1 to " + std::to_string(maxRank)};
+  TensorType type{.element = vectors.back()->type.element,
+                  .rank = int(levels.size())};
+  type.wideIndices = wideIndices;
+  for (int level = 0; level < type.rank; ++level) {
+    type.kinds[level] = LevelKind(std::ranges::find(levelNames, levels[level]) -
+                                  std::begin(levelNames));
+    type.dimensions[level] = dimensions[level];
+  }
+  TensorRef tensor = Tensor::make(type, sizes.data());
+  auto next = vectors.begin();
+  auto take = [&](auto set, auto... level) {
+    const Tensor &vector = *(*next++)->tensor;
+    std::invoke(set, *tensor, level..., vector.valuesBuffer(), vector.sizes[0]);
+  };
+  for (int level = 0; level < type.rank; ++level) {
+    if (hasPos(type.kinds[level]))
+      take(&Tensor::setPos, level);
+    if (hasCrd(type.kinds[level]))
+      take(&Tensor::setCrd, level);
+  }
+  take(&Tensor::setValues);
+  return {std::move(tensor), std::ranges::any_of(vectors, &Value::isOnGpu)};
 }
 
 void Value::fetch() const {

@@ -29,11 +29,14 @@ public:
   Value rebuilt(bool wideIndices, std::span<const Value *const> lenders,
                 int threads) const;
 
-  /// Its values, as a dense vector.
-  Value values() const;
-  /// Its pattern, with the values of a dense vector that has one for each
-  /// entry.
-  Value withValues(const Value &vector) const;
+  /// Each level's pos and crd where it has them, and then the values, as dense
+  /// vectors over the same memory.
+  std::vector<Value> vectors() const;
+  /// The reverse. It checks nothing: the vectors must make a valid tensor.
+  static Value assemble(const std::vector<std::string> &levels,
+                        const std::vector<int> &dimensions, bool wideIndices,
+                        const std::vector<int64_t> &sizes,
+                        const std::vector<const Value *> &vectors);
 
   /// Brings the host's side up to date.
   void fetch() const;

@@ -187,5 +187,7 @@ def test_other_programs_files(form):
 
 def test_a_missing_part_is_an_error():
     Path("a.mtx").write_text("%%MatrixMarket matrix coordinate complex general\n1 1 1\n1 1 2\n")
-    with pytest.raises(hl.Error, match="a.mtx:3: expected 2 coordinates and a value in two parts"):
+    with pytest.raises(
+        hl.Error, match=r"a\.mtx:3: expected 2 coordinates and a value in two parts"
+    ):
         read("a.mtx")

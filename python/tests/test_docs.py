@@ -10,7 +10,7 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/gpu.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tensor.md", "docs/gpu.md"])
 def test_page(page: str, monkeypatch: pytest.MonkeyPatch, request: pytest.FixtureRequest) -> None:
     """Each block goes on from those before it."""
     monkeypatch.chdir(ROOT)

@@ -74,7 +74,9 @@ def check(call, *pairs, ignored=None):
             expected = np.asarray(call(*theirs))
         except (TypeError, ValueError, IndexError) as error:
             with pytest.raises(
-                next(kind for kind in (IndexError, TypeError, ValueError) if isinstance(error, kind))
+                next(
+                    kind for kind in (IndexError, TypeError, ValueError) if isinstance(error, kind)
+                )
             ):
                 call(*ours)
             return
@@ -91,8 +93,9 @@ def check(call, *pairs, ignored=None):
 
 
 BINARY = [
-    *(getattr(operator, name) for name in "add sub mul truediv floordiv mod pow".split()),
-    *(getattr(operator, name) for name in "eq ne lt le gt ge and_ or_ xor".split()),
+    *(operator.add, operator.sub, operator.mul, operator.truediv, operator.floordiv, operator.mod),
+    *(operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge),
+    *(operator.pow, operator.and_, operator.or_, operator.xor),
     *(np.maximum, np.minimum, np.hypot, np.arctan2, np.fmax),
     *(np.logical_and, np.logical_or, np.logical_xor),
 ]
@@ -127,11 +130,30 @@ UNARY = [
 @pytest.mark.parametrize("function", UNARY, ids=lambda function: function.__name__)
 def test_unary(function):
     for dice in trials(function.__name__):
-        check(function, dice.tensor(), ignored=lambda a: (a.real < 0) & (a.imag == 0) & (a.dtype.kind == "c"))
+        check(
+            function,
+            dice.tensor(),
+            ignored=lambda a: (a.real < 0) & (a.imag == 0) & (a.dtype.kind == "c"),
+        )
 
 
 @pytest.mark.parametrize(
-    "name", "sqrt log1p expm1 sign sin tan tanh arctan floor ceil rint trunc conjugate".split()
+    "name",
+    [
+        "sqrt",
+        "log1p",
+        "expm1",
+        "sign",
+        "sin",
+        "tan",
+        "tanh",
+        "arctan",
+        "floor",
+        "ceil",
+        "rint",
+        "trunc",
+        "conjugate",
+    ],
 )
 def test_ufuncs_as_methods(name):
     A = sp.csr_array([[0, 0.5], [1.25, 0]])
@@ -141,7 +163,9 @@ def test_ufuncs_as_methods(name):
 @pytest.mark.parametrize("name", ["sum", "mean", "max", "min", "argmax", "argmin"])
 def test_reductions(name):
     for dice in trials(name) + trials(name * 2) + trials(name * 3):
-        array = dice.array(dice.shape(), dice.pick(DTYPES if name[-1] in "mn" and name[1] != "i" and "arg" not in name else DTYPES[:5]))
+        array = dice.array(
+            dice.shape(), dice.pick(DTYPES if name in ("sum", "mean") else DTYPES[:5])
+        )
         axes = [None, *range(-array.ndim, array.ndim + 1)]
         options = {"axis": dice.pick(axes if "arg" in name else [*axes, (), (0, -1)])}
         if "arg" not in name:
@@ -220,12 +244,47 @@ def test_shapes(batch):
 
 
 AS_SCIPY = [
-    *("A * x", "A / x", "A / 0.5", "A ** -1", "A.power(3)", "A.multiply(B)", "A + B", "A + x", "A / B"),
-    *("A > 1", "A < 1", "A != B", "A == B", "A > x", "A.maximum(B)", "A.minimum(2)", "A @ B.T", "A @ x"),
-    *("A.dot(x)", "A.sum(0)", "A.mean(1)", "A.max(0)", "A.min()", "A.argmax(1)", "A.diagonal(k=1)"),
-    *("A[1]", "A[:, 1]", "A[1:, ::-1]", "A[[2, 0]]", "A[[0, 2], [1, 3]]", "A[-1, -1]", "A.tocsc()"),
-    *("A[A > 1]", "(A > 1) + (B > 1)", "D @ A", "D * A[:, :3]", "D - A[:, :3]", "D != A[:, :3]"),
-]  # fmt: skip
+    "A * x",
+    "A / x",
+    "A / 0.5",
+    "A ** -1",
+    "A.power(3)",
+    "A.multiply(B)",
+    "A + B",
+    "A + x",
+    "A / B",
+    "A > 1",
+    "A < 1",
+    "A != B",
+    "A == B",
+    "A > x",
+    "A.maximum(B)",
+    "A.minimum(2)",
+    "A @ B.T",
+    "A @ x",
+    "A.dot(x)",
+    "A.sum(0)",
+    "A.mean(1)",
+    "A.max(0)",
+    "A.min()",
+    "A.argmax(1)",
+    "A.diagonal(k=1)",
+    "A[1]",
+    "A[:, 1]",
+    "A[1:, ::-1]",
+    "A[[2, 0]]",
+    "A[:, [3, 0, 3]]",
+    "A[:, [0, 3]]",
+    "A[[0, 2], [1, 3]]",
+    "A[-1, -1]",
+    "A.tocsc()",
+    "A[A > 1]",
+    "(A > 1) + (B > 1)",
+    "D @ A",
+    "D * A[:, :3]",
+    "D - A[:, :3]",
+    "D != A[:, :3]",
+]
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -247,8 +306,20 @@ def test_as_scipy(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["2 * A", "A * x", "A / x", "-A", "A ** 3", "np.sinh(A)", "A.T", "A.astype('f')", "A + 2 * A"]
-    + ["A.with_values(range(5))", "A.maximum(0)", "A // 2", "A.astype(bool)", "A[:, :]"],
+    [
+        *(
+            "2 * A",
+            "A * x",
+            "A / x",
+            "-A",
+            "A ** 3",
+            "np.sinh(A)",
+            "A.T",
+            "A.astype('f')",
+            "A // 2",
+        ),
+        *("A + 2 * A", "A.with_values(range(5))", "A.maximum(0)", "A.astype(bool)", "A[:, :]"),
+    ],
 )
 def test_results_share_the_pattern(text, matrix, vector):
     A = hl.tensor(matrix)
@@ -262,6 +333,7 @@ def test_cost_follows_the_entries():
     assert (A + A.T).nnz == 4 and (A > 0).nnz == 1 and (A != 2 * A).nnz == 2
     assert A.max() == 1 and A.sum() == -1 and A[-1, 7] == -2 and A[2:, ::5].nnz == 1
     assert np.hypot(A, A.T).nnz == 4 and (A @ A.T).nnz == 2 and A[[3, 4]].nnz == 1
+    assert A[::-1, ::-1][0, -8] == -2
 
 
 def test_results_keep_no_array_of_the_caller(matrix):

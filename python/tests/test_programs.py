@@ -63,6 +63,7 @@ def test_explain(matrix: Any) -> None:
         ("s = x[4]", r"(?s)4.*\ns = x\[4\]"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:.* does not use")
 def test_errors_quote_the_statement(vector: Any, text: str, message: str) -> None:
     with pytest.raises(hl.Error, match=message):
         hl.eval(text, x=vector)

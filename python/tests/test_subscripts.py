@@ -35,6 +35,7 @@ def test_a_missing_or_wrong_size_is_named(statement, sizes, message):
 
 
 @pytest.mark.parametrize("sizes", [{"i": 2.5}, {"i]; print(1": 2}, {0: 2}])
+@pytest.mark.filterwarnings("ignore:.* does not use")
 def test_sizes_are_names_and_whole_numbers(sizes):
     with pytest.raises(TypeError):
         hl.eval("y[i] = x[i + 1]", x=X, sizes=sizes)

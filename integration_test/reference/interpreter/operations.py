@@ -71,7 +71,7 @@ def reduction(scope: Scope, node: tree.Reduction, a: Table, needed: set[str]) ->
     if node.op.startswith("ARG") and len(over) > 1:
         raise Fault(f"{node.op} reduces one index")
     if node.op == "+" and a.dtype == "int":
-        a = algebra.apply(int, a, "long")
+        a = algebra.apply(lambda number: int(number.real), a, "long")
     return algebra.reduce(node.op, a, over)
 
 

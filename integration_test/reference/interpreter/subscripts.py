@@ -37,7 +37,7 @@ def in_range(coordinate: int, size: int) -> int:
 
 
 def coordinates(place: Table) -> Iterator[int]:
-    return (int(place.value(point)) for point in place.points(place.sizes))
+    return (int(place.value(point).real) for point in place.points(place.sizes))
 
 
 def check_place(scope: Scope, subscript: tree.Expression, place: Table, size: int) -> None:
@@ -50,7 +50,7 @@ def check_place(scope: Scope, subscript: tree.Expression, place: Table, size: in
 
 
 def key_at(places: list[Table], point: Point) -> Key:
-    return tuple([int(place.value(point)) for place in places])
+    return tuple([int(place.value(point).real) for place in places])
 
 
 def common(tables: list[Table]) -> Table:
