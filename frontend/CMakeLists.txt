@@ -3,7 +3,7 @@ add_subdirectory(syntax)
 set(check
     Assignments.cpp BuiltIns.cpp Calls.cpp Check.cpp Checker.cpp Complex.cpp Computations.cpp
     Declarations.cpp Expressions.cpp FalseIndices.cpp Formats.cpp FormulaBuilder.cpp
-    Numbers.cpp Operators.cpp Output.cpp Reductions.cpp Scope.cpp Sizes.cpp
+    Gradients.cpp Numbers.cpp Operators.cpp Output.cpp Reductions.cpp Scope.cpp Sizes.cpp
     Sources.cpp Statements.cpp Subscripts.cpp Updates.cpp)
 set(emit
     Along.cpp ControlFlow.cpp Emitter.cpp Entries.cpp Functions.cpp Output.cpp Reads.cpp

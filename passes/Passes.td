@@ -29,6 +29,13 @@ def CheckStage : Pass<"check-stage", "::mlir::ModuleOp"> {
   let options = [Option<"stage", "stage", "std::string", "", "As for `halley-lower`, or ta">];
 }
 
+def Differentiate : Halley_Pass<"ta-differentiate"> {
+  let summary = "Replaces each `ta.grad` by its forward pass and a backward pass";
+  let description = [{
+    The calls in it must have been inlined. What has no gradient is an error of the program.
+  }];
+}
+
 def KeepTimed : Halley_Pass<"ta-keep-timed"> {
   let summary = "Keeps the work between two readings of the clock";
   let description = [{

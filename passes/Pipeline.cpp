@@ -22,6 +22,7 @@ static void addPlanning(OpPassManager &module, const PipelineOptions &options) {
   module.addPass(createInlinerPass({}, [](OpPassManager &) {}));
   module.addPass(createSymbolDCEPass());
   OpPassManager &pm = module.nest<func::FuncOp>();
+  pm.addPass(createDifferentiate());
   pm.addPass(createKeepTimed());
   pm.addPass(createCanonicalizerPass(
       GreedyRewriteConfig()

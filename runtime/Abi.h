@@ -128,6 +128,13 @@ std::int64_t halley_random_key(HalleyContext *, HalleySite);
 void halley_retain(HalleyContext *, HalleySite, HalleyTensor *);
 void halley_release(HalleyContext *, HalleySite, HalleyTensor *);
 
+// Two stacks, of tensors and of numbers, for a gradient's backward pass. A
+// restored number lies in its slot until the next one is saved.
+void halley_save(HalleyContext *, HalleySite, HalleyTensor *);
+HalleyTensor *halley_restore(HalleyContext *, HalleySite);
+void halley_save_number(HalleyContext *, HalleySite, const HalleySlot *);
+const HalleySlot *halley_restore_number(HalleyContext *, HalleySite);
+
 /// No entries, or zeros if every level is dense.
 HalleyTensor *halley_empty(HalleyContext *, HalleySite, HalleyType,
                            const std::int64_t *sizes);

@@ -44,4 +44,15 @@ LogicalResult PrintLineOp::verify() {
   return verifyFormat(*this, getFormat(), getArguments().size());
 }
 
+LogicalResult GradOp::verifyRegions() {
+  auto objective = dyn_cast<ObjectiveOp>(getBody()->getTerminator());
+  if (!objective || objective.getValue().getType() != getValue().getType())
+    return emitOpError("must end in a ta.objective of its value's type");
+  if (!llvm::equal(getInputs().getTypes(), getBody()->getArgumentTypes()) ||
+      !llvm::equal(getInputs().getTypes(), getGradients().getTypes()))
+    return emitOpError(
+        "needs an argument and a gradient of each operand's type");
+  return success();
+}
+
 } // namespace halley::ta

@@ -5,10 +5,12 @@
 #include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include "dialects/ta/Elements.h"
 
 #include <limits>
+#include <numbers>
 
 using namespace mlir;
 
@@ -50,7 +52,7 @@ static OperatorTraits comparison(OperatorTraits::Emit emitComplex = nullptr) {
 /// A function of the C library, which has the same name in a program.
 template <typename Op>
 static OperatorTraits
-libraryFunction(StringRef name, bool keepsZero,
+libraryFunction(StringRef name, bool keepsZero, OperatorTraits::Derive slopes,
                 OperatorTraits::Emit emitComplex = nullptr) {
   return {.function = name,
           .arity = 1,
@@ -59,7 +61,8 @@ libraryFunction(StringRef name, bool keepsZero,
           .isCostly = true,
           .libraryOp = Op::getOperationName(),
           .emit = unaryOp<Op>,
-          .emitComplex = emitComplex};
+          .emitComplex = emitComplex,
+          .slopes = slopes};
 }
 
 /// For an operator that does not look into its operands' parts.
@@ -91,7 +94,7 @@ static Value quotientOf(Arithmetic &a, Value x, Value y) {
   return a.quotient(x, y);
 }
 
-/// 0 and NaN stay as they are.
+/// 0 and NaN stay as they are, by a product whose slope is 0.
 static Value signOf(Arithmetic &a, Value x, Value) {
   Value zero = a.number(x.getType(), 0);
   auto choose = [&](Value low, Value high, double sign, Value otherwise) {
@@ -100,7 +103,10 @@ static Value signOf(Arithmetic &a, Value x, Value) {
                                              high),
                                    a.number(x.getType(), sign), otherwise);
   };
-  return choose(x, zero, -1, choose(zero, x, 1, x));
+  return choose(x, zero, -1,
+                choose(zero, x, 1,
+                       a.byType<arith::MulFOp, arith::MulIOp>(
+                           x, zero, FastMathFlags::none)));
 }
 
 static Value alwaysOne(Arithmetic &a, Value x, Value) {
@@ -115,6 +121,13 @@ static Value angleOf(Arithmetic &a, Value x, Value) {
   return a.make<math::Atan2Op>(a.number(x.getType(), 0), x);
 }
 
+/// The derivatives by x and by y, of z = x op y.
+#define SLOPES(...)                                                            \
+  []() -> Slopes {                                                             \
+    [[maybe_unused]] Slope x(Slope::Left), y(Slope::Right), z(Slope::Result);  \
+    return {__VA_ARGS__};                                                      \
+  }
+
 // NOLINTNEXTLINE(readability-function-size): a table.
 OperatorTraits traitsOf(Operator op) {
   using enum Operator;
@@ -127,25 +140,31 @@ OperatorTraits traitsOf(Operator op) {
   // clang-format off
   switch (op) {
   case Add: return {.symbol = "+", .fold = Fold::Add, .emit = byType<AddFOp, AddIOp, nsz>,
-                    .emitComplex = f::emit<f::add>};
+                    .emitComplex = f::emit<f::add>, .slopes = SLOPES(1, 1)};
   case Sub: return {.symbol = "-", .emit = byType<SubFOp, SubIOp>,
-                    .emitComplex = f::emit<f::subtract>};
+                    .emitComplex = f::emit<f::subtract>, .slopes = SLOPES(1, -1)};
   // Only a reduction's add also says `contract`, so only it fuses.
   case Mul: return {.symbol = "*", .fold = Fold::Mul, .identity = 1,
                     .emit = byType<MulFOp, MulIOp, FastMathFlags::contract>,
-                    .emitComplex = f::emit<f::multiply>};
+                    .emitComplex = f::emit<f::multiply>, .slopes = SLOPES(y, x)};
   case Div: return {.symbol = "/", .needsReals = true, .emit = binaryOp<DivFOp>,
-                    .emitComplex = f::emit<f::divide>};
+                    .emitComplex = f::emit<f::divide>, .slopes = SLOPES(1 / y, -1 * z / y)};
   case Quot: return {.isCostly = true, .emit = quotientOf};
-  case Rem: return {.isCostly = true, .emit = remainderOf};
+  case Rem: return {.isCostly = true, .emit = remainderOf,
+                    .slopes = SLOPES(1, {Rint, {(z - x) / y}})};
   case Pow: return {.needsReals = true, .isCostly = true, .emit = binaryOp<math::PowFOp>,
-                    .emitComplex = f::emit<f::pow>};
+                    .emitComplex = f::emit<f::pow>,
+                    .slopes = SLOPES(y * Slope(Pow, {x, y - (y != 0)}), z * Slope(Log, {x + (x == 0)}))};
   case Min: return {.symbol = "min", .fold = Fold::Min, .identity = infinity,
-                    .emit = byType<MinimumFOp, MinSIOp, nsz>};
+                    .emit = byType<MinimumFOp, MinSIOp, nsz>,
+                    .slopes = SLOPES((x < y) + 0.5 * (x == y), (y < x) + 0.5 * (x == y))};
   case Max: return {.symbol = "max", .fold = Fold::Max, .identity = -infinity,
-                    .emit = byType<MaximumFOp, MaxSIOp, nsz>};
-  case First: return onAnyNumber({.symbol = "first", .ignoresRight = true, .emit = leftOperand});
-  case Second: return onAnyNumber({.symbol = "second", .ignoresLeft = true, .emit = rightOperand});
+                    .emit = byType<MaximumFOp, MaxSIOp, nsz>,
+                    .slopes = SLOPES((y < x) + 0.5 * (x == y), (x < y) + 0.5 * (x == y))};
+  case First: return onAnyNumber({.symbol = "first", .ignoresRight = true, .emit = leftOperand,
+                                  .slopes = SLOPES(1, 0)});
+  case Second: return onAnyNumber({.symbol = "second", .ignoresLeft = true, .emit = rightOperand,
+                                   .slopes = SLOPES(0, 1)});
   case Pair: return onAnyNumber({.symbol = "pair", .givesTruth = true, .ignoresLeft = true,
                                  .ignoresRight = true, .emit = alwaysOne});
   case And: return onAnyNumber({.symbol = "and", .fold = Fold::And, .identity = 1,
@@ -167,44 +186,87 @@ OperatorTraits traitsOf(Operator op) {
   case Ult: return comparison<Real::OLT, Whole::ult>();
 
   // From a complex number to any other, a cast takes the real part.
-  case Cast: return onAnyNumber({.arity = 1, .keepsZero = true, .emit = leftOperand});
+  case Cast: return onAnyNumber({.arity = 1, .keepsZero = true, .emit = leftOperand,
+                                 .slopes = SLOPES(1)});
   case Neg: return {.arity = 1, .keepsZero = true, .emit = negation,
-                    .emitComplex = f::emit<f::negate>};
+                    .emitComplex = f::emit<f::negate>, .slopes = SLOPES(-1)};
   case Abs: return {.function = "abs", .arity = 1, .givesReal = true, .keepsZero = true,
-                    .emit = magnitude, .emitComplex = f::emit<f::abs>};
+                    .emit = magnitude, .emitComplex = f::emit<f::abs>,
+                    .slopes = SLOPES(Slope(Sign, {x}))};
   case Re: return {.function = "real", .arity = 1, .givesReal = true, .keepsZero = true,
-                   .emit = leftOperand, .emitComplex = f::emit<f::real>};
+                   .emit = leftOperand, .emitComplex = f::emit<f::real>, .slopes = SLOPES(1)};
   case Im: return {.function = "imag", .arity = 1, .givesReal = true, .keepsZero = true,
-                   .emit = alwaysZero, .emitComplex = f::emit<f::imag>};
+                   .emit = alwaysZero, .emitComplex = f::emit<f::imag>, .slopes = SLOPES(0)};
   case Conj: return {.function = "conj", .arity = 1, .keepsZero = true, .emit = leftOperand,
-                     .emitComplex = f::emit<f::conj>};
+                     .emitComplex = f::emit<f::conj>, .slopes = SLOPES(1)};
   case Angle: return {.function = "angle", .arity = 1, .needsReals = true, .givesReal = true,
-                      .isCostly = true, .emit = angleOf, .emitComplex = f::emit<f::angle>};
+                      .isCostly = true, .emit = angleOf, .emitComplex = f::emit<f::angle>,
+                      .slopes = SLOPES(0)};
   case Floor: return {.function = "floor", .arity = 1, .keepsZero = true,
-                      .emit = rounded<math::FloorOp>};
+                      .emit = rounded<math::FloorOp>, .slopes = SLOPES(0)};
   case Ceil: return {.function = "ceil", .arity = 1, .keepsZero = true,
-                     .emit = rounded<math::CeilOp>};
+                     .emit = rounded<math::CeilOp>, .slopes = SLOPES(0)};
   case Rint: return {.function = "rint", .arity = 1, .keepsZero = true,
-                     .emit = rounded<math::RoundEvenOp>};
-  case Sign: return {.function = "sign", .arity = 1, .keepsZero = true, .emit = signOf};
+                     .emit = rounded<math::RoundEvenOp>, .slopes = SLOPES(0)};
+  case Sign: return {.function = "sign", .arity = 1, .keepsZero = true, .emit = signOf,
+                     .slopes = SLOPES(0)};
   case Sqrt: return {.function = "sqrt", .arity = 1, .needsReals = true, .keepsZero = true,
-                     .emit = unaryOp<math::SqrtOp>, .emitComplex = f::emit<f::sqrt>};
-  case Exp: return libraryFunction<math::ExpOp>("exp", /*keepsZero=*/false, f::emit<f::exp>);
-  case Log: return libraryFunction<math::LogOp>("log", /*keepsZero=*/false, f::emit<f::log>);
-  case Tanh: return libraryFunction<math::TanhOp>("tanh", /*keepsZero=*/true, f::emit<f::tanh>);
-  case Sin: return libraryFunction<math::SinOp>("sin", /*keepsZero=*/true, f::emit<f::sin>);
-  case Log1p: return libraryFunction<math::Log1pOp>("log1p", /*keepsZero=*/true);
-  case Expm1: return libraryFunction<math::ExpM1Op>("expm1", /*keepsZero=*/true);
-  case Log2: return libraryFunction<math::Log2Op>("log2", /*keepsZero=*/false);
-  case Cos: return libraryFunction<math::CosOp>("cos", /*keepsZero=*/false, f::emit<f::cos>);
-  case Tan: return libraryFunction<math::TanOp>("tan", /*keepsZero=*/true);
-  case Atan: return libraryFunction<math::AtanOp>("atan", /*keepsZero=*/true);
-  case Erf: return libraryFunction<math::ErfOp>("erf", /*keepsZero=*/true);
+                     .emit = unaryOp<math::SqrtOp>, .emitComplex = f::emit<f::sqrt>,
+                     .slopes = SLOPES(0.5 / z)};
+  case Exp: return libraryFunction<math::ExpOp>("exp", /*keepsZero=*/false,
+      SLOPES(z), f::emit<f::exp>);
+  case Log: return libraryFunction<math::LogOp>("log", /*keepsZero=*/false,
+      SLOPES(1 / x), f::emit<f::log>);
+  case Tanh: return libraryFunction<math::TanhOp>("tanh", /*keepsZero=*/true,
+      SLOPES(1 - z * z), f::emit<f::tanh>);
+  case Sin: return libraryFunction<math::SinOp>("sin", /*keepsZero=*/true,
+      SLOPES(Slope(Cos, {x})), f::emit<f::sin>);
+  case Log1p: return libraryFunction<math::Log1pOp>("log1p", /*keepsZero=*/true,
+      SLOPES(1 / (1 + x)));
+  case Expm1: return libraryFunction<math::ExpM1Op>("expm1", /*keepsZero=*/true,
+      SLOPES(Slope(Exp, {x})));
+  case Log2: return libraryFunction<math::Log2Op>("log2", /*keepsZero=*/false,
+      SLOPES(std::numbers::log2e / x));
+  case Cos: return libraryFunction<math::CosOp>("cos", /*keepsZero=*/false,
+      SLOPES(-1 * Slope(Sin, {x})), f::emit<f::cos>);
+  case Tan: return libraryFunction<math::TanOp>("tan", /*keepsZero=*/true,
+      SLOPES(1 + z * z));
+  case Atan: return libraryFunction<math::AtanOp>("atan", /*keepsZero=*/true,
+      SLOPES(1 / (1 + x * x)));
+  case Erf: return libraryFunction<math::ErfOp>("erf", /*keepsZero=*/true,
+      SLOPES(2 * std::numbers::inv_sqrtpi * Slope(Exp, {-1 * x * x})));
 
   case Argmin:
   case Argmax: return {.arity = 0, .identity = -1, .givesCoordinate = true};
   }
   // clang-format on
+}
+
+#undef SLOPES
+
+std::optional<Operator> operatorOf(Operation *op) {
+  using enum Operator;
+  for (Operator each : allOperators())
+    if (traitsOf(each).libraryOp == op->getName().getStringRef())
+      return each;
+  return llvm::TypeSwitch<Operation *, std::optional<Operator>>(op)
+      .Case([](arith::AddFOp) { return Add; })
+      .Case([](arith::SubFOp) { return Sub; })
+      .Case([](arith::MulFOp) { return Mul; })
+      .Case([](arith::DivFOp) { return Div; })
+      .Case([](arith::RemFOp) { return Rem; })
+      .Case([](arith::MinimumFOp) { return Min; })
+      .Case([](arith::MaximumFOp) { return Max; })
+      .Case([](arith::NegFOp) { return Neg; })
+      .Case<arith::ExtFOp, arith::TruncFOp>([](auto) { return Cast; })
+      .Case([](math::PowFOp) { return Pow; })
+      .Case([](math::AbsFOp) { return Abs; })
+      .Case([](math::SqrtOp) { return Sqrt; })
+      .Case([](math::FloorOp) { return Floor; })
+      .Case([](math::CeilOp) { return Ceil; })
+      .Case([](math::RoundEvenOp) { return Rint; })
+      .Case([](math::Atan2Op) { return Angle; })
+      .Default(std::nullopt);
 }
 
 StringRef libraryFunctionOf(Operation *op) {

@@ -2,7 +2,7 @@
 // the kernels' entries alike.
 #pragma once
 
-#include "dialects/ta/TA.h"
+#include "dialects/ta/Slope.h"
 
 #include "runtime/TypeCode.h"
 
@@ -46,6 +46,10 @@ struct OperatorTraits {
   Emit emit = nullptr;
   /// The same for complex operands, if it takes them.
   Emit emitComplex = nullptr;
+  /// Its derivatives on reals. If it has none, and gives no truth, no gradient
+  /// can go through it.
+  using Derive = Slopes (*)();
+  Derive slopes = nullptr;
 
   bool reduces() const { return fold || givesCoordinate; }
 };
@@ -60,6 +64,9 @@ inline auto allOperators() {
 /// The C library's name for `op` on doubles, if it is some operator's
 /// `libraryOp`.
 llvm::StringRef libraryFunctionOf(mlir::Operation *op);
+
+/// The operator that `op`, of `arith` or `math`, applies to reals.
+std::optional<Operator> operatorOf(mlir::Operation *op);
 
 /// What a reduction gives when there is nothing to reduce.
 mlir::TypedAttr identityOf(Operator reduction, mlir::Type type);

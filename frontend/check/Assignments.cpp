@@ -205,6 +205,24 @@ static LogicalResult checkFactors(Checker &checker,
   return appendCall(checker, syntax, factorise);
 }
 
+static LogicalResult checkGradients(Checker &checker,
+                                    const ast::Assignment &syntax,
+                                    const BuiltIn &builtIn) {
+  Span name = syntax.value.token;
+  Differentiate grad{name};
+  if (failed(checkIsPlain(checker, syntax, name)) ||
+      failed(checkArgumentCount(checker, syntax.value, builtIn)) ||
+      failed(checkGrad(checker, syntax.value, grad)))
+    return failure();
+  grad.results.push_back(checker.makeScalar(
+      name, grad.call->callee->results[0].scalar->root->type));
+  for (const Variable *input : grad.inputs)
+    grad.results.push_back(input->isTensor()
+                               ? makeTemporary(checker, name, input->type)
+                               : checker.makeScalar(name, input->kind));
+  return appendCall(checker, syntax, grad);
+}
+
 /// Whether the right side calls a function that may give more than a scalar.
 static bool callsForResults(Checker &checker, const ast::Assignment &syntax) {
   if (syntax.value.kind != ast::Expression::Call ||
@@ -226,6 +244,8 @@ static LogicalResult checkForm(Checker &checker,
     return checkSource(checker, syntax, builtIn);
   if (builtIn && builtIn->kind == BuiltIn::Factorise)
     return checkFactors(checker, syntax, *builtIn);
+  if (builtIn && builtIn->kind == BuiltIn::Grad)
+    return checkGradients(checker, syntax, *builtIn);
   if (callsForResults(checker, syntax))
     return checkResults(checker, syntax);
   if (failed(checkOneTarget(checker, syntax)))

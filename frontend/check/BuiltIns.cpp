@@ -221,6 +221,7 @@ Term *checkCallTerm(FormulaBuilder &builder, const ast::Expression &call) {
   case BuiltIn::Pack:
   case BuiltIn::Unpack:
   case BuiltIn::Factorise:
+  case BuiltIn::Grad:
   case BuiltIn::Print:
   case BuiltIn::Show:
   case BuiltIn::Write:

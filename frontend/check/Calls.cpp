@@ -45,6 +45,7 @@ static constexpr BuiltIn specialForms[] = {
     {"qr", BuiltIn::Factorise, 1, 1},
     {"eigh", BuiltIn::Factorise, 1, 1},
     {"svd", BuiltIn::Factorise, 1, 1},
+    {"grad", BuiltIn::Grad, 2, BuiltIn::many},
     {"print", BuiltIn::Print, 1, BuiltIn::many},
     {"show", BuiltIn::Show, 1, 1},
     {"write", BuiltIn::Write, 2, 2},
@@ -112,6 +113,8 @@ Diagnostic &reportMisplaced(Checker &checker, const BuiltIn &builtIn,
     home = "belongs in a loop, as in 'for t in range(n) { }'";
   else if (builtIn.kind == BuiltIn::Find)
     home = "stands alone, as in 'v = find(c);' or 'for k in find(c) { }'";
+  else if (builtIn.kind == BuiltIn::Grad)
+    home = "stands alone, as in 'value, dx = grad(f(x), x);'";
   else if (builtIn.kind >= BuiltIn::Print)
     home = "gives no value; make it a statement of its own";
   else if (builtIn.kind >= BuiltIn::Read)

@@ -31,6 +31,7 @@ struct BuiltIn {
     Pack,
     Unpack,
     Factorise,
+    Grad,
     // As a statement.
     Print,
     Show,

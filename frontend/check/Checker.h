@@ -116,6 +116,12 @@ llvm::LogicalResult
 checkMatrices(Checker &checker, const ast::Expression &call,
               llvm::SmallVectorImpl<const Variable *> &matrices);
 
+// Gradients.cpp
+
+/// Sets the call and the inputs.
+llvm::LogicalResult checkGrad(Checker &checker, const ast::Expression &syntax,
+                              Differentiate &grad);
+
 // Output.cpp
 
 void check(Checker &checker, const ast::CallStatement &syntax);

@@ -161,6 +161,15 @@ struct Invoke {
   llvm::SmallVector<const Variable *> results;
 };
 
+struct Differentiate {
+  Span name;
+  const Call *call;
+  /// Those of its arguments that the gradient is by.
+  llvm::SmallVector<const Variable *> inputs;
+  /// Temporaries: the value, and then the gradients.
+  llvm::SmallVector<const Variable *> results;
+};
+
 struct PrintTensor {
   const Variable *tensor;
 };
@@ -220,8 +229,8 @@ struct Statement {
   using Action =
       std::variant<SizeLabels, DeclareTensor, ReadAhead, AssignScalar, Compute,
                    Update, Find, SetEntry, Copy, Read, Literal, Pack, Unpack,
-                   Factorise, Invoke, PrintTensor, Show, Write, PrintLine,
-                   PrintElapsed, For, While, If>;
+                   Factorise, Invoke, Differentiate, PrintTensor, Show, Write,
+                   PrintLine, PrintElapsed, For, While, If>;
 
   /// The start of the source statement, which may have become several.
   Span place;

@@ -99,6 +99,7 @@ void emit(Emitter &emitter, const If &branch);
 
 mlir::ValueRange emitCall(Emitter &emitter, const Call &call);
 void emit(Emitter &emitter, const Invoke &invoke);
+void emit(Emitter &emitter, const Differentiate &grad);
 
 // Scalars.cpp
 

@@ -51,15 +51,38 @@ ValueRange emitCall(Emitter &emitter, const Call &call) {
       .getResults();
 }
 
-void emit(Emitter &emitter, const Invoke &invoke) {
-  Span name = invoke.call->place;
-  ValueRange results = emitCall(emitter, *invoke.call);
-  for (auto [variable, value] : llvm::zip(invoke.results, results)) {
+static void receiveAll(Emitter &emitter, Span call,
+                       ArrayRef<const Variable *> variables,
+                       ValueRange values) {
+  for (auto [variable, value] : llvm::zip(variables, values)) {
     if (variable->isTensor())
-      receive(emitter, name, *variable, value, {"returned", {"this call"}});
+      receive(emitter, call, *variable, value, {"returned", {"this call"}});
     else
       emitter.values[variable] = value;
   }
+}
+
+void emit(Emitter &emitter, const Invoke &invoke) {
+  receiveAll(emitter, invoke.call->place, invoke.results,
+             emitCall(emitter, *invoke.call));
+}
+
+void emit(Emitter &emitter, const Differentiate &grad) {
+  OpBuilder &builder = emitter.builder;
+  Location loc = emitter.locate(grad.name);
+  auto inputs = llvm::map_to_vector(grad.inputs, [&](const Variable *each) {
+    return emitter.values.at(each);
+  });
+  auto op = ta::GradOp::create(builder, loc, grad.results[0]->type,
+                               ValueRange(inputs).getTypes(), inputs);
+  mlir::Block *body = builder.createBlock(&op.getBodyRegion());
+  for (const Variable *input : grad.inputs)
+    emitter.values[input] = body->addArgument(input->type, loc);
+  ta::ObjectiveOp::create(builder, loc, emitCall(emitter, *grad.call).front());
+  builder.setInsertionPointAfter(op);
+  for (auto [input, value] : llvm::zip(grad.inputs, inputs))
+    emitter.values[input] = value;
+  receiveAll(emitter, grad.name, grad.results, op.getResults());
 }
 
 static SmallVector<Value> emitResults(Emitter &emitter,

@@ -77,6 +77,13 @@ func.func @effects(%A: !csr, %m: index, %n: index, %input: i64, %count: i64, %se
   ta.print_line "entries: {0}"(%count : i64)
   %now = ta.time
   ta.keep %scale : f64
+  %value, %slope = ta.grad %scale : f64 -> f64, f64 {
+  ^bb0(%x: f64):
+    %square = arith.mulf %x, %x : f64
+    ta.objective %square : f64
+  }
+  ta.save %scale : f64
+  %again = ta.restore : f64
   ta.print_elapsed %seconds
   ta.begin_statement
   ta.poll

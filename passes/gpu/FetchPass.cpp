@@ -22,7 +22,7 @@ static bool usesGpu(Operation *op) {
 static bool onlyPassesOn(Operation *op) {
   return isControl(op) ||
          isa<arith::SelectOp, func::ReturnOp, ta::DimOp, ta::NnzOp, ta::KeepOp,
-             rt::RetainOp, rt::ReleaseOp>(op);
+             ta::SaveOp, rt::RetainOp, rt::ReleaseOp>(op);
 }
 
 namespace {

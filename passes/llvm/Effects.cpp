@@ -76,9 +76,26 @@ static void addOutput(Lowerings &lowerings) {
   });
 }
 
+static void addSaving(Lowerings &lowerings) {
+  lowerings.add<ta::SaveOp>([](Emitter &e, auto op, auto in) -> Results {
+    if (isa<ta::TensorType>(op.getValue().getType()))
+      return {e.callWithContext("halley_save", {}, in.getValue())};
+    return {
+        e.callWithContext("halley_save_number", {}, e.slots(in.getValue()))};
+  });
+  lowerings.add<ta::RestoreOp>([](Emitter &e, auto op, auto) -> Results {
+    if (isa<ta::TensorType>(op.getType()))
+      return {e.callWithContext("halley_restore", e.pointerType(), {})};
+    return {
+        e.load(e.callWithContext("halley_restore_number", e.pointerType(), {}),
+               0, op.getType())};
+  });
+}
+
 void addEffectLowerings(Lowerings &lowerings) {
   lowerings.patterns.add<CheckLowering>(lowerings.converter, lowerings.state);
   addOutput(lowerings);
+  addSaving(lowerings);
   lowerings.add<ta::ReadOp>([](Emitter &e, auto op, auto in) -> Results {
     if (op.getTable())
       return {e.callWithContext(

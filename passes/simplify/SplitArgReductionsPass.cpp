@@ -41,13 +41,6 @@ static bool joinsOperands(Term reduce, SmallVector<Term> limits,
          });
 }
 
-/// A sum or a library function may round differently in another kernel.
-static bool isRepeatable(Term term) {
-  return !term->is(Reduce, Operator::Add) &&
-         ta::traitsOf(term->op).libraryOp.empty() &&
-         llvm::all_of(term->operands, isRepeatable);
-}
-
 /// Whether it is cheap to read twice, and in order.
 static bool runsAlongRows(Term reduce) {
   Term body = reduce->operand();

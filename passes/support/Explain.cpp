@@ -31,6 +31,15 @@ void addExplanation(Location loc, const llvm::formatv_object_base &text) {
     remark << StringRef(text.str());
 }
 
+void refuseProgram(Location loc, const Twine &cause) {
+  emitError(loc, cause)
+      .getUnderlyingDiagnostic()
+      ->getMetadata()
+      .emplace_back(UnitAttr::get(loc.getContext()));
+}
+
+bool isRefusal(Diagnostic &problem) { return !problem.getMetadata().empty(); }
+
 RewriterBase::Listener *explainerOfDroppedStatements() {
   static struct : RewriterBase::Listener {
     void notifyOperationErased(Operation *op) override {

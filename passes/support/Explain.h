@@ -26,6 +26,10 @@ void explain(mlir::Location loc, const char *format, Arguments &&...arguments) {
                  llvm::formatv(format, std::forward<Arguments>(arguments)...));
 }
 
+/// Reports a fault of the program. Any other error of a pass is the compiler's.
+void refuseProgram(mlir::Location loc, const llvm::Twine &cause);
+bool isRefusal(mlir::Diagnostic &problem);
+
 /// For a clean-up pass: says of each statement that it erases that it never
 /// runs.
 mlir::RewriterBase::Listener *explainerOfDroppedStatements();

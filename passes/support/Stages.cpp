@@ -13,7 +13,7 @@ static std::pair<Stage, Stage> lifetimeOf(Operation *op) {
   Dialect *dialect = op->getDialect();
   if (isa<ModuleOp>(op))
     return {TA, LLVM};
-  if (isa<ta::ComputeOp, func::CallOp>(op))
+  if (isa<ta::ComputeOp, ta::GradOp, ta::ObjectiveOp, func::CallOp>(op))
     return {TA, TA};
   if (isa<ta::SetOp, ta::SetSliceOp>(op))
     return {TA, Trees};

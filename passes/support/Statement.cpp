@@ -157,8 +157,12 @@ public:
   void emitBody(Block *block, ArrayRef<Index> indices, Term term) {
     OpBuilder::InsertionGuard guard(inside);
     inside.setInsertionPointToEnd(block);
+    // A reduction may bind an index again that is bound around it.
+    auto outer = llvm::map_to_vector(
+        indices, [&](Index index) { return renamed.lookupOrDefault(index); });
     renamed.map(indices, block->getArguments());
     ta::YieldOp::create(inside, block->getParentOp()->getLoc(), emit(term));
+    renamed.map(indices, outer);
   }
 
 private:

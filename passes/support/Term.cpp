@@ -255,6 +255,13 @@ bool haveSameIndices(Term a, Term b) {
          llvm::set_is_subset(a->free, b->free);
 }
 
+bool isRepeatable(Term term) {
+  return !term->is(Reduce, ta::Operator::Add) &&
+         !term->is(Reduce, ta::Operator::Mul) &&
+         ta::traitsOf(term->op).libraryOp.empty() &&
+         llvm::all_of(term->operands, isRepeatable);
+}
+
 void walk(Term term, function_ref<void(Term)> visit) {
   visit(term);
   for (Term operand : term->operands)

@@ -145,6 +145,10 @@ Term withoutCast(Term term);
 
 bool haveSameIndices(Term a, Term b);
 
+/// Whether it gives the same bits in any kernel. A sum or a library function
+/// may round differently.
+bool isRepeatable(Term term);
+
 /// Visits `term` and all beneath it, parents first.
 void walk(Term term, llvm::function_ref<void(Term)> visit);
 

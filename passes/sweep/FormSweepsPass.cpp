@@ -32,9 +32,9 @@ static bool isHeavy(Operation *op) {
          (!isControl(op) && !isMemoryEffectFree(op) &&
           !isa<memref::MemRefDialect>(op->getDialect()) &&
           !isa<ta::CheckOp, ta::PollOp, ta::KeepOp, ta::RandomKeyOp,
-               ta::BeginStatementOp, ta::NoteOp, ta::WeighOp, rt::RetainOp,
-               rt::ReleaseOp, rt::WritableOp, rt::SetEntryOp, rt::SettleOp,
-               rt::SeekOp, rt::ListOp>(op));
+               ta::BeginStatementOp, ta::NoteOp, ta::WeighOp, ta::SaveOp,
+               ta::RestoreOp, rt::RetainOp, rt::ReleaseOp, rt::WritableOp,
+               rt::SetEntryOp, rt::SettleOp, rt::SeekOp, rt::ListOp>(op));
 }
 
 /// The time that LLVM takes to optimise a loop grows faster than its length.

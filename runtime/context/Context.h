@@ -113,6 +113,12 @@ public:
   std::set<HalleySite> warnedSites;
   /// See halley_list.
   std::vector<Buffer> lists;
+  /// See halley_save.
+  struct Saved {
+    std::vector<TensorRef> tensors;
+    Buffer numbers;
+    int64_t count = 0;
+  } saved;
   /// See `lifetime`.
   Buffer lifetimeBuffer;
   /// Null unless they are to be printed.

@@ -52,6 +52,7 @@ static std::optional<RunError> execute(Context &context,
   });
   context.workspaces.clear();
   context.lists.clear();
+  context.saved = {};
   context.lifetimeBuffer = {};
   std::optional<Fault> flushFault = faultOf([&] { context.flush(); });
   if (context.statistics)

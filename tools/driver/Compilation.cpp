@@ -4,6 +4,7 @@
 #include "passes/llvm/Codes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Target.h"
+#include "runtime/context/Report.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Diagnostics.h"
@@ -36,7 +37,8 @@ static Target targetFor(const CodeOptions &options) {
 Compilation::Compilation(const frontend::Source &source,
                          const frontend::Options &language,
                          const CodeOptions &options)
-    : sourceText(source.text), options(options), target(targetFor(options)) {
+    : sourceName(source.name), sourceText(source.text), options(options),
+      target(targetFor(options)) {
   llvm::raw_string_ostream stream(diagnostics);
   frontend::Translation translation =
       frontend::translate(source, language, *context, stream);
@@ -112,9 +114,14 @@ void Compilation::keepOnly(ArrayRef<std::string> names) {
 //===-- Code --------------------------------------------------------------===//
 
 ModuleOp Compilation::runPasses(function_ref<void(PassManager &)> addPasses) {
-  std::string problems;
-  ScopedDiagnosticHandler handler(
-      context.get(), [&](Diagnostic &problem) { problems += problem.str(); });
+  std::string problems, refusal;
+  ScopedDiagnosticHandler handler(context.get(), [&](Diagnostic &problem) {
+    problems += problem.str();
+    if (isRefusal(problem) && refusal.empty())
+      refusal = runtime::formatReport(
+          {.sourceName = sourceName, .sourceText = sourceText},
+          siteOf(problem.getLocation()), "error", problem.str());
+  });
   PassManager pm(context.get());
   pm.enableVerifier(std::getenv("HALLEY_VERIFY") != nullptr);
   if (options.printsEachPass)
@@ -125,7 +132,7 @@ ModuleOp Compilation::runPasses(function_ref<void(PassManager &)> addPasses) {
     pm.enableTiming();
   addPasses(pm);
   if (failed(pm.run(*module)))
-    throw internalError(problems);
+    throw refusal.empty() ? internalError(problems) : CompileError(refusal);
   return *module;
 }
 

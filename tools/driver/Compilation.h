@@ -55,7 +55,7 @@ private:
   mlir::ModuleOp
   runPasses(llvm::function_ref<void(mlir::PassManager &)> addPasses);
 
-  std::string sourceText;
+  std::string sourceName, sourceText;
   CodeOptions options;
   Target target;
   std::unique_ptr<mlir::MLIRContext> context = makeContext();
