@@ -37,6 +37,9 @@ struct RunOptions {
   std::vector<std::string> inputs;
   /// 0 means OMP_NUM_THREADS, else the cores this process may use.
   int threads = 0;
+  /// The GOMP_parallel of a host's OpenMP, whose threads then do the work. Idle
+  /// ones spin, so two sets would take each other's cores.
+  void (*team)(void (*)(void *), void *, unsigned, unsigned) = nullptr;
   /// The least work worth a second thread; 0 means the default.
   std::int64_t grain = 0;
   std::int64_t seed = 0;

@@ -2,6 +2,7 @@
 
 from halley._einsum import einsum
 from halley._files import read, write
+from halley._gradient import vjp
 from halley._module import Function, Module, load, loads
 from halley._native import Error
 from halley._native import version as __version__
@@ -24,5 +25,6 @@ __all__ = [
     "read",
     "tensor",
     "threads",
+    "vjp",
     "write",
 ]

@@ -7,14 +7,14 @@ import os
 import sys
 import threading
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TextIO
 
 from halley import _native
 from halley._cache import remember
 from halley._devices import any_on_gpu
 from halley._native import Value
-from halley._threads import thread_count
+from halley._threads import team, thread_count
 from halley._types import Type, decode, make_number
 
 CACHED = 1024
@@ -52,8 +52,8 @@ class Kernel:
     """One function of a program, compiled when it is first called."""
 
     def __init__(self, program: "Program", name: str, results: Sequence[int]) -> None:
-        self._source, self._program = program.source, program.native
-        self._name, self._results = name, results
+        self.source, self._program = program.source, program.native
+        self.name, self.results = name, results
         self._entries: dict[tuple[int, bool], _native.Entry] = {}
 
     def run(
@@ -67,32 +67,49 @@ class Kernel:
         """Call it. The arguments must have its parameters' types. `paths` are for `read(0)`."""
         variant = 64 if is_wide else 32, any_on_gpu(arguments)
         entry = self._entries.get(variant) or self._compile(variant)
-        return entry.call(arguments, thread_count(), seed, paths, output or sys.stdout)
+        return entry.call(arguments, thread_count(), team.get(), seed, paths, output or sys.stdout)
 
     def explain(self, is_wide: bool, uses_gpu: bool) -> str:
         """Return what `halley --explain` would print."""
         with _compiling:
-            return self._program.explain(self._name, 64 if is_wide else 32, uses_gpu)
+            return self._program.explain(self.name, 64 if is_wide else 32, uses_gpu)
 
     def _compile(self, variant: tuple[int, bool]) -> _native.Entry:
-        which = self._name, *variant
+        which = self.name, *variant
         with _compiling:
             if variant not in self._entries:
-                key = "compile", *self._source, *which
+                key = "compile", *self.source, *which
                 code = remember(key, lambda: self._program.compile(*which))
-                self._entries[variant] = self._program.load(code, *which, self._results)
+                self._entries[variant] = self._program.load(code, *which, self.results)
         return self._entries[variant]
+
+
+class Call(NamedTuple):
+    """A kernel that is ready to run."""
+
+    kernel: Kernel
+    arguments: list[Value]
+    is_wide: bool
+    seed: int
+    # The arguments before they were converted to the parameters' types.
+    originals: list[Value]
+    # For each that the caller gave, its place in `arguments`, by its keyword or position.
+    places: Mapping[int | str, int]
+
+    def run(self) -> list[Value]:
+        """Return the results."""
+        return self.kernel.run(self.arguments, self.is_wide, self.seed)
 
 
 class Program:
     """A checked text."""
 
-    def __init__(self, name: str, text: str) -> None:
+    def __init__(self, name: str, text: str, *, warns: bool = True) -> None:
         self.source = name, text
         self.native = _native.Program(name, text)
         with _compiling:
             functions, report = json.loads(remember(("check", name, text), self._check))
-        if report:
+        if report and warns:
             warnings.warn(report.rstrip(), SyntaxWarning, stacklevel=2)
         self.signatures = {
             function: Signature([Parameter(*each) for each in parameters], results)

@@ -1,11 +1,12 @@
 """NumPy's einsum, for sparse operands too."""
 
 import functools
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from halley._code import CACHED, Kernel, convert, needs_wide
+from halley._code import CACHED, Call, Kernel, convert, needs_wide
 from halley._devices import is_gpu_array
 from halley._inputs import SPARSE, adopt_typed
 from halley._native import Value
@@ -84,6 +85,38 @@ def _with_dtype(result: Any, dtype: DType) -> Any:
     return result.astype(dtype, copy=False)
 
 
+def _choose(
+    subscripts: str, operands: Sequence[Any], out: Any, format: str | None, copy: bool
+) -> tuple[Kernel, bool, list[Value], list[Value], DType]:
+    """Return the kernel and its width, the operands as adopted and as it takes them, and a dtype."""
+    arguments, described = [], []
+    for given in operands:
+        value, own = adopt_typed(given, copy)
+        shape = value.shape
+        ones = tuple(size == 1 for size in shape) if 1 in shape else None
+        arguments.append(value)
+        described.append((value.code, own, ones))
+    if out is not None:
+        format = Wishes.format_for(format, out)
+    out_dtype = out.dtype if isinstance(out, np.ndarray) else None
+    kind = has_tensor(operands), is_hypersparse(arguments)
+    plan = _plan(subscripts, tuple(described), out_dtype, format, *kind, copy)
+    cast = arguments
+    if plan.casts:
+        cast = [convert(*each) for each in zip(arguments, plan.casts, strict=True)]
+    elif plan.unit:
+        cast = [plan.unit, *arguments]
+    return plan.kernel, plan.is_wide, arguments, cast, plan.dtype
+
+
+def prepare_einsum(
+    subscripts: str, /, *operands: Any, format: str | None = None, optimize: Any = True
+) -> Call:
+    """Return the call that `einsum` would make."""
+    kernel, is_wide, arguments, cast, _ = _choose(subscripts, operands, None, format, True)
+    return Call(kernel, cast, is_wide, 0, arguments, {at: at for at in range(len(operands))})
+
+
 def einsum(
     subscripts: Any,
     /,
@@ -111,31 +144,7 @@ def einsum(
     if not isinstance(subscripts, str):
         subscripts, listed = from_sublists((subscripts, *operands))
         operands = tuple(listed)
-    arguments, described = [], []
-    for given in operands:
-        value, own = adopt_typed(given, copy)
-        shape = value.shape
-        ones = tuple(size == 1 for size in shape) if 1 in shape else None
-        arguments.append(value)
-        described.append((value.code, own, ones))
-    if out is not None:
-        format = Wishes.format_for(format, out)
-    out_dtype = out.dtype if isinstance(out, np.ndarray) else None
-    kernel, is_wide, casts, unit, dtype = _plan(
-        subscripts,
-        tuple(described),
-        out_dtype,
-        format,
-        has_tensor(operands),
-        is_hypersparse(arguments),
-        copy,
-    )
-
-    cast = arguments
-    if casts:
-        cast = [convert(*each) for each in zip(arguments, casts, strict=True)]
-    elif unit:
-        cast = [unit, *arguments]
+    kernel, is_wide, arguments, cast, dtype = _choose(subscripts, operands, out, format, copy)
     result = deliver(kernel.run(cast, is_wide)[0], operands, arguments, share)
     if getattr(result, "dtype", None) is not dtype:
         result = _with_dtype(result, dtype)

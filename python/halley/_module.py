@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from halley._code import Kernel, Program, convert, needs_wide, program_of
+from halley._code import Call, Kernel, Program, convert, needs_wide, program_of
 from halley._devices import means_gpu
 from halley._inputs import adopt
 from halley._native import Error, Value
@@ -54,6 +54,17 @@ class Function:
     def explain(self, *, index_width: int = 32, device: str = "cpu") -> str:
         """Return the loop order, temporaries and shared arrays of each statement."""
         return self._kernel.explain(index_width == 64, means_gpu(device))
+
+    def _prepare(self, /, *positional: Any, **keywords: Any) -> Call:
+        seed = 0 if "seed" in self._types else parse_seed(keywords.pop("seed", 0))
+        adopted = {name: adopt(each, True) for name, each in self._bind(positional, keywords).items()}
+        is_wide = needs_wide([value.code for value in adopted.values()])
+        arguments = self._complete(adopted, is_wide, True)
+        names = list(self._types)
+        originals = [adopted.get(name, each) for name, each in zip(names, arguments, strict=True)]
+        places: dict[int | str, int] = {at: at for at in range(len(positional))}
+        places |= {name: names.index(name) for name in keywords}
+        return Call(self._kernel, arguments, is_wide, seed, originals, places)
 
     def _bind(self, positional: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
         if len(positional) > len(self._types):

@@ -18,7 +18,7 @@ def _from_torch(tensor: Any, torch: Any) -> Any:
     if tensor.dense_dim() > 0:
         raise TypeError("a sparse torch tensor with dense dimensions is no operand")
     if tensor.requires_grad and torch.is_grad_enabled():
-        raise TypeError("this torch tensor requires a gradient; pass its .detach()")
+        raise TypeError("this torch tensor requires a gradient; use halley.torch, or .detach()")
     tensor = tensor.detach().cpu()
     if tensor.layout == torch.sparse_csr and tensor.ndim == 2:
         kind, pos, crd = sp.csr_array, tensor.crow_indices(), tensor.col_indices()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from halley._assignment import NAME, parse_assignment
-from halley._code import CACHED, Kernel, infer_target, kernel_of, needs_wide
+from halley._code import CACHED, Call, Kernel, infer_target, kernel_of, needs_wide
 from halley._devices import any_on_gpu
 from halley._inputs import adopt
 from halley._native import Error, Value
@@ -214,6 +214,13 @@ class Statement:
         arguments = _adopt_all(list(operands.values()), True)
         kernel, is_wide = self._choose(operands, sizes, arguments, format, True)
         return kernel.explain(is_wide, any_on_gpu(arguments))
+
+    def _prepare(self, /, *, format: str | None = None, **operands: Any) -> Call:
+        sizes, seed = self._take_options(operands)
+        arguments = _adopt_all(list(operands.values()), True)
+        kernel, is_wide = self._choose(operands, sizes, arguments, format, True)
+        arguments += sizes.values()
+        return Call(kernel, arguments, is_wide, seed, arguments, {k: at for at, k in enumerate(operands)})
 
     def _take_options(self, keywords: dict[str, Any]) -> tuple[dict[str, Value], int]:
         """Remove the sizes and the seed, so that operands are left."""

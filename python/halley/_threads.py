@@ -12,6 +12,8 @@ DEFAULT_THREADS = _native.default_threads()
 
 _count = ContextVar("halley.threads", default=DEFAULT_THREADS)
 thread_count = _count.get
+# The address of another library's GOMP_parallel, if calls are to use its threads.
+team = ContextVar("halley.team", default=0)
 
 
 @contextmanager

@@ -44,8 +44,9 @@ static bool runWithoutGil(HalleyFunction *function, RunOptions &options,
   return hasPrinted;
 }
 
-nb::list Entry::call(const nb::list &arguments, int threads, int64_t seed,
-                     const nb::tuple &paths, nb::handle output) const {
+nb::list Entry::call(const nb::list &arguments, int threads,
+                     std::uintptr_t team, int64_t seed, const nb::tuple &paths,
+                     nb::handle output) const {
   std::vector<Value> widened;
   std::vector<HalleySlot> slots;
   constexpr int mostSlots = slotCount(maxElementBytes);
@@ -62,6 +63,7 @@ nb::list Entry::call(const nb::list &arguments, int threads, int64_t seed,
   RunOptions options{.sourceName = program.name,
                      .sourceText = program.text,
                      .threads = threads,
+                     .team = std::bit_cast<decltype(RunOptions::team)>(team),
                      .seed = seed,
                      .leavesResultsOnGpu = true};
   for (nb::handle path : paths)

@@ -15,10 +15,12 @@ struct Entry {
   ~Entry();
 
   /// The arguments have the function's types, but for their index width.
-  /// `paths` are for `read(0)` and its kin. What the function prints goes to
-  /// the text file `output`, or nowhere if that is None.
+  /// `team` is as in RunOptions. `paths` are for `read(0)` and its kin. What
+  /// the function prints goes to the text file `output`, or nowhere if that is
+  /// None.
   nanobind::list call(const nanobind::list &arguments, int threads,
-                      std::int64_t seed, const nanobind::tuple &paths,
+                      std::uintptr_t team, std::int64_t seed,
+                      const nanobind::tuple &paths,
                       nanobind::handle output) const;
 
   Program program;

@@ -104,6 +104,7 @@ void bindValues(nb::module_ &module) {
       .def_ro("is_on_gpu", &Value::isOnGpu)
       .def("on_gpu", &Value::onGpu)
       .def("on_host", &Value::onHost)
+      .def("shares_pattern", &Value::sharesPattern)
       .def("vectors", &Value::vectors)
       .def("lend_on_gpu", lendOnGpu)
       .def(
@@ -146,7 +147,7 @@ void bindCompiler(nb::module_ &module) {
       .def_ro("results", &Signature::results, nb::rv_policy::copy);
   nb::class_<Entry>(module, "Entry")
       .def("call", &Entry::call, nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-           nb::arg().none());
+           nb::arg(), nb::arg().none());
   auto compile = [](const Program &program, const std::string &function,
                     unsigned indexWidth, bool usesGpu) {
     std::string object =

@@ -81,6 +81,17 @@ Value Value::assemble(const std::vector<std::string> &levels,
   return {std::move(tensor), std::ranges::any_of(vectors, &Value::isOnGpu)};
 }
 
+bool Value::sharesPattern(const Value &other) const {
+  TensorType alike = other.type;
+  alike.element = type.element;
+  auto address = [](const UsedBuffer &array) { return array.first.data(); };
+  return tensor && alike == type &&
+         std::equal(tensor->sizes, tensor->sizes + type.rank,
+                    other.tensor->sizes) &&
+         std::ranges::equal(tensor->indexArrays(), other.tensor->indexArrays(),
+                            {}, address, address);
+}
+
 void Value::fetch() const {
   RunOptions options;
   Context context(*engine, options);

@@ -47,6 +47,8 @@ public:
     fetch();
     return {tensor->share(), false};
   }
+  /// Whether it has the format, the sizes and the very index arrays of `other`.
+  bool sharesPattern(const Value &other) const;
   /// Whether any other tensor, or the caller, has its values.
   bool sharesValues() const {
     return tensor->isShared() || !tensor->valuesBuffer().isOnlyReference();

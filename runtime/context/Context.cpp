@@ -95,6 +95,8 @@ int64_t Context::partsFor(double work, int64_t items) const {
 }
 
 void Context::forEachPart(int64_t parts, FunctionRef<void(int64_t, int)> body) {
+  if (parts > 1 && threads > 1 && options.team)
+    return ThreadPool::runOn(options.team, threads, parts, body);
   if (parts > 1 && threads > 1)
     return engine.threadPool.run(parts, std::min<int64_t>(threads, parts),
                                  body);

@@ -227,6 +227,24 @@ void ThreadPool::run(int64_t parts, int threads, Body body) {
   job.rethrowFailure();
 }
 
+/// The team is always whole: GNU's OpenMP ends the threads that one leaves out.
+void ThreadPool::runOn(void (*team)(void (*)(void *), void *, unsigned,
+                                    unsigned),
+                       int size, int64_t parts, Body body) {
+  struct Shared {
+    Job job;
+    std::atomic<int> arrivals = 0;
+  } shared{{parts, int(std::min<int64_t>(size, parts)), body}};
+  team(
+      [](void *address) {
+        auto &[job, arrivals] = *static_cast<Shared *>(address);
+        if (int thread = arrivals++; thread < job.threads)
+          job.work(thread);
+      },
+      &shared, size, /*flags=*/0);
+  shared.job.rethrowFailure();
+}
+
 int askedThreadCount() {
   int count = 0;
   if (const char *text = std::getenv("OMP_NUM_THREADS"))

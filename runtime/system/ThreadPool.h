@@ -20,6 +20,10 @@ public:
   /// See Context::forEachPart. The caller is thread 0.
   void run(std::int64_t parts, int threads, Body body);
 
+  /// The same on the `size` threads of a host's OpenMP, by its GOMP_parallel.
+  static void runOn(void (*team)(void (*)(void *), void *, unsigned, unsigned),
+                    int size, std::int64_t parts, Body body);
+
 private:
   class Crew;
 

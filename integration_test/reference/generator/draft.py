@@ -31,6 +31,8 @@ class Tier:
     hypersparse: bool = False
     # Sparse inputs have few entries or none, and one dimension is long.
     mostly_empty: bool = False
+    # What a function that is differentiated is made of. Inputs are then small, and have no ties.
+    objective: "Tier | None" = None
 
 
 @dataclass

@@ -33,6 +33,7 @@ def generate(tier: Tier, seed: str, largest: int, folder: Path) -> tuple[list[Pa
 
 def write_program(draft: Draft, folder: Path) -> Path:
     count = draft.dice.pick(2, 2, 3) if draft.tier.blocks else draft.dice.pick(1, 1, 2, 2, 3)
+    count = 1 if draft.tier.objective else count
     main = main_function(draft, some_statements(draft, count))
     path = folder / "program.ta"
     path.write_text("\n".join("\n".join(lines) + "\n" for lines in [*draft.definitions, main]))

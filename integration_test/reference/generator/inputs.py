@@ -18,6 +18,7 @@ def draw_sizes(dice: Dice, tier: Tier, largest: int) -> dict[str, int]:
     if tier.mostly_empty:
         return draw_lopsided_sizes(dice, tier, largest)
     huge = tier.hypersparse
+    largest = (largest + 1) // 2 if tier.objective else largest
     sizes = [dice.choice(HUGE_SIZES) if huge else draw_size(dice, largest) for _ in tier.labels]
     equal = dice.pick(1, 1, 2, 3)
     sizes[:equal] = [sizes[0]] * equal
@@ -50,6 +51,8 @@ def coordinates(draft: Draft, size: int) -> list[int]:
 
 def draw_values(draft: Draft, dtype: str) -> list[Number]:
     values: list[Number] = list(range(-3, 5))
+    if draft.tier.objective and dtype == "double":
+        return [draft.dice.uniform(0.3, 2) * draft.dice.pick(-1, 1) for _ in range(10_000)]
     if dtype in PARTS:
         return [
             complex(real, imaginary) for real in (-2, 0, 0, 1, 3) for imaginary in (-1, 0, 0, 2)

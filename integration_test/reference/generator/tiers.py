@@ -8,6 +8,7 @@ from . import (
     expressions,
     factorisations,
     gathers,
+    gradients,
     jumps,
     statements,
     sweeps,
@@ -86,6 +87,21 @@ PARTS: list[StatementForm] = [
     statements.printed_sum,
     transfers.copy,
 ]
+
+OBJECTIVE = Tier(
+    any_format,
+    [["double"]],
+    [*ARITHMETIC, *ALL_OPERATIONS, *SUBSCRIPTED[5:], *[gradients.smooth] * 4],
+    [
+        *COMPUTATIONS[:-1],
+        *DATA_FLOW,
+        *[gradients.folding_scatter, targets.slice_assignment, gradients.solved] * 2,
+        *[gradients.scalar_function, targets.compound, targets.compound_scalar],
+        *[transfers.literal, wide.network],
+    ],
+    [*CONTROL_FLOW, jumps.for_found, jumps.for_range],
+    has_extras=True,
+)
 
 TIERS = {
     "core": Tier(usual_format, [["double"]], [], [statements.sparse_times_dense]),
@@ -171,6 +187,7 @@ TIERS = {
         [*CONTROL_FLOW, control.time_steps, control.time_steps],
         has_extras=True,
     ),
+    "gradients": Tier(any_format, [["double"]], [], [gradients.differentiated], objective=OBJECTIVE),
     "sweeps": Tier(
         any_format,
         [*ONE_TYPE, ["complex"]],

@@ -4,12 +4,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from . import tree
-from .assignment import assign, read
+from .assignment import assign, paired, read, store_result
 from .evaluator import Evaluator
 from .fault import Fault
+from .gradients import gradient
 from .output import emit
 from .parser import parse
 from .scalars import Number, convert
@@ -42,9 +44,11 @@ class Run:
     inputs: Sequence[Path]
     exact: bool
     printed: list[str] = field(default_factory=list)
+    # Lets arithmetic round, even if `exact`.
+    rounds: bool = False
 
     def evaluator(self, scope: Scope) -> Evaluator:
-        return Evaluator(scope, self.call, self.exact)
+        return Evaluator(scope, self.call, self.exact and not self.rounds)
 
     def call(self, name: str, arguments: list[Value]) -> list[Value]:
         names = [parameter.name for parameter in self.definitions[name].parameters]
@@ -168,12 +172,35 @@ class Run:
     def assign(self, scope: Scope, statement: tree.Assignment, later: list[Statement]) -> None:
         not_ours = scope.unknown_outer_labels()
         try:
-            assign(self.evaluator(scope), statement, self.inputs)
+            match statement.value:
+                case tree.BuiltIn("grad", [tree.Call() as call, *names]):
+                    for pair in paired(statement.targets, self.differentiate(scope, call, names)):
+                        store_result(self.evaluator(scope), *pair)
+                case _:
+                    assign(self.evaluator(scope), statement, self.inputs)
         except UnknownSize as unknown:
             self.read_ahead(scope, unknown, later)
             self.assign(scope, statement, later)
         if any(label.size is not None for label in not_ours):
             raise Fault("a size must be set in its label's own block")
+
+    def differentiate(
+        self, scope: Scope, call: tree.Call, names: list[tree.Expression]
+    ) -> list[Value]:
+        """The value, and the gradient by each name."""
+        rounding = replace(self, rounds=True)
+        arguments = list(map(self.evaluator(scope).value, call.arguments))
+
+        def objective(name: tree.Expression, moved: Value) -> float:
+            given = [moved if a == name else v for a, v in zip(call.arguments, arguments, strict=True)]
+            [result] = replace(self, exact=False, printed=[]).call(call.name, given)
+            assert isinstance(result, Scalar)
+            return result.value.real
+
+        return rounding.call(call.name, arguments) + [
+            gradient(partial(objective, name), self.evaluator(scope).value(name), self.exact)
+            for name in names
+        ]
 
     def read_ahead(self, scope: Scope, unknown: UnknownSize, later: list[Statement]) -> None:
         """Learns a size from the next `read` that sets it, leaving that tensor's entries alone."""
