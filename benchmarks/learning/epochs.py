@@ -68,7 +68,9 @@ def main() -> None:
     for _ in range(sizes.epochs):
         start = time.perf_counter()
         optimizer.zero_grad()
-        loss = torch.nn.functional.cross_entropy(layer(layer(features, *first).relu(), *second), labels)
+        loss = torch.nn.functional.cross_entropy(
+            layer(layer(features, *first).relu(), *second), labels
+        )
         loss.backward()
         optimizer.step()
         times.append(time.perf_counter() - start)

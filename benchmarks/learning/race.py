@@ -46,9 +46,13 @@ def _race(network: str, graph: str) -> list[list[str]]:
             continue
         milliseconds, megabytes, loss = reading
         if not math.isclose(loss, ours[2], rel_tol=1e-3):
-            raise BenchmarkError(f"{network} on {graph}: the loss is {ours[2]}, but {side}'s {loss}")
+            raise BenchmarkError(
+                f"{network} on {graph}: the loss is {ours[2]}, but {side}'s {loss}"
+            )
         ratio = "" if side == "Halley" else f"{milliseconds / ours[0]:.2f}"
-        rows.append([network, graph, side, figure(milliseconds), ratio, f"{megabytes:.0f}", f"{loss:.4f}"])
+        rows.append(
+            [network, graph, side, figure(milliseconds), ratio, f"{megabytes:.0f}", f"{loss:.4f}"]
+        )
     return rows
 
 

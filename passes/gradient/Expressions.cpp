@@ -23,6 +23,10 @@ bool Step::isActive(Term term) {
 /// For an adjoint that several leaves will read. It is stored if that takes no
 /// more room than one of its operands does.
 Term Step::keptIfCheap(Term adjoint) {
+  if (Term sums = adjoint->is(Reduce) && !adjoint->hasMatch
+                      ? storeDensely(adjoint)
+                      : nullptr)
+    return sums;
   SmallVector<Term> operands = accessesIn(adjoint), bounds;
   addLimitingAccesses(adjoint, bounds);
   bool fits =
@@ -91,6 +95,18 @@ void Step::throughLeaf(Term term, const Flow &flow) {
   send(term->value, coordinates, flow.adjoint, flow.scope);
 }
 
+/// A reduction along rows, such as a softmax's total, is computed once.
+Term Step::valueOfOperand(Term term, Term operand) {
+  Term inner = operand->is(Full) ? operand->lhs() : operand;
+  if (term->is(Join))
+    operand = withoutIdleDefault(pool.full(operand, pool.number(term->type, 0)),
+                                 pool);
+  bool isAlongRows = inner->is(Reduce) && !inner->hasMatch &&
+                     inner->free.size() < term->free.size();
+  Term stored = isAlongRows ? storeDensely(operand) : nullptr;
+  return stored ? stored : operand;
+}
+
 void Step::throughOperator(Term term, const Flow &given) {
   ta::OperatorTraits traits = ta::traitsOf(term->op);
   if (!traits.slopes && !traits.givesTruth)
@@ -106,17 +122,16 @@ void Step::throughOperator(Term term, const Flow &given) {
   if (term->is(Join) && !term->isZeroFilled)
     return throughLoneSides(term, flow);
 
-  auto valueOf = [&](Term operand) {
-    return term->is(Join)
-               ? withoutIdleDefault(
-                     pool.full(operand, pool.number(term->type, 0)), pool)
-               : operand;
-  };
   for (unsigned side : sides) {
     Term operand = term->operands[side];
+    ta::Slope formula = traits.slopes()[side];
+    auto operands = llvm::map_to_vector<2>(term->operands, [&](Term each) {
+      return formula.kind == ta::Slope::Number ? each
+                                               : valueOfOperand(term, each);
+    });
     Term slope =
-        slopeOf(traits.slopes()[side], valueOf(term->lhs()),
-                valueOf(term->rhs()), flow.stored ? flow.stored : term);
+        slopeOf(formula, operands.front(), operands.back(),
+                flow.stored ? flow.stored : pool.withOperands(term, operands));
     Term adjoint =
         pool.cast(apply(Operator::Mul, flow.adjoint, slope), operand->type);
     if (term->is(Meet) && !flow.isWithin && slope != term->operands[1 - side])
@@ -158,9 +173,10 @@ Term Step::shareAmongTies(Term reduce, const Flow &flow) {
   Term needed = presenceOf(flow.adjoint), body = reduce->operand();
   auto kept = [&](Operator op, Term each) {
     Term all = pool.reduce(op, reduce->indices, each);
-    if (body->isEverywhere)
-      all = pool.full(all, pool.constant(ta::identityOf(op, all->type)));
-    return store(within(all, needed));
+    Term filled = pool.full(all, pool.constant(ta::identityOf(op, all->type)));
+    Term dense = all->hasMatch ? nullptr : storeDensely(filled);
+    return dense ? dense
+                 : store(within(body->isEverywhere ? filled : all, needed));
   };
   if (!isRepeatable(body))
     body = store(within(body, needed));

@@ -1,6 +1,7 @@
 // The backward step of each op that has no control flow. Most ops on whole
 // tensors are reversed as the statement that would give the same result.
 #include "passes/gradient/Step.h"
+#include "passes/support/Presence.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -48,8 +49,9 @@ void Step::reverse(Operation *op) {
 void Step::reverseAs(Value result, ArrayRef<Index> indices, Term root) {
   auto format = dyn_cast<ta::TensorType>(result.getType());
   Indices scope(llvm::from_range, indices);
-  // A dense level also stores places where the root has no entry.
-  bool isExact = format && format.getNumSparseLevels() == format.getRank();
+  // A dense level may also store places where the root has no entry.
+  bool isExact = format && scope.size() == indices.size() &&
+                 fillsDenseLevels(root, format, format.byLevel(indices));
   propagate(root, {at(adjointOf(result), indices), scope.takeVector(), isExact,
                    at(result, indices)});
 }

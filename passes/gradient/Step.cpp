@@ -1,5 +1,6 @@
 #include "passes/gradient/Step.h"
 
+#include "dialects/ta/Levels.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Presence.h"
 
@@ -94,6 +95,26 @@ Term Step::store(Term term) {
       builder.getStringAttr(backward.labelFor(subject).getValue() + "#part");
   return storeTerm(builder, term, label,
                    {.loc = loc, .type = term->type, .root = term}, pool);
+}
+
+Term Step::storeDensely(Term term) {
+  if (Term known = denseCopies.lookup(term))
+    return known;
+  for (Term access : accessesIn(term)) {
+    Indices dense;
+    for (auto [level, index] : llvm::enumerate(access->indices))
+      if (ta::traitsOf(access->format, level).costsItsSize &&
+          term->free.contains(index))
+        dense.insert(index);
+    if (dense.empty() || dense.size() < term->free.size())
+      continue;
+    auto format = ta::TensorType::inOrder(
+        term->type, SmallVector<ta::LevelKind>(dense.size(), ta::LevelKind::D),
+        access->format.getIndexWidth());
+    Value stored = make(format, subject, dense.getArrayRef(), term);
+    return denseCopies[term] = at(stored, dense.getArrayRef());
+  }
+  return nullptr;
 }
 
 Term Step::coordinateOf(Value subscript) {

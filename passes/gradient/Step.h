@@ -81,6 +81,9 @@ private:
   Value make(mlir::Type type, Value namesake, llvm::ArrayRef<Index> indices,
              Term root);
   Term store(Term term);
+  /// The same, with 0 where it has no entry. Null unless that takes about as
+  /// little room as one of its operands' dense levels do.
+  Term storeDensely(Term term);
   Term coordinateOf(Value subscript);
   /// On scalars alone, it is computed at once.
   Term apply(ta::Operator op, Term lhs, Term rhs = nullptr);
@@ -107,6 +110,8 @@ private:
   bool isActive(Term term);
   void propagate(Term term, Flow flow);
   void throughLeaf(Term term, const Flow &flow);
+  /// What a slope is to read for an operand of `term`.
+  Term valueOfOperand(Term term, Term operand);
   void throughOperator(Term term, const Flow &flow);
   void throughLoneSides(Term join, const Flow &flow);
   void throughReduction(Term reduce, Flow flow);
@@ -145,6 +150,7 @@ private:
   std::vector<mlir::OwningOpRef<ta::ReduceOp>> binders;
   llvm::MapVector<Value, llvm::SmallVector<Change, 1>> changes;
   llvm::DenseMap<Term, bool> activeTerms;
+  llvm::DenseMap<Term, Term> denseCopies;
 };
 
 } // namespace halley

@@ -167,26 +167,39 @@ double NestCost::of(const Statement &statement) {
   addTerm(statement.root);
   if (statement.loops.empty())
     return total;
-  total += loop.iterations * ofWrite(statement, target);
+  // A float that is added into is converted, and takes twice the room.
+  Type element = statement.root->type;
+  bool isWidened = statement.foldsLoops() && statement.isDense() &&
+                   statement.combiner &&
+                   ta::totalTypeOf(*statement.combiner, element) != element;
+  total += loop.iterations * ofWrite(statement, target) * (isWidened ? 3 : 1);
   bool combines =
       !llvm::is_contained(statement.levels, statement.loops.front());
   return total * (combines ? target.combining : 1);
 }
 
-static double ofConversion(const Statement &statement,
+static double ofConversion(const Statement &statement, Shape &shape,
                            const TargetDescription &target) {
   if (statement.root->indices == statement.levels)
     return target.store;
   if (statement.isDense())
     return target.tiledTranspose;
-  return statement.levels.size() == 2 ? target.transpose : target.sort;
+  if (statement.levels.size() == 2)
+    return target.transpose;
+  // Dense blocks beneath a matrix's entries move whole.
+  if (!target.hasGpu && transposesMatrix(statement))
+    return target.transpose /
+               shape.volume(ArrayRef(statement.levels).drop_front(2)) +
+           target.load + target.store;
+  return target.sort;
 }
 
 double costOfNest(const Statement &statement, Shape &shape,
                   const TargetDescription &target, bool usesServices) {
   Term root = statement.root;
   if (usesServices && isConversion(statement))
-    return shape.entries(root, root->indices) * ofConversion(statement, target);
+    return shape.entries(root, root->indices) *
+           ofConversion(statement, shape, target);
   if (usesServices && !target.hasGpu && isMatrixProduct(statement))
     return shape.volume(root->operand()->free.getArrayRef()) /
                (target.vectorSpeedUp * target.blasSpeedUp) +

@@ -60,4 +60,13 @@ bool isMatrixProduct(const Statement &statement) {
          llvm::all_of(product->operands, isFactor) && isLargeEnough(sum);
 }
 
+bool transposesMatrix(const Statement &conversion) {
+  Term source = conversion.root;
+  return conversion.levels.size() == 2 ||
+         (conversion.format().getNumSparseLevels() == 2 &&
+          source->format.getNumSparseLevels() == 2 &&
+          ArrayRef(source->indices).drop_front(2) ==
+              ArrayRef(conversion.levels).drop_front(2));
+}
+
 } // namespace halley

@@ -13,4 +13,8 @@ bool isConversion(const Statement &statement);
 /// grouped, and not known to be too small for BLAS.
 bool isMatrixProduct(const Statement &statement);
 
+/// Whether a conversion transposes a sparse matrix, whose entries may be dense
+/// blocks.
+bool transposesMatrix(const Statement &conversion);
+
 } // namespace halley

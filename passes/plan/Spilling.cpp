@@ -116,6 +116,13 @@ SmallVector<Index> Spiller::levelsFor(Term term) const {
   if (term->is(Access) && term->format.isDense() && user->isDense())
     std::ranges::stable_partition(
         levels, [&](Index index) { return index != user->levels.back(); });
+  // Dense blocks beneath a sparse operand's entries suit any order, and stay
+  // whole.
+  if (term->isSparseAccess())
+    std::ranges::stable_partition(
+        levels, [deciding = decidingIndices(term)](Index index) {
+          return deciding.contains(index);
+        });
   return levels;
 }
 

@@ -43,7 +43,7 @@ static Value emitCopy(OpBuilder &builder, const Statement &statement) {
           source->indices == statement.levels
               ? "no loops, as the values stay in their order"
           : source->format.isDense() ? "transposed in tiles"
-          : statement.levels.size() == 2
+          : transposesMatrix(statement)
               ? "transposed by a counting sort, or by a radix sort if a "
                 "dimension is much larger than the number of entries"
               : "reordered by a radix sort");

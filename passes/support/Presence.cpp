@@ -72,14 +72,24 @@ SmallVector<ta::LevelKind> exactKindsFor(Term term, ArrayRef<Index> levels) {
   return kinds;
 }
 
+bool fillsDenseLevels(Term term, ta::TensorType format,
+                      ArrayRef<Index> levels) {
+  Indices deciding = decidingIndices(term);
+  ArrayRef<Index> sparse = levels.take_front(format.getNumSparseLevels());
+  return !sparse.empty() && llvm::all_of(levels, [&](Index index) {
+    return !deciding.contains(index) || llvm::is_contained(sparse, index);
+  });
+}
+
 Term storeTerm(OpBuilder &builder, Term term, StringAttr label,
                const Statement &user, TermPool &pool) {
   SmallVector<Index> levels(term->free.getArrayRef());
   SmallVector<ta::LevelKind> kinds;
   // An operand's own order and kinds may let the result share its arrays.
   for (Term access : accessesIn(term))
-    if (access->format.getNumSparseLevels() == levels.size() &&
-        std::ranges::is_permutation(access->indices, levels)) {
+    if (access->isSparseAccess() &&
+        std::ranges::is_permutation(access->indices, levels) &&
+        fillsDenseLevels(term, access->format, access->indices)) {
       levels.assign(access->indices);
       kinds.assign(access->format.getLevels());
     }

@@ -23,6 +23,11 @@ Term skeletonOf(Term term, TermPool &pool);
 llvm::SmallVector<ta::LevelKind> exactKindsFor(Term term,
                                                llvm::ArrayRef<Index> levels);
 
+/// Whether a sparse `format` would store exactly the entries of `term`, as any
+/// dense levels at its end are full.
+bool fillsDenseLevels(Term term, ta::TensorType format,
+                      llvm::ArrayRef<Index> levels);
+
 /// Emits a statement beside `user` that stores exactly the entries of `term`,
 /// and gives what reads its result.
 Term storeTerm(mlir::OpBuilder &builder, Term term, mlir::StringAttr label,

@@ -57,7 +57,9 @@ class Function:
 
     def _prepare(self, /, *positional: Any, **keywords: Any) -> Call:
         seed = 0 if "seed" in self._types else parse_seed(keywords.pop("seed", 0))
-        adopted = {name: adopt(each, True) for name, each in self._bind(positional, keywords).items()}
+        adopted = {
+            name: adopt(each, True) for name, each in self._bind(positional, keywords).items()
+        }
         is_wide = needs_wide([value.code for value in adopted.values()])
         arguments = self._complete(adopted, is_wide, True)
         names = list(self._types)

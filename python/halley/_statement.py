@@ -220,7 +220,9 @@ class Statement:
         arguments = _adopt_all(list(operands.values()), True)
         kernel, is_wide = self._choose(operands, sizes, arguments, format, True)
         arguments += sizes.values()
-        return Call(kernel, arguments, is_wide, seed, arguments, {k: at for at, k in enumerate(operands)})
+        return Call(
+            kernel, arguments, is_wide, seed, arguments, {k: at for at, k in enumerate(operands)}
+        )
 
     def _take_options(self, keywords: dict[str, Any]) -> tuple[dict[str, Value], int]:
         """Remove the sizes and the seed, so that operands are left."""

@@ -127,7 +127,9 @@ class _Site(NamedTuple):
         for (key, pattern), tensor in zip(self.patterns.items(), tensors, strict=True):
             value = _value_of(tensor, pattern)
             is_number = tensor.ndim == 0
-            operands[key] = decode(value.code).type.dtype.type(value.item()) if is_number else Tensor(value)
+            operands[key] = (
+                decode(value.code).type.dtype.type(value.item()) if is_number else Tensor(value)
+            )
         count = sum(isinstance(key, int) for key in operands)
         positional = [operands.pop(at) for at in range(count)]
         return self.prepare(*positional, **{str(key): each for key, each in operands.items()})
@@ -178,7 +180,9 @@ class _Run(torch.autograd.Function):
         site, tensors, needs = context.site, context.saved_tensors, context.needs_input_grad[1:]
         keys = [key for key, is_needed in zip(site.patterns, needs, strict=True) if is_needed]
         cotangents = {
-            at: _value_of(each, site.results[at]) for at, each in enumerate(given) if each is not None
+            at: _value_of(each, site.results[at])
+            for at, each in enumerate(given)
+            if each is not None
         }
         if not cotangents:
             return (None,) * (1 + len(tensors))

@@ -10,7 +10,9 @@ import pytest
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tensor.md", "docs/gpu.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/python.md", "docs/tensor.md", "docs/gradients.md", "docs/gpu.md"]
+)
 def test_page(page: str, monkeypatch: pytest.MonkeyPatch, request: pytest.FixtureRequest) -> None:
     """Each block goes on from those before it."""
     monkeypatch.chdir(ROOT)
@@ -18,6 +20,8 @@ def test_page(page: str, monkeypatch: pytest.MonkeyPatch, request: pytest.Fixtur
         request.getfixturevalue("stand_in")
     names: dict[str, Any] = {}
     for block in re.findall(r"^```python\n(.*?)^```$", Path(page).read_text(), re.M | re.S):
+        if "import torch" in block:
+            pytest.importorskip("torch")
         exec(compile(block, page, "exec"), names)
 
 

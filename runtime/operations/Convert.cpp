@@ -100,6 +100,8 @@ public:
 
   /// On a pattern that it has met before, it only moves the values.
   TensorRef convertOrRefill() {
+    if (transposesBlocks())
+      return transposeBlocks();
     bool sharesAll = keepsOrder && likeLevels(source.type, type) == type.rank;
     if (sharesAll || isDense(type) || isDense(source.type) || !context.reuses())
       return convert();
@@ -126,6 +128,56 @@ public:
   }
 
 private:
+  /// Whether it is a matrix to transpose, with a dense block for each entry.
+  bool transposesBlocks() const {
+    for (int level = 2; level < type.rank; ++level)
+      if (sourceLevels[level] != level || !isDense(type.kinds[level]) ||
+          !isDense(source.type.kinds[level]))
+        return false;
+    return type.rank > 2 && !keepsOrder && count > 0 &&
+           !isDense(type.kinds[1]) && !isDense(source.type.kinds[1]);
+  }
+
+  /// Transposes the matrix of the blocks' positions, and then moves each block.
+  TensorRef transposeBlocks() {
+    auto matrixOf = [](const TensorType &whole) {
+      return TensorType{.element = whole.indexElement(),
+                        .wideIndices = whole.wideIndices,
+                        .rank = 2,
+                        .kinds = {whole.kinds[0], whole.kinds[1]},
+                        .dimensions = {0, 1}};
+    };
+    std::array<int64_t, 2> shape{source.levelSize(0), source.levelSize(1)},
+        swapped{1, 0};
+    int64_t blocks = source.positionCount(1),
+            bytes = count / blocks * type.element.bytes;
+    TensorRef positions = Tensor::make(matrixOf(source.type), shape.data());
+    positions->shareLevels(source, 2);
+    positions->setValues(
+        context.allocate(blocks, indexBytes(type.wideIndices)));
+    for (int64_t block = 0; block < blocks; ++block)
+      source.indexWords(positions->values.data).set(block, block);
+    positions = Converter(context, *positions, matrixOf(type), swapped.data())
+                    .convertOrRefill();
+
+    TensorRef target = Tensor::make(type, sizes.data());
+    target->shareLevels(*positions, 2);
+    target->setValues(context.allocate(count, type.element.bytes));
+    Indices origins = source.indexWords(positions->values.data);
+    const char *given = source.valueWords().as<char>();
+    context.forEachRange(
+        blocks, double(count) / double(blocks), [&](Range range) {
+          for (int64_t block = range.begin; block < range.end; ++block) {
+            __builtin_prefetch(
+                given +
+                bytes * origins[std::min(block + gatherAhead / 8, blocks - 1)]);
+            std::copy_n(given + bytes * origins[block], bytes,
+                        target->valueWords().as<char>() + bytes * block);
+          }
+        });
+    return target;
+  }
+
   /// The source's position for each of the result's, found by converting those.
   Buffer origins() const {
     auto numbered = [](TensorType type) {

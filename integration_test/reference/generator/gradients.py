@@ -78,5 +78,13 @@ def differentiated(draft: Draft) -> Lines:
     call = f"{name}({', '.join([*(each.name for each in given), number])})"
     inputs = ", ".join([number, *(each.name for each in by)])
     # A dense level's fill of 0 would lie on a kink, or be dropped.
-    shifts = [f"{each.at(own)} = {each.at(own)} @(+) 0.1;" for each in by if (own := "pqrs"[: len(each.labels)])]
-    return [*shifts, f"{number} = 0.7;", f"{', '.join([value, slope, *results])} = grad({call}, {inputs});"]
+    shifts = [
+        f"{each.at(own)} = {each.at(own)} @(+) 0.1;"
+        for each in by
+        if (own := "pqrs"[: len(each.labels)])
+    ]
+    return [
+        *shifts,
+        f"{number} = 0.7;",
+        f"{', '.join([value, slope, *results])} = grad({call}, {inputs});",
+    ]

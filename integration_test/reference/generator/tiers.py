@@ -187,7 +187,9 @@ TIERS = {
         [*CONTROL_FLOW, control.time_steps, control.time_steps],
         has_extras=True,
     ),
-    "gradients": Tier(any_format, [["double"]], [], [gradients.differentiated], objective=OBJECTIVE),
+    "gradients": Tier(
+        any_format, [["double"]], [], [gradients.differentiated], objective=OBJECTIVE
+    ),
     "sweeps": Tier(
         any_format,
         [*ONE_TYPE, ["complex"]],

@@ -192,7 +192,9 @@ class Run:
         arguments = list(map(self.evaluator(scope).value, call.arguments))
 
         def objective(name: tree.Expression, moved: Value) -> float:
-            given = [moved if a == name else v for a, v in zip(call.arguments, arguments, strict=True)]
+            given = [
+                moved if a == name else v for a, v in zip(call.arguments, arguments, strict=True)
+            ]
             [result] = replace(self, exact=False, printed=[]).call(call.name, given)
             assert isinstance(result, Scalar)
             return result.value.real
