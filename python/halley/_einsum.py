@@ -88,7 +88,7 @@ def _with_dtype(result: Any, dtype: DType) -> Any:
 def _choose(
     subscripts: str, operands: Sequence[Any], out: Any, format: str | None, copy: bool
 ) -> tuple[Kernel, bool, list[Value], list[Value], DType]:
-    """Return the kernel and its width, the operands as adopted and as it takes them, and a dtype."""
+    """Return the kernel, its width, the operands as adopted and as it takes them, and a dtype."""
     arguments, described = [], []
     for given in operands:
         value, own = adopt_typed(given, copy)

@@ -26,7 +26,7 @@ __all__ = ["Function", "Module", "Sparse", "compile", "einsum", "eval", "load", 
 
 # PyTorch's OpenMP is among the libraries that its extension module links.
 _parallel = getattr(ctypes.CDLL(torch._C.__file__), "GOMP_parallel", None)
-_TEAM = ctypes.cast(_parallel, ctypes.c_void_p).value or 0
+_TEAM = ctypes.cast(_parallel or 0, ctypes.c_void_p).value or 0
 
 
 class Sparse:

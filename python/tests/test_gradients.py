@@ -6,7 +6,8 @@ import pytest
 import scipy.sparse as sp
 
 PROGRAM = hl.loads("""
-def both(Tensor<float> A([m, n], CSC), Tensor<double> x([n], Dense), long power = 2, double by = 3) {
+def both(Tensor<float> A([m, n], CSC), Tensor<double> x([n], Dense),
+         long power = 2, double by = 3) {
   Tensor<double> y([m], Dense);
   y[i] = A[i, j] * x[j];
   print("forward");
@@ -59,7 +60,7 @@ def test_a_gradient_is_not_the_cotangent_itself(vector):
 
 
 def test_what_has_no_gradient_is_named(vector):
-    with pytest.raises(hl.Error, match="<string>:10:10: error: no gradient goes through eigh"):
+    with pytest.raises(hl.Error, match="<string>:11:10: error: no gradient goes through eigh"):
         hl.vjp(PROGRAM.spectrum, np.eye(2))[1](np.ones(2))
     with pytest.raises(hl.Error, match="complex"):
         hl.vjp("y[i] = complex(x[i], 1)", x=vector)[1](vector)

@@ -56,7 +56,8 @@ def test_einsum(matrix):
 
 
 def test_program(matrix):
-    program = ht.loads("""def f(Tensor<double> A([m, n], CSR), Tensor<double> x([n], Dense), long steps = 3) {
+    program = ht.loads("""
+    def f(Tensor<double> A([m, n], CSR), Tensor<double> x([n], Dense), long steps = 3) {
       Tensor<long> best([m], Dense);
       for t in range(steps) { if (t > 0) { A[i, j] = tanh(A[i, j] .* x[j]); } }
       best[i] = ARGMAX(A[i, j]);
@@ -73,12 +74,13 @@ def test_program(matrix):
 
 @pytest.mark.parametrize("layout", ["to_sparse_coo", "to_sparse_csr", "to_sparse_csc"])
 def test_torch_sparse_operands(layout, matrix, vector):
-    dense = torch.tensor(matrix.toarray())
-    sparse = getattr(dense, layout)().requires_grad_()
+    # The leaf is dense, as PyTorch cannot store a CSC tensor in `grad`.
+    dense = torch.tensor(matrix.toarray(), requires_grad=True)
+    sparse = getattr(dense, layout)()
     result = ht.eval("B[i, j] = A[i, j] .* x[j]", A=sparse, x=vector)
     assert (result.to_dense() == dense * torch.tensor(vector)).all()
     result.to_dense().sum().backward()
-    assert (sparse.grad.to_dense() == (dense != 0) * torch.tensor(vector)).all()
+    assert (dense.grad == (dense != 0) * torch.tensor(vector)).all()
 
 
 def test_nothing_is_copied(monkeypatch):
@@ -103,6 +105,7 @@ def test_results_are_their_own(matrix):
     assert given.all() and (product.pattern.data == 1).all()
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:torch")
 def test_modes(matrix):
     x = draw(4)
 
