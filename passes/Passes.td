@@ -168,6 +168,15 @@ def WidenSums : Halley_Pass<"ta-widen-sums"> {
   }];
 }
 
+def Distribute : Halley_Pass<"ta-distribute"> {
+  let summary = "Gives each rank of an MPI job its share of each statement";
+  let description = [{
+    In a module with `ta.ranks`. An operand is aligned with the shared index, or comes as a halo,
+    by all-to-all or whole. A loop over single entries and fibres gathers its tensors once,
+    and runs on every rank.
+  }];
+}
+
 def TAToIT : Halley_Pass<"ta-to-it"> {
   let summary = "Builds each statement's index tree: drivers, lookups and an insert";
   let description = [{

@@ -55,6 +55,7 @@ static void addPlanning(OpPassManager &module, const PipelineOptions &options) {
   }
   pm.addPass(createWeigh());
   pm.addPass(createWidenSums());
+  pm.addPass(createDistribute());
 }
 
 /// In what order it is computed, and then how threads share that work.

@@ -117,7 +117,8 @@ void halley_weigh(HalleyContext *, HalleySite, double points, double entries,
 /// of each source loop, so it must be cheap.
 void halley_poll(HalleyContext *, HalleySite);
 
-/// Seconds on a monotonic clock, once the GPU has done its work.
+/// Seconds on a monotonic clock, once the GPU or all ranks have done their
+/// work.
 double halley_time(HalleyContext *, HalleySite);
 
 /// A well-mixed key that depends only on the seed and the number of calls.
@@ -420,6 +421,47 @@ std::int64_t halley_seek64(const std::int64_t *crd, std::int64_t begin,
 /// launch's work would not pay for clearing them.
 void *halley_scratch_table(HalleyPart *, std::int64_t which,
                            std::int64_t bytes);
+
+//===-- Ranks -------------------------------------------------------------===//
+
+// These do what their namesakes in the ta dialect describe. A tensor that is
+// blocked may be given only to these calls, and to halley_retain, _release,
+// _save, _write and _show.
+
+struct HalleySplit {
+  std::int64_t begin, count, cut;
+};
+
+/// The rows from `begin`, and those that some tensors' crd arrays list.
+struct HalleyRows {
+  std::int64_t begin, count, listCount;
+  HalleyTensor *const *lists;
+  const std::int64_t *levels;
+};
+
+/// `tensors` is null, or ends with a null.
+void halley_split(HalleyContext *, HalleySite, std::int64_t sizeCount,
+                  const std::int64_t *sizes, HalleyTensor *const *tensors,
+                  HalleySplit *);
+HalleyTensor *halley_block(HalleyContext *, HalleySite, HalleyTensor *,
+                           std::int64_t cut, std::int64_t level);
+HalleyTensor *halley_own(HalleyContext *, HalleySite, HalleyTensor *,
+                         std::int64_t cut);
+HalleyTensor *halley_whole(HalleyContext *, HalleySite, HalleyTensor *);
+HalleyTensor *halley_halo(HalleyContext *, HalleySite, HalleyTensor *,
+                          const HalleyRows *);
+HalleyTensor *halley_redistribute(HalleyContext *, HalleySite, HalleyTensor *,
+                                  HalleyType, const std::int64_t *from);
+/// `level` may be -1, and the rows null.
+HalleyTensor *halley_combine(HalleyContext *, HalleySite, HalleyTensor *,
+                             std::int64_t cut, HalleyType,
+                             const HalleySlot *fill, std::int64_t level,
+                             std::int64_t fold, const HalleyRows *);
+void halley_fold_ranks(HalleyContext *, HalleySite, std::int64_t cut,
+                       std::int64_t element, std::int64_t fold,
+                       std::int64_t isPresent, HalleySlot *value);
+std::int64_t halley_whole_size(HalleyTensor *);
+std::int64_t halley_whole_nnz(HalleyContext *, HalleySite, HalleyTensor *);
 
 //===-- The GPU -----------------------------------------------------------===//
 

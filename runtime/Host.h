@@ -26,6 +26,8 @@ void forgetPatterns(Engine &engine);
 /// any run.
 void preferOpenBlas(const std::string &path);
 
+class Ranks;
+
 /// A run that is given more uses this many.
 inline constexpr int maxThreads = 4096;
 
@@ -49,6 +51,8 @@ struct RunOptions {
   /// Whether a GPU's results may stay there. The host must then fetch them
   /// before it reads them.
   bool leavesResultsOnGpu = false;
+  /// For runProgram, if the code was compiled for ranks. All of them run it.
+  const Ranks *ranks = nullptr;
   /// If set, it takes what the program prints, and returns whether it could.
   std::function<bool(std::string_view)> print;
   /// Asked now and then, from halley_poll.

@@ -11,7 +11,7 @@ halley_library(HalleyLibraryWriter
                library/Interface.cpp library/Library.cpp library/Sources.cpp)
 target_link_libraries(HalleyLibraryWriter PRIVATE HalleyDriver)
 
-add_executable(halley CommandLine.cpp Exhaustion.cpp ProgramFile.cpp halley.cpp)
+add_executable(halley CommandLine.cpp Exhaustion.cpp Job.cpp ProgramFile.cpp halley.cpp)
 target_compile_options(halley PRIVATE ${HALLEY_COMPILER_FLAGS})
 set_source_files_properties(CommandLine.cpp PROPERTIES
   COMPILE_DEFINITIONS HALLEY_VERSION="${PROJECT_VERSION}")

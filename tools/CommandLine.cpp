@@ -97,7 +97,7 @@ struct Flags {
 
 class Parser {
 public:
-  Parser();
+  explicit Parser(bool isLaunched);
 
   std::variant<Request, Answer> parse(std::span<char *> arguments);
 
@@ -121,11 +121,12 @@ private:
   /// The furthest one that COMET's flags name.
   Action cometStage = Action::Run;
   int permutation = 0;
+  bool isLaunched;
 };
 
 } // namespace
 
-Parser::Parser() {
+Parser::Parser(bool isLaunched) : isLaunched(isLaunched) {
   app.allow_extras();
   app.set_version_flag("--version", "halley " HALLEY_VERSION,
                        "Print the version and exit");
@@ -177,14 +178,17 @@ void Parser::addCompileFlags(const Flags &flags) {
                                      text + "'");
                    request.indexWidth = std::stoi(text);
                  });
-  flags.addValue(
-      "--target", "cpu|gpu", "gpu is an NVIDIA GPU (default: cpu)",
-      [&](const std::string &text) {
-        request.usesGpu = llvm::StringRef(text).equals_insensitive("gpu");
-        if (!request.usesGpu &&
-            !llvm::StringRef(text).equals_insensitive("cpu"))
-          throw wrongCall("--target: expected cpu or gpu, not '" + text + "'");
-      });
+  flags.addValue("--target", "cpu|gpu|mpi",
+                 "Default: mpi under mpirun, else cpu; gpu is NVIDIA's",
+                 [&](const std::string &text) {
+                   std::string name = llvm::StringRef(text).lower();
+                   request.usesGpu = name == "gpu";
+                   request.usesRanks = name == "mpi";
+                   if (!request.usesGpu && !request.usesRanks && name != "cpu")
+                     throw wrongCall(
+                         "--target: expected cpu, gpu or mpi, not '" + text +
+                         "'");
+                 });
   flags.addValue("--cpu", "NAME", "Such as x86-64-v3 (default: this processor)",
                  [&](const std::string &name) { request.cpu = name; });
   flags.addValue("-O", "0", "-O0: no fusion, sharing, vectors or threads",
@@ -283,6 +287,14 @@ void Parser::finish() {
   if (request.usesGpu && request.action == Action::EmitLLVMDialect)
     throw wrongCall("--convert-to-llvm is for mlir-runner, which cannot run a "
                     "GPU's kernels; use --emit-asm or --emit-lib");
+  bool runsElsewhere =
+      makesLibrary || request.action == Action::EmitLLVMDialect;
+  if (request.usesRanks && runsElsewhere)
+    throw wrongCall("--target mpi: only halley itself can run code for ranks");
+  if (isLaunched && request.usesGpu)
+    throw wrongCall("--target gpu: ranks exchange only the host's memory; run "
+                    "one process, or set HALLEY_MPI=none for separate runs");
+  request.usesRanks |= isLaunched && !runsElsewhere;
 }
 
 std::variant<Request, Answer> Parser::parse(std::span<char *> arguments) {
@@ -306,8 +318,9 @@ std::variant<Request, Answer> Parser::parse(std::span<char *> arguments) {
   return request;
 }
 
-std::variant<Request, Answer> parseCommandLine(std::span<char *> arguments) {
-  return Parser().parse(arguments);
+std::variant<Request, Answer> parseCommandLine(std::span<char *> arguments,
+                                               bool isLaunched) {
+  return Parser(isLaunched).parse(arguments);
 }
 
 } // namespace halley

@@ -34,7 +34,7 @@ struct Request {
   bool optimize = true;
   unsigned indexWidth = 32;
   std::string cpu = "native";
-  bool usesGpu = false;
+  bool usesGpu = false, usesRanks = false;
   bool printsEachPass = false, printsTiming = false;
   runtime::RunOptions run;
 };
@@ -45,6 +45,8 @@ struct Answer {
 };
 
 /// Takes what follows the command's name. A wrong call throws a CompileError.
-std::variant<Request, Answer> parseCommandLine(std::span<char *> arguments);
+/// Under an MPI launcher, the target is ranks.
+std::variant<Request, Answer> parseCommandLine(std::span<char *> arguments,
+                                               bool isLaunched);
 
 } // namespace halley

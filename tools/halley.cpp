@@ -1,6 +1,7 @@
 // The compiler's command: text to ta, ta to machine code, and then the run.
 #include "tools/CommandLine.h"
 #include "tools/Exhaustion.h"
+#include "tools/Job.h"
 #include "tools/ProgramFile.h"
 #include "tools/driver/Compilation.h"
 #include "tools/library/Library.h"
@@ -25,10 +26,12 @@ static void emitLibrary(Compilation &compilation, const Request &request) {
   writeLibrary(library, request.output);
 }
 
-static int perform(Compilation &compilation, const Request &request) {
+static int perform(Compilation &compilation, const Request &request, Job &job) {
   switch (request.action) {
   case Action::Run:
-    return run(compilation, request.run);
+    return request.usesRanks
+               ? job.lead(compilation, request.run, request.cpu == "native")
+               : run(compilation, request.run);
   case Action::EmitAst:
     llvm_unreachable("the syntax tree is printed without compiling");
   case Action::EmitTA:
@@ -60,7 +63,7 @@ static int perform(Compilation &compilation, const Request &request) {
   return Success;
 }
 
-static int translate(Request request) {
+static int translate(Request request, Job &job) {
   frontend::Source source = readProgram(request.program);
   if (request.action == Action::EmitAst)
     return frontend::printSyntaxTree(source, outs(), errs()) ? Success
@@ -79,28 +82,45 @@ static int translate(Request request) {
                            .indexWidth = request.indexWidth,
                            .cpu = request.cpu,
                            .usesGpu = request.usesGpu,
+                           .usesRanks = request.usesRanks,
                            .printsEachPass = request.printsEachPass,
                            .printsTiming = request.printsTiming});
   if (request.showsWarnings)
     errs() << compilation.warnings();
-  return perform(compilation, request);
+  return perform(compilation, request, job);
 }
 
-static int respond(std::span<char *> arguments) try {
-  std::variant<Request, Answer> parsed = parseCommandLine(arguments);
-  if (auto *request = std::get_if<Request>(&parsed))
-    return translate(std::move(*request));
-  outs() << std::get_if<Answer>(&parsed)->text;
-  return Success;
-} catch (const CompileError &error) {
+static int report(const CompileError &error) {
   errs() << error.what();
   return error.isWrongCall ? WrongCall : Failure;
 }
 
+static int respond(std::span<char *> arguments, Job &job) try {
+  std::variant<Request, Answer> parsed =
+      parseCommandLine(arguments, job.isLaunched());
+  if (auto *request = std::get_if<Request>(&parsed))
+    return job.isFirstRank() ? translate(std::move(*request), job)
+                             : job.follow(request->run);
+  if (job.isFirstRank())
+    outs() << std::get_if<Answer>(&parsed)->text;
+  return Success;
+} catch (const CompileError &error) {
+  return job.isFirstRank() || job.hasStarted() ? report(error) : Success;
+}
+
+/// All output is out before the job ends, when a launcher may kill its ranks.
+static int serve(std::span<char *> arguments) try {
+  Job job;
+  int status = respond(arguments, job);
+  outs().flush();
+  return status;
+} catch (const CompileError &error) {
+  return report(error);
+}
+
 int main(int argc, char **argv) {
   reportExhaustion();
-  int status = respond({argv + 1, argv + argc});
-  outs().flush();
+  int status = serve({argv + 1, argv + argc});
   if (std::error_code error = outs().error()) {
     errs() << "halley: error: cannot write to standard output: "
            << error.message() << '\n';

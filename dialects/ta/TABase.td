@@ -23,13 +23,15 @@ def TA_Dialect : Dialect {
     Sizes and subscripts are listed by dimension.
 
     A module's `ta.vector_bytes` is the size of its target's vector registers. `ta.gpu` marks
-    a module whose target has a GPU, and then each op that runs there.
+    a module whose target has a GPU, and then each op that runs there. `ta.ranks` marks one
+    that the processes of an MPI job run together.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::complex::ComplexDialect",
                            "::mlir::math::MathDialect"];
   let useDefaultTypePrinterParser = 1;
   let hasConstantMaterializer = 1;
-  let discardableAttrs = (ins "::mlir::IntegerAttr":$vector_bytes, "::mlir::UnitAttr":$gpu);
+  let discardableAttrs = (ins "::mlir::IntegerAttr":$vector_bytes, "::mlir::UnitAttr":$gpu,
+                              "::mlir::UnitAttr":$ranks);
 }
 
 class TA_Op<string mnemonic, list<Trait> traits = []>

@@ -151,6 +151,7 @@ void addFunctionLowerings(Lowerings &lowerings);
 void addTensorLowerings(Lowerings &lowerings);
 void addEffectLowerings(Lowerings &lowerings);
 void addKernelLowerings(Lowerings &lowerings);
+void addRankLowerings(Lowerings &lowerings);
 void addGpuLowerings(Lowerings &lowerings);
 void addMathLowerings(Lowerings &lowerings, bool hasVectorMath);
 

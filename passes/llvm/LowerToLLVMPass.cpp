@@ -47,6 +47,7 @@ struct LowerToLLVM : impl::LowerToLLVMBase<LowerToLLVM> {
     addTensorLowerings(lowerings);
     addEffectLowerings(lowerings);
     addKernelLowerings(lowerings);
+    addRankLowerings(lowerings);
     addGpuLowerings(lowerings);
     addMathLowerings(lowerings, vectorMath);
 

@@ -376,8 +376,9 @@ Value NetworkFinder::rewrite() {
 namespace {
 struct FindNetworks : impl::FindNetworksBase<FindNetworks> {
   void runOnOperation() override {
-    // The runtime multiplies networks on the host alone.
-    if (TargetDescription::of(getOperation()).hasGpu)
+    // The runtime multiplies networks only on one process's CPU.
+    if (auto target = TargetDescription::of(getOperation());
+        target.hasGpu || target.hasRanks)
       return;
     rewriteStatements<ta::ComputeOp>(
         getOperation(),

@@ -19,7 +19,7 @@ inline void putOnGpu(mlir::Operation *op) {
 /// The defaults describe a CPU. Costs are rough cycles, and only their ratios
 /// matter.
 struct TargetDescription {
-  bool hasGpu = false;
+  bool hasGpu = false, hasRanks = false;
   /// The size of a vector register.
   int64_t vectorBytes = 32;
 
@@ -48,6 +48,8 @@ struct TargetDescription {
     auto module = op->getParentOfType<mlir::ModuleOp>();
     if (auto bytes = vectorBytesOf(op).getAttr(module))
       target.vectorBytes = bytes.getInt();
+    target.hasRanks =
+        module->hasAttr(ta::TADialect::RanksAttrHelper::getNameStr());
     // There, what threads combine is sorted.
     target.hasGpu = isOnGpu(module);
     if (target.hasGpu)

@@ -6,6 +6,16 @@ using namespace mlir;
 
 namespace halley {
 
+Value emitKeyFrom(OpBuilder &builder, Location loc, Value key, Value first) {
+  Value goldenRatio = arith::ConstantIntOp::create(
+      builder, loc, static_cast<int64_t>(0x9e3779b97f4a7c15), 64);
+  return arith::AddIOp::create(
+      builder, loc, key,
+      arith::MulIOp::create(builder, loc,
+                            ta::emitCast(builder, loc, first, key.getType()),
+                            goldenRatio));
+}
+
 /// Hashes the key with each coordinate in turn, by SplitMix64's finaliser, and
 /// takes 52 bits of the result as a fraction.
 Value emitRandom(OpBuilder &builder, Location loc, Value key,
@@ -24,9 +34,7 @@ Value emitRandom(OpBuilder &builder, Location loc, Value key,
     return arith::MulIOp::create(builder, loc, bits, constant(factor));
   };
   for (Value coordinate : coordinates) {
-    Value step = ta::emitCast(builder, loc, coordinate, key.getType());
-    key = arith::AddIOp::create(builder, loc, key,
-                                times(step, 0x9e3779b97f4a7c15));
+    key = emitKeyFrom(builder, loc, key, coordinate);
     key = times(scrambled(key, 30), 0xbf58476d1ce4e5b9);
     key = scrambled(times(scrambled(key, 27), 0x94d049bb133111eb), 31);
   }

@@ -121,6 +121,8 @@ void Context::forEachRange(int64_t count, double itemWork,
 }
 
 void Context::write(std::string_view text) {
+  if (!isFirstRank())
+    return;
   if (options.print && !options.print(text))
     throw Fault{"cannot print"};
   if (!options.print && !text.empty() &&
@@ -134,6 +136,8 @@ void Context::flush() {
 }
 
 void Context::warn(std::string_view message) {
+  if (!isFirstRank())
+    return;
   flush();
   std::fputs(formatReport(options, site, "warning", message).c_str(), stderr);
 }

@@ -15,6 +15,7 @@ namespace halley::runtime {
 
 class Blas;
 struct DenseWorkspace;
+class Group;
 class Memo;
 class Pool;
 class Statistics;
@@ -87,6 +88,8 @@ public:
 
   //===-- Output ----------------------------------------------------------===//
 
+  /// Only that one prints and warns.
+  bool isFirstRank() const { return rank == 0; }
   /// To standard output, through its buffer. Both fault on failure.
   void write(std::string_view text);
   void flush();
@@ -97,6 +100,9 @@ public:
   const int threads;
   const int64_t grain;
   HalleySite site = 0;
+  /// Null unless the program runs on ranks.
+  Group *group = nullptr;
+  int rank = 0;
   int64_t randomKeysDrawn = 0;
   double nextPollTime = 0;
   /// Waits for whatever the run has asked of a GPU.

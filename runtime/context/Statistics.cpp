@@ -40,6 +40,11 @@ void Statistics::countCopy(int64_t toDevice, int64_t toHost) {
   current->toHost += toHost;
 }
 
+void Statistics::countSent(int64_t bytes) {
+  if (current)
+    current->sent += bytes;
+}
+
 void Statistics::print(std::string_view sourceText) {
   settle();
   std::fprintf(stderr, "%5s %10s %12s %16s  %s\n", "line", "runs", "time (ms)",
@@ -56,6 +61,9 @@ void Statistics::print(std::string_view sourceText) {
                    "%50scopied %" PRId64 " bytes to the GPU, and %" PRId64
                    " back\n",
                    "", cost.toDevice, cost.toHost);
+    if (cost.sent > 0)
+      std::fprintf(stderr, "%50sthe ranks sent %" PRId64 " bytes\n", "",
+                   cost.sent);
   }
   std::fprintf(stderr, "peak bytes alive: %" PRId64 "\n", pool.peakBytes());
 }

@@ -20,6 +20,8 @@ public:
   /// Says how the current line ran.
   void note(std::string_view text);
   void countCopy(int64_t toDevice, int64_t toHost);
+  /// By all ranks together.
+  void countSent(int64_t bytes);
   /// A table, on standard error.
   void print(std::string_view sourceText);
 
@@ -27,7 +29,7 @@ private:
   struct Cost {
     int64_t runs = 0;
     double seconds = 0;
-    int64_t bytes = 0, toDevice = 0, toHost = 0;
+    int64_t bytes = 0, toDevice = 0, toHost = 0, sent = 0;
     std::vector<std::string> notes;
   };
 

@@ -4,6 +4,7 @@
 #include "runtime/context/Report.h"
 #include "runtime/context/Statistics.h"
 #include "runtime/gpu/Twins.h"
+#include "runtime/ranks/Group.h"
 #include "runtime/support/Message.h"
 #include "runtime/system/Clock.h"
 
@@ -55,7 +56,7 @@ static std::optional<RunError> execute(Context &context,
   context.saved = {};
   context.lifetimeBuffer = {};
   std::optional<Fault> flushFault = faultOf([&] { context.flush(); });
-  if (context.statistics)
+  if (context.statistics && context.isFirstRank())
     context.statistics->print(context.options.sourceText);
   if (!fault && !flushFault)
     return std::nullopt;
@@ -73,6 +74,22 @@ static bool reportLeaks(Context &context) {
                "bytes are alive\n",
                tensors, bytes);
   return true;
+}
+
+/// Whether it failed. Of the ranks that have had a fault, the first reports it.
+static bool runAndReport(Context &context, HalleyFunction *main) {
+  Ranks alone;
+  Group group(context, context.options.ranks ? *context.options.ranks : alone);
+  context.group = context.options.ranks ? &group : nullptr;
+  context.rank = group.rank;
+  std::optional<RunError> error = execute(context, main, nullptr, nullptr);
+  std::optional<int> faulted = group.finish(error.has_value());
+  context.group = nullptr;
+  if (faulted == group.rank)
+    std::fputs(error ? error->report.c_str()
+                     : "halley: error: the ranks did not end together\n",
+               stderr);
+  return faulted.has_value();
 }
 
 namespace halley::runtime {
@@ -98,12 +115,10 @@ int runProgram(HalleyFunction *main, const RunOptions &options) {
   std::signal(SIGXFSZ, SIG_IGN);
   Engine engine;
   Context context(engine, options);
-  std::optional<RunError> error = execute(context, main, nullptr, nullptr);
-  if (error)
-    std::fputs(error->report.c_str(), stderr);
+  bool hasFailed = runAndReport(context, main);
   if (std::getenv("HALLEY_CHECK_LEAKS") && reportLeaks(context))
     return 3;
-  return error ? 1 : 0;
+  return hasFailed ? 1 : 0;
 }
 
 } // namespace halley::runtime
@@ -167,8 +182,13 @@ void halley_poll(HalleyContext *opaque, HalleySite site) {
 }
 
 double halley_time(HalleyContext *opaque, HalleySite site) {
-  Context::enter(opaque, site).awaitDevice();
-  return monotonicSeconds();
+  Context &context = Context::enter(opaque, site);
+  context.awaitDevice();
+  if (!context.group)
+    return monotonicSeconds();
+  // Rank 0's time, once all ranks have done their work.
+  context.group->sum(0);
+  return context.group->gather(monotonicSeconds()).front();
 }
 
 /// The finaliser of SplitMix64.

@@ -81,6 +81,13 @@ std::vector<UsedBuffer> Tensor::indexArrays() const {
   return arrays;
 }
 
+int64_t Tensor::bytes() const {
+  int64_t total = values.length * type.element.bytes;
+  for (auto [buffer, length] : indexArrays())
+    total += length * indexBytes(type.wideIndices);
+  return total;
+}
+
 void Tensor::setPos(int level, Buffer buffer, std::optional<int64_t> length) {
   pos[level] = {buffer.data(), length ? *length : posLength(level)};
   posBuffers[level] = std::move(buffer);

@@ -92,6 +92,8 @@ public:
   Coordinates strides() const;
   /// Each level's pos and crd where it has them.
   std::vector<UsedBuffer> indexArrays() const;
+  /// What all its arrays have in use.
+  int64_t bytes() const;
 
   /// Given a `length`, these read no array.
   void setPos(int level, Buffer buffer, std::optional<int64_t> length = {});
@@ -118,6 +120,8 @@ public:
   const TensorType type;
   /// Set if this is only a stand-in, with no entries.
   std::unique_ptr<const Recipe> recipe;
+  /// Set if this is one rank's block: the size of the whole's first level.
+  std::optional<int64_t> wholeSize;
 
 private:
   friend ReleaseTensor;

@@ -51,6 +51,9 @@ Compilation::Compilation(const frontend::Source &source,
       *module, Builder(*module).getI64IntegerAttr(target.vectorBytes()));
   if (options.usesGpu)
     putOnGpu(*module);
+  if (options.usesRanks)
+    (*module)->setAttr(ta::TADialect::RanksAttrHelper::getNameStr(),
+                       UnitAttr::get(context.get()));
   if (options.indexWidth == CodeOptions().indexWidth)
     return;
   AttrTypeReplacer widener;
@@ -165,13 +168,17 @@ std::string Compilation::emit(Target::Output output) {
   return orThrow(target.compile(lowerTo(Stage::LLVM), output));
 }
 
-LoadedFunction Compilation::load(StringRef name) {
+std::string Compilation::emitToRun() {
   if (std::optional<std::string> feature = target.missingFeature())
     throw CompileError::because(
         "code for '" + options.cpu +
             "' cannot run on this processor, which lacks " + *feature,
         /*isWrongCall=*/true);
-  return loadFunction(emit(Target::Output::Object), name);
+  return emit(Target::Output::Object);
+}
+
+LoadedFunction Compilation::load(StringRef name) {
+  return loadFunction(emitToRun(), name);
 }
 
 LoadedFunction loadFunction(StringRef object, StringRef name) {

@@ -14,7 +14,7 @@ struct CodeOptions {
   bool optimize = true;
   unsigned indexWidth = 32;
   std::string cpu = "native";
-  bool usesGpu = false;
+  bool usesGpu = false, usesRanks = false;
   /// MLIR's own reports, on standard error.
   bool printsEachPass = false, printsTiming = false;
 };
@@ -49,6 +49,8 @@ public:
   mlir::ModuleOp lowerForRunner(const runtime::RunOptions &run);
   std::string explain();
   std::string emit(Target::Output output);
+  /// An object, which must be able to run on this processor.
+  std::string emitToRun();
   LoadedFunction load(llvm::StringRef name);
 
 private:

@@ -28,6 +28,14 @@ public:
     }
   }
 
+  void skip(int64_t count) {
+    for (; count > 0 && count >= header.sizes[0] - row; row = firstRow()) {
+      count -= header.sizes[0] - row;
+      ++column;
+    }
+    row += count;
+  }
+
 private:
   int64_t firstRow() const {
     if (header.symmetry == Symmetry::General)
@@ -41,23 +49,45 @@ private:
 
 } // namespace
 
-/// Keeps only the non-zeros as the file goes by.
+/// A sparse tensor keeps only the non-zeros.
+static void listValues(const Request &request, ArrayCursor &cursor,
+                       const EntryChunk &values, Listing &listing) {
+  listing.makeRoom(values.count);
+  bool keepsZeros = isDense(request.type);
+  cursor.walk(values, [&](int64_t row, int64_t column, Bits value) {
+    if ((!keepsZeros && isZero(request.type.element, value)) ||
+        !contains(request.listedTriangle(), row, column))
+      return;
+    std::array place = {row, column};
+    std::array byLevel = {place[request.columnOf(0)],
+                          place[request.columnOf(1)]};
+    listing.entries.append(byLevel.data(), value);
+  });
+}
+
 static TensorRef readSparse(Context &context, const Request &request,
                             TextSource &text) {
   Listing listing(context, request.entryType(), /*expectedCount=*/0);
   ArrayCursor cursor(request.header);
   readBody(context, request, text, [&](const Block &block, int64_t) {
-    listing.makeRoom(block.entries.count);
-    cursor.walk(block.entries, [&](int64_t row, int64_t column, Bits value) {
-      if (isZero(request.type.element, value) ||
-          !contains(request.listedTriangle(), row, column))
-        return;
-      std::array place = {row, column};
-      std::array byLevel = {place[request.columnOf(0)],
-                            place[request.columnOf(1)]};
-      listing.entries.append(byLevel.data(), value);
-    });
+    listValues(request, cursor, block.entries, listing);
   });
+  return finishTensor(context, request, std::move(listing));
+}
+
+/// A rank learns its values' places only once all have read theirs.
+static TensorRef readShare(Context &context, const Request &request,
+                           TextSource &text) {
+  Listing values(context, request.lineType(), expectCount(request, text));
+  Body body =
+      readBody(context, request, text, [&](const Block &block, int64_t) {
+        values.append(block.entries);
+      });
+  ArrayCursor cursor(request.header);
+  cursor.skip(body.dataLinesBefore);
+  Listing listing(context, request.entryType(), values.entries.count);
+  listValues(request, cursor, values.entries, listing);
+  values.discard(values.entries.count);
   return finishTensor(context, request, std::move(listing));
 }
 
@@ -87,6 +117,8 @@ static TensorRef readDense(Context &context, const Request &request,
 
 TensorRef readArrayFile(Context &context, const Request &request,
                         TextSource &text) {
+  if (request.isShared)
+    return readShare(context, request, text);
   return isDense(request.type) ? readDense(context, request, text)
                                : readSparse(context, request, text);
 }

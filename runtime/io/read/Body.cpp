@@ -3,6 +3,7 @@
 #include "runtime/io/Pipeline.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/read/Progress.h"
+#include "runtime/ranks/Group.h"
 
 #include <algorithm>
 
@@ -29,13 +30,19 @@ public:
         linesBefore(text.getLinesTaken()) {}
 
   Body read() {
+    std::optional<FileError> error;
     try {
       readBlocks();
-    } catch (FileError &error) {
-      if (error.line == 0)
-        error.line = linesBefore + 1;
-      throw;
+    } catch (const FileError &caught) {
+      error = {caught.line ? caught.line : linesBefore + 1, caught.cause};
     }
+    if (request.isShared)
+      joinShares(error);
+    if (error)
+      throw FileError{error->line, error->cause};
+    if (header.count && body.dataLineCount > *header.count)
+      throw FileError{header.countLine, describePromise() + ", but there are " +
+                                            std::to_string(body.dataLineCount)};
     if (header.count && body.dataLineCount < *header.count)
       throw FileError{linesBefore, describePromise() +
                                        ", but the file ends after " +
@@ -44,6 +51,33 @@ public:
   }
 
 private:
+  /// Each rank has numbered its lines as if they followed the header.
+  void joinShares(std::optional<FileError> &error) {
+    Group &group = Group::of(context);
+    struct Share {
+      Body body;
+      int64_t lines;
+    };
+    int64_t headerLines = text.getLinesTaken(), lines = 0;
+    std::vector<Share> shares =
+        group.gather(Share{body, linesBefore - headerLines});
+    body = {};
+    for (int peer = 0; peer < group.count; ++peer) {
+      if (peer == group.rank && error) {
+        error->line += lines;
+        return;
+      }
+      if (peer == group.rank)
+        body.dataLinesBefore = body.dataLineCount;
+      body.extent.include(shares[peer].body.extent, lines);
+      body.dataLineCount += shares[peer].body.dataLineCount;
+      lines += shares[peer].lines;
+    }
+    linesBefore = headerLines + lines;
+    // The counts mean nothing if a later rank has had an error.
+    group.sum(0);
+  }
+
   void readBlocks() {
     std::optional<int64_t> length = text.getBytes().getLength();
     std::vector<Slot> slots(
@@ -67,7 +101,7 @@ private:
 
   void commitBlock(const Block &block) {
     int64_t linesLeft = header.count.value_or(INT64_MAX) - body.dataLineCount;
-    if (block.dataLineCount > linesLeft)
+    if (block.dataLineCount > linesLeft && !request.isShared)
       throw FileError{linesBefore + findDataLine(block.text, linesLeft),
                       describePromise() + ", but there are more"};
     if (block.error)
@@ -96,6 +130,11 @@ private:
 };
 
 } // namespace
+
+void beginBody(Context &context, const Request &request, TextSource &text) {
+  if (request.isShared)
+    text.keepShare(context.rank, Group::of(context).count);
+}
 
 int64_t expectCount(const Request &request, const TextSource &text) {
   const Header &header = request.header;

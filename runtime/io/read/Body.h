@@ -8,7 +8,13 @@ namespace halley::runtime {
 struct Body {
   int64_t dataLineCount = 0;
   Extent extent;
+  /// Of a shared file: those that earlier ranks have read. The rest of this is
+  /// about all ranks' lines.
+  int64_t dataLinesBefore = 0;
 };
+
+/// Keeps this rank's share of `text`, if the request is shared.
+void beginBody(Context &context, const Request &request, TextSource &text);
 
 /// How many entries to expect, mirror images included. It is never more than
 /// the file's length could hold, and so 0 where that is unknown.

@@ -37,13 +37,49 @@ ByteSource::~ByteSource() {
 }
 
 std::size_t ByteSource::read(std::span<char> room) {
-  return isGzip ? inflateInto(room) : copyInto(room);
+  if (isPastShare)
+    return 0;
+  std::string_view text(room.data(),
+                        isGzip ? inflateInto(room) : copyInto(room));
+  std::size_t last =
+      text.find('\n', std::max<int64_t>(shareEnd - bytesGiven, 0));
+  isPastShare = last != std::string_view::npos;
+  if (isPastShare)
+    failure.reset();
+  bytesGiven += std::ssize(text);
+  return isPastShare ? last + 1 : text.size();
 }
 
 std::optional<int64_t> ByteSource::getLength() const {
-  if (isGzip || fileSize == 0)
-    return std::nullopt;
+  if (shareLength || isGzip || fileSize == 0)
+    return shareLength;
   return fileSize;
+}
+
+int64_t ByteSource::skipTo(int64_t offset) {
+  if (!isGzip) {
+    bytesGiven = bytesTaken = std::min(offset, fileSize);
+    if (::lseek(file.get(), bytesGiven, SEEK_SET) < 0)
+      throw FileError::fromErrno();
+    stream.avail_in = 0;
+    isExhausted = false;
+  }
+  std::vector<char> unused(inputBytes);
+  while (isGzip && bytesGiven < offset &&
+         read({unused.data(),
+               std::min<std::size_t>(inputBytes, offset - bytesGiven)}) > 0) {
+  }
+  return bytesGiven;
+}
+
+void ByteSource::keepShare(int part, int parts) {
+  int64_t start = bytesGiven;
+  Range share =
+      evenShare(ByteSource(path).skipTo(INT64_MAX) - start, part, parts);
+  skipTo(start + share.begin);
+  shareLength = share.size();
+  if (part + 1 < parts)
+    shareEnd = start + share.end;
 }
 
 std::size_t ByteSource::readFile(std::span<char> room) {

@@ -29,12 +29,18 @@ public:
   /// How many bytes `read` gives in all, where that is known.
   std::optional<int64_t> getLength() const;
 
+  /// Leaves one of `parts` equal shares of the rest of a regular file, and what
+  /// follows that share up to an LF. Gzip data is inflated to find it.
+  void keepShare(int part, int parts);
+
   const std::string &getPath() const { return path; }
   int64_t getBytesTaken() const { return bytesTaken; }
   /// The size on disk; 0 for a pipe.
   int64_t getFileSize() const { return fileSize; }
 
 private:
+  /// Gives how many bytes there were, if they end first.
+  int64_t skipTo(int64_t offset);
   std::size_t readFile(std::span<char> room);
   bool refillInput();
   std::size_t copyInto(std::span<char> room);
@@ -46,6 +52,10 @@ private:
   int64_t fileSize = 0;
   int64_t bytesTaken = 0;
   bool isExhausted = false;
+  /// These count what `read` gives.
+  int64_t bytesGiven = 0, shareEnd = INT64_MAX;
+  std::optional<int64_t> shareLength;
+  bool isPastShare = false;
   std::optional<std::string> failure;
 
   std::vector<char> input;

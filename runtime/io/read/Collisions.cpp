@@ -11,7 +11,7 @@ namespace {
 
 /// The positions, in order, of entries that have the same coordinates or, in a
 /// symmetric file, mirrored ones.
-using Group = std::span<const int64_t>;
+using Coinciding = std::span<const int64_t>;
 
 /// Sorting all entries into groups would cost more than the read, so a table of
 /// hashes first rules out those that cannot matter.
@@ -20,7 +20,7 @@ public:
   /// A group can be faulty only if its weights add up to more than this.
   static constexpr int harmlessWeight = 128;
   using Weigh = FunctionRef<int(int64_t position)>;
-  using Judge = FunctionRef<std::optional<Collision>(Group)>;
+  using Judge = FunctionRef<std::optional<Collision>(Coinciding)>;
 
   CollisionFinder(const Request &request, const EntryChunk &entries)
       : isMirrored(request.isMirrored()), entries(entries) {}
@@ -100,7 +100,7 @@ std::optional<Collision> findBothTriangles(Context &context,
   if (!hasLess || !hasGreater)
     return std::nullopt;
   auto weigh = [](int64_t) { return CollisionFinder::harmlessWeight; };
-  auto judge = [&](Group group) -> std::optional<Collision> {
+  auto judge = [&](Coinciding group) -> std::optional<Collision> {
     for (int64_t at : group)
       if (side(at) != side(group[0]))
         return Collision{at, "a symmetric file lists only one of (i, j) and "
@@ -140,7 +140,7 @@ std::optional<Collision> findOverflowingSum(Context &context,
   auto weigh = [&](int64_t at) {
     return static_cast<int>(share(at) * CollisionFinder::harmlessWeight) + 1;
   };
-  auto judge = [&](Group group) -> std::optional<Collision> {
+  auto judge = [&](Coinciding group) -> std::optional<Collision> {
     __int128 sum = 0;
     for (int64_t at : group)
       sum += valueAs<int64_t>(element, entries.values.load(at));

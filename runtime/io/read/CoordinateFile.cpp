@@ -1,6 +1,8 @@
 // Matrix Market coordinate files, FROSTT files and edge lists.
 
 #include "runtime/FileName.h"
+#include "runtime/io/Text.h"
+#include "runtime/io/Values.h"
 #include "runtime/io/read/Body.h"
 #include "runtime/io/read/Collisions.h"
 #include "runtime/io/read/Fields.h"
@@ -31,9 +33,11 @@ public:
       checkZeroBased(extent);
       startAtZero(*extent.zeroLine);
     }
-    refuse(findBothTriangles(context, request, listing.entries));
-    refuse(findOverflowingSum(context, request, listing.entries));
-    return finishTensor(context, request, std::move(listing));
+    if (!request.isShared)
+      return finish(std::move(listing));
+    bool mayCollide = request.isMirrored() || isInteger(request.type.element);
+    return finish(mayCollide ? bringTogether(context, request, listing)
+                             : std::move(listing));
   }
 
 private:
@@ -50,7 +54,8 @@ private:
     if (undecided && isCometHeader(*undecided, extent.largest, body)) {
       header.sizes = extent.largest;
       header.sizesLine = undecided->number;
-      dropEntryOf(undecided->number);
+      if (holdsFirstLine())
+        dropEntryOf(undecided->number);
       return body.extent;
     }
     extent.include(body.extent, 0);
@@ -63,13 +68,16 @@ private:
       lines.skip(linesBefore + line);
   }
 
+  bool holdsFirstLine() const { return context.isFirstRank(); }
+
   Extent readAsEntry(const Line &line) {
     std::string ended = line.text + '\n';
     Block block{.text = ended};
     parseBlock(context, request, block);
     if (block.error)
       throw FileError{line.number, block.error->cause};
-    append(block, line.number - 1);
+    if (holdsFirstLine())
+      append(block, line.number - 1);
     Extent extent;
     extent.include(block.extent, line.number - 1);
     return extent;
@@ -138,9 +146,25 @@ private:
     });
   }
 
-  void refuse(const std::optional<Collision> &collision) const {
-    if (collision)
+  TensorRef finish(Listing all) const {
+    refuse(findBothTriangles(context, request, all.entries), all.entries);
+    refuse(findOverflowingSum(context, request, all.entries), all.entries);
+    return finishTensor(context, request, std::move(all));
+  }
+
+  /// An entry that has come from another rank has no line.
+  void refuse(const std::optional<Collision> &collision,
+              const EntryChunk &entries) const {
+    if (!collision)
+      return;
+    if (!request.isShared)
       throw FileError{lines.findLine(collision->position), collision->cause};
+    Coordinates at{};
+    for (int level = 0; level < entries.rank; ++level)
+      at[request.type.dimensions[level]] =
+          entries.crd[level][collision->position];
+    throw FileError{0, "at [" + join(std::span(at).first(entries.rank), ", ") +
+                           "], " + collision->cause};
   }
 
   Context &context;

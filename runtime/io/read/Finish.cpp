@@ -1,7 +1,8 @@
 #include "runtime/io/read/Finish.h"
 
+#include "runtime/assembly/InPlace.h"
 #include "runtime/io/FileError.h"
-#include "runtime/io/read/InPlace.h"
+#include "runtime/ranks/Mail.h"
 
 #include <array>
 
@@ -76,16 +77,59 @@ static TensorRef sumIntoDense(Context &context, const Request &request,
   return tensor;
 }
 
+/// Lets `send` have the listing as mail, which uses it up.
+static auto post(const Request &request, Listing &listing, int otherLevel,
+                 auto send) {
+  auto list = [&](Range range) { return listing.slice(range); };
+  auto release = [&](int64_t end) { listing.discard(end); };
+  return send(Mail{request.entryType(),
+                   listing.entries.count,
+                   list,
+                   release,
+                   {0, otherLevel}});
+}
+
+Listing bringTogether(Context &context, const Request &request,
+                      Listing &listing) {
+  int64_t size = request.header.sizes[request.columnOf(0)];
+  return post(request, listing, request.isMirrored(), [&](const Mail &mail) {
+    return deliver(context, mail, balance(context, mail, size));
+  });
+}
+
+static TensorRef build(Context &context, const Request &request,
+                       Listing listing) {
+  if (isDense(request.type))
+    return sumIntoDense(context, request, listing.entries);
+  return buildFromListing(context, {request.type, getSizes(request).data()},
+                          std::move(listing));
+}
+
+static TensorRef buildOwnBlock(Context &context, Request request,
+                               Listing listing) {
+  Coordinates sizes = getSizes(request);
+  int64_t whole = sizes[request.type.dimensions[0]];
+  TensorRef block = post(request, listing, 0, [&](const Mail &mail) {
+    // An array file's values are stored, not added to 0, which would lose a -0.
+    if (request.header.isArray())
+      return buildBlock(context, {request.type, sizes.data()}, mail, {});
+    Listing own = deliverToOwners(context, mail, whole);
+    request.header.sizes[request.columnOf(0)] =
+        blockOf(Group::of(context).boundsFor(whole), context.rank).size();
+    return build(context, request, std::move(own));
+  });
+  block->wholeSize = whole;
+  return block;
+}
+
 TensorRef finishTensor(Context &context, const Request &request,
                        Listing listing) {
   if (request.isMirrored() && request.triangle == Triangle::All)
     appendImages(request, listing);
   else if (request.isMirrored())
     foldIntoTriangle(request, listing.entries);
-  if (isDense(request.type))
-    return sumIntoDense(context, request, listing.entries);
-  return buildFromListing(context, {request.type, getSizes(request).data()},
-                          std::move(listing));
+  return request.isShared ? buildOwnBlock(context, request, std::move(listing))
+                          : build(context, request, std::move(listing));
 }
 
 } // namespace halley::runtime

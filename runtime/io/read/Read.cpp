@@ -4,9 +4,11 @@
 #include "runtime/io/FileError.h"
 #include "runtime/io/Paths.h"
 #include "runtime/io/Text.h"
+#include "runtime/io/read/Body.h"
 #include "runtime/io/read/Fields.h"
 #include "runtime/io/read/Finish.h"
 #include "runtime/io/read/Readers.h"
+#include "runtime/ranks/Layouts.h"
 
 #include <filesystem>
 #include <sys/stat.h>
@@ -80,37 +82,65 @@ static Header readHeader(TextSource &text, const TensorType &type,
 }
 
 static TensorRef readTable(Context &context, TextSource &text,
-                           const TensorType &type) {
+                           const TensorType &type, bool isShared) {
   std::optional<Line> first =
       text.isNumPy() ? std::nullopt : peekFirstLine(text);
   if (text.isNumPy() || (first && isMarketBanner(first->text)))
     throw FileError{0,
                     "it is no table of text; use read in place of read_table"};
-  return readTableFile(context, type, readSizesComment(text, type.rank), text);
+  return readTableFile(context, type, readSizesComment(text, type.rank), text,
+                       isShared);
 }
 
 static TensorRef readTensor(Context &context, TextSource &text,
                             const TensorType &type, Triangle triangle,
-                            const int64_t *sizes) {
+                            const int64_t *sizes, bool isShared) {
   if (text.isNumPy())
     return readNumPyFile(context, type, triangle, text);
-  Request request{readHeader(text, type, sizes), type, triangle};
+  Request request{readHeader(text, type, sizes), type, triangle, isShared};
   Header &header = request.header;
   // As a vector, a symmetric matrix is 1 x 1: it has nothing to mirror.
   if (type.rank == 1)
     header.symmetry = Symmetry::General;
   for (int64_t size : header.sizes)
     checkSize(request, size, header.sizesLine);
+  beginBody(context, request, text);
   return header.isArray() ? readArrayFile(context, request, text)
                           : readCoordinateFile(context, request, text);
 }
 
+using Reader = FunctionRef<TensorRef(TextSource &, bool isShared)>;
+
+/// The ranks share a regular file of text, unless it is small. Rank 0 reads any
+/// other for them. `text` is null on the other ranks.
+static TensorRef readOnRanks(Context &context, const std::string &file,
+                             const TensorType &type, TextSource *text,
+                             Reader read) {
+  int64_t bytes =
+      Group::of(context)
+          .gather(text && !text->isNumPy() ? text->getBytes().getFileSize() : 0)
+          .front();
+  if (bytes < context.grain)
+    return spread(context, type, text ? read(*text, false) : nullptr);
+  if (text)
+    return read(*text, true);
+  TextSource own(file);
+  if (own.getBytes().getFileSize() != bytes)
+    throw FileError{0, "rank " + std::to_string(context.rank) +
+                           " finds another file there than rank 0 does"};
+  return read(own, true);
+}
+
 static HalleyTensor *readFile(Context &context, const std::string &file,
-                              FunctionRef<TensorRef(TextSource &)> read) {
+                              const TensorType &type, Reader read) {
   try {
+    if (!context.isFirstRank())
+      return context.adopt(readOnRanks(context, file, type, nullptr, read));
     TextSource text(file);
     refuseDrainedPipe(context, text.getBytes());
-    return context.adopt(read(text));
+    return context.adopt(context.group
+                             ? readOnRanks(context, file, type, &text, read)
+                             : read(text, false));
   } catch (const FileError &error) {
     throw Fault{error.line == 0 ? "cannot read '" + file + "': " + error.cause
                                 : file + ":" + std::to_string(error.line) +
@@ -128,10 +158,11 @@ HalleyTensor *halley_read(HalleyContext *opaque, HalleySite site,
                           HalleyType code, const char *path, int64_t input,
                           int64_t triangle, const int64_t *sizes) {
   Context &context = Context::enter(opaque, site);
-  return readFile(context, findPath(context, "read(", path, input),
-                  [&](TextSource &text) {
-                    return readTensor(context, text, TensorType::decode(code),
-                                      Triangle(triangle), sizes);
+  TensorType type = TensorType::decode(code);
+  return readFile(context, findPath(context, "read(", path, input), type,
+                  [&](TextSource &text, bool isShared) {
+                    return readTensor(context, text, type, Triangle(triangle),
+                                      sizes, isShared);
                   });
 }
 
@@ -139,9 +170,10 @@ HalleyTensor *halley_read_table(HalleyContext *opaque, HalleySite site,
                                 HalleyType code, const char *path,
                                 int64_t input) {
   Context &context = Context::enter(opaque, site);
-  return readFile(context, findPath(context, "read_table(", path, input),
-                  [&](TextSource &text) {
-                    return readTable(context, text, TensorType::decode(code));
+  TensorType type = TensorType::decode(code);
+  return readFile(context, findPath(context, "read_table(", path, input), type,
+                  [&](TextSource &text, bool isShared) {
+                    return readTable(context, text, type, isShared);
                   });
 }
 
@@ -154,5 +186,5 @@ int64_t halley_write_count(HalleyContext *opaque, HalleySite site,
     if (std::error_code error;
         std::filesystem::equivalent(written, file, error))
       total += count;
-  return total;
+  return context.group ? context.group->gather(total).front() : total;
 }

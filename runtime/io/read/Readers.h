@@ -17,7 +17,7 @@ TensorRef readArrayFile(Context &context, const Request &request,
 /// A dense vector or matrix, a row to a line. `stated` is from
 /// readSizesComment.
 TensorRef readTableFile(Context &context, const TensorType &type,
-                        const Header &stated, TextSource &text);
+                        const Header &stated, TextSource &text, bool isShared);
 
 /// A .npy or .npz file.
 TensorRef readNumPyFile(Context &context, const TensorType &type,

@@ -30,6 +30,8 @@ struct Request {
   Header header;
   TensorType type;
   Triangle triangle;
+  /// Whether each rank reads a share of the lines, and keeps a block.
+  bool isShared = false;
 
   bool isMirrored() const { return header.symmetry != Symmetry::General; }
 

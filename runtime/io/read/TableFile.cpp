@@ -1,25 +1,47 @@
 // `read_table`: rows of values.
 
+#include "runtime/assembly/Listing.h"
 #include "runtime/context/Copy.h"
 #include "runtime/io/Text.h"
 #include "runtime/io/read/Body.h"
 #include "runtime/io/read/Cells.h"
-#include "runtime/io/read/Listing.h"
+#include "runtime/io/read/Finish.h"
 #include "runtime/io/read/Readers.h"
 #include "runtime/operations/Permute.h"
 
 namespace halley::runtime {
 
+/// `values` start with the table's value number `first`.
+static TensorRef finishShare(Context &context, const Request &request,
+                             Listing &values, int64_t first) {
+  int64_t count = values.entries.count;
+  int64_t length = request.type.rank == 1 ? 1 : request.header.sizes[1];
+  Listing listing(context, request.entryType(), count);
+  listing.makeRoom(count);
+  for (int64_t at = 0; at < count; ++at) {
+    std::array place = {(first + at) / length, (first + at) % length};
+    std::array byLevel = {place[request.columnOf(0)],
+                          place[request.columnOf(1)]};
+    listing.entries.append(byLevel.data(), values.entries.values.load(at));
+  }
+  values.discard(count);
+  return finishTensor(context, request, std::move(listing));
+}
+
 TensorRef readTableFile(Context &context, const TensorType &type,
-                        const Header &stated, TextSource &text) {
+                        const Header &stated, TextSource &text, bool isShared) {
   int64_t columns = Cells::detect(text, /*isTable=*/true).count;
-  Request request{
-      {.moreValues = std::max<int64_t>(columns - 1, 0)}, type, Triangle::All};
+  Request request{{.moreValues = std::max<int64_t>(columns - 1, 0)},
+                  type,
+                  Triangle::All,
+                  isShared};
+  beginBody(context, request, text);
   Listing listing(context, request.lineType(), expectCount(request, text));
-  int64_t rows =
+  Body body =
       readBody(context, request, text, [&](const Block &block, int64_t) {
         listing.append(block.entries);
-      }).dataLineCount;
+      });
+  int64_t rows = body.dataLineCount;
 
   Columns sizes{rows, columns};
   if (type.rank == 1 && rows > 1 && columns > 1)
@@ -32,6 +54,10 @@ TensorRef readTableFile(Context &context, const TensorType &type,
     sizes = stated.sizes;
   else if (rows == 0)
     throw FileError{text.getLinesTaken() + 1, "the table has no rows"};
+  request.header.sizes = sizes;
+  if (isShared)
+    return finishShare(context, request, listing,
+                       body.dataLinesBefore * columns);
   return denseTensorOf(
       context, type, sizes.data(), {type.rank == 1 ? 1 : sizes[1], 1},
       copyOf(context, listing.entries.values, listing.entries.count));

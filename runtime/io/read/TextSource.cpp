@@ -26,6 +26,18 @@ std::size_t TextSource::read(std::span<char> room) {
   return copied + source.read(room.subspan(copied));
 }
 
+void TextSource::keepShare(int rank, int ranks) {
+  source.keepShare(rank, ranks);
+  // The rank before this one reads on to the first LF.
+  for (bool isInLine = rank > 0; isInLine;) {
+    ahead.resize(512);
+    ahead.resize(source.read(ahead));
+    std::size_t last = ahead.find('\n');
+    isInLine = last == std::string::npos && !ahead.empty();
+    ahead.erase(0, isInLine ? last : last + 1);
+  }
+}
+
 void TextSource::putBack(std::string_view text) { ahead.insert(0, text); }
 
 /// The length of the whole lines that `text` starts with. A CR at its very end

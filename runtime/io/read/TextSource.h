@@ -52,6 +52,9 @@ public:
   /// caller can count the lines of the blocks before it.
   std::string_view takeBlock(std::vector<char> &storage, std::size_t bytes);
 
+  /// Leaves only this rank's share of the remaining lines.
+  void keepShare(int rank, int ranks);
+
   const ByteSource &getBytes() const { return source; }
 
 private:

@@ -9,6 +9,7 @@
 #include "runtime/io/Text.h"
 #include "runtime/io/Values.h"
 #include "runtime/io/write/Save.h"
+#include "runtime/ranks/Layouts.h"
 #include "runtime/tensor/Walk.h"
 
 #include <charconv>
@@ -27,18 +28,100 @@ char *putField(char *at, auto number, char after) {
   return at + 1;
 }
 
+/// What a header must know of the entries, in all blocks.
+struct Survey {
+  int64_t entries = 0, nonzeros = 0;
+  /// One past the largest coordinate on a line, by dimension.
+  Coordinates reach{};
+};
+
+Survey surveyOf(Context &context, const Tensor &tensor) {
+  Survey own{.entries = tensor.entryCount()};
+  Coordinates reach{}, shift{rowsOf(context, tensor).begin};
+  bool skipsZeros = isDense(tensor.type);
+  forEachEntry(
+      tensor, {0, own.entries}, [&](const int64_t *byLevel, int64_t position) {
+        bool isNonzero =
+            !isZero(tensor.type.element, tensor.valueWords().load(position));
+        own.nonzeros += isNonzero;
+        if (skipsZeros && !isNonzero)
+          return;
+        for (int level = 0; level < tensor.rank(); ++level)
+          reach[level] =
+              std::max(reach[level], byLevel[level] + shift[level] + 1);
+      });
+  own.reach = toDimensions(tensor.type, reach.data());
+  if (!tensor.wholeSize)
+    return own;
+  Survey all;
+  for (const Survey &part : Group::of(context).gather(own)) {
+    all.entries += part.entries;
+    all.nonzeros += part.nonzeros;
+    std::ranges::transform(all.reach, part.reach, all.reach.begin(),
+                           std::ranges::max);
+  }
+  return all;
+}
+
+/// SciPy crashes on an array file with no rows.
+bool isArrayFile(const Tensor &tensor, FileName name) {
+  return name.kind == FileName::Market && isDense(tensor.type) &&
+         wholeSizesOf(tensor)[0] > 0;
+}
+
+/// Whether a reader would find them from the entries alone. A lone entry of 0
+/// would pass for COMET's header.
+bool showsItsSizes(Context &context, const Tensor &tensor, FileName name) {
+  Coordinates sizes = wholeSizesOf(tensor);
+  if (name.kind == FileName::Table)
+    return std::count(sizes.begin(), sizes.begin() + tensor.rank(), 0) == 0;
+  Survey survey = surveyOf(context, tensor);
+  return survey.reach == sizes && (survey.entries > 1 || survey.nonzeros > 0);
+}
+
+std::string formatHeader(Context &context, const Tensor &tensor,
+                         FileName name) {
+  Coordinates whole = wholeSizesOf(tensor);
+  std::string sizes = join(std::span(whole).first(tensor.rank()), " ");
+  if (name.kind != FileName::Market)
+    return showsItsSizes(context, tensor, name)
+               ? ""
+               : std::string(sizesComment) + " " + sizes + "\n";
+  // SciPy and others know only matrices, so a vector goes out as n x 1. A dense
+  // one that is no array has no entries.
+  if (tensor.rank() == 1)
+    sizes += " 1";
+  bool isArray = isArrayFile(tensor, name);
+  int64_t count = tensor.entryCount();
+  if (!isArray)
+    sizes +=
+        " " + std::to_string(tensor.wholeSize ? Group::of(context).sum(count)
+                                              : count);
+  Element element = tensor.type.element;
+  return std::string("%%MatrixMarket matrix ") +
+         (isArray ? "array " : "coordinate ") +
+         (isInteger(element)   ? "integer"
+          : isComplex(element) ? "complex"
+                               : "real") +
+         " general\n" + sizes + "\n";
+}
+
+/// Writes the lines of a tensor, or of a block whose first coordinate is
+/// `first`.
 class Writer {
 public:
-  Writer(const Tensor &tensor, FileName name)
-      : tensor(tensor), name(name), element(tensor.type.element),
-        values(tensor.valueWords()), skipsZeros(isDense(tensor.type)),
+  Writer(const Tensor &tensor, int64_t first, FileName name, bool isArray)
+      : tensor(tensor), first(first), name(name), element(tensor.type.element),
+        values(tensor.valueWords()), isArray(isArray),
+        skipsZeros(isDense(tensor.type)),
         columns(name.kind == FileName::Market ? 2 : tensor.rank()) {}
 
-  void write(Context &context, AtomicFile &file) const {
+  void write(Context &context, std::string_view header,
+             AtomicFile &file) const {
     int64_t count = tensor.entryCount(), taken = 0;
     std::vector<Piece> pieces(
         countSlots(context.threadsFor(double(fieldBytes) * count)));
-    file.write(encode(formatHeader(), pieces[0]));
+    file.write(encode(header, pieces[0]));
     auto take = [&](int id) {
       pieces[id].entries = {taken, std::min(taken + entriesPerPiece, count)};
       taken = pieces[id].entries.end;
@@ -55,56 +138,6 @@ private:
     std::vector<char> text, compressed;
     std::string_view bytes;
   };
-
-  /// SciPy crashes on an array file with no rows.
-  bool isArray() const {
-    return name.kind == FileName::Market && isDense(tensor.type) &&
-           tensor.sizes[0] > 0;
-  }
-
-  int64_t countLines() const {
-    int64_t count = tensor.entryCount();
-    for (int64_t at = 0; skipsZeros && at < tensor.entryCount(); ++at)
-      count -= isZero(element, values.load(at));
-    return count;
-  }
-
-  /// Whether a reader would find them from the entries alone. A lone entry of
-  /// 0 would pass for COMET's header.
-  bool showsItsSizes() const {
-    int64_t count = tensor.entryCount();
-    if (name.kind == FileName::Table || count == 0)
-      return count > 0;
-    Coordinates reach{};
-    forEachEntry(tensor, {0, count},
-                 [&](const int64_t *byLevel, int64_t position) {
-                   if (skipsZeros && isZero(element, values.load(position)))
-                     return;
-                   for (int level = 0; level < tensor.rank(); ++level)
-                     reach[level] = std::max(reach[level], byLevel[level] + 1);
-                 });
-    return std::equal(tensor.sizes, tensor.sizes + tensor.rank(),
-                      toDimensions(tensor.type, reach.data()).begin()) &&
-           (count > 1 || !isZero(element, values.load(0)));
-  }
-
-  std::string formatHeader() const {
-    std::string sizes = join({tensor.sizes, tensor.sizes + tensor.rank()}, " ");
-    if (name.kind != FileName::Market)
-      return showsItsSizes() ? ""
-                             : std::string(sizesComment) + " " + sizes + "\n";
-    // SciPy and others know only matrices, so a vector goes out as n x 1.
-    if (tensor.rank() == 1)
-      sizes += " 1";
-    if (!isArray())
-      sizes += " " + std::to_string(countLines());
-    return std::string("%%MatrixMarket matrix ") +
-           (isArray() ? "array " : "coordinate ") +
-           (isInteger(element)   ? "integer"
-            : isComplex(element) ? "complex"
-                                 : "real") +
-           " general\n" + sizes + "\n";
-  }
 
   /// A float goes out as the double that it equals, so that every reader, of
   /// whichever precision, gets the same number.
@@ -153,6 +186,7 @@ private:
                    if (skipsZeros && isZero(element, values.load(position)))
                      return;
                    Coordinates coordinates = toDimensions(tensor.type, byLevel);
+                   coordinates[tensor.type.dimensions[0]] += first;
                    for (int column = 0; column < columns; ++column)
                      at = putField(at, coordinates[column] + 1, ' ');
                    at = putValue(at, position);
@@ -165,8 +199,8 @@ private:
                       (columns + 1 + isComplex(element)) * fieldBytes);
     char *begin = piece.text.data();
     char *end = name.kind == FileName::Table ? putRows(begin, piece.entries)
-                : isArray() ? putArrayLines(begin, piece.entries)
-                            : putCoordinateLines(begin, piece.entries);
+                : isArray ? putArrayLines(begin, piece.entries)
+                          : putCoordinateLines(begin, piece.entries);
     piece.bytes = encode({begin, end}, piece);
   }
 
@@ -176,12 +210,43 @@ private:
   }
 
   const Tensor &tensor;
+  int64_t first;
   FileName name;
   Element element;
   Words values;
-  bool skipsZeros;
+  bool isArray, skipsZeros;
   int columns;
 };
+
+/// Blocks go out one after another. So a table's must be rows, and an array
+/// file's columns.
+TensorRef inFileOrder(Context &context, const Tensor &tensor, FileName name) {
+  TensorType type = tensor.type;
+  bool isArray = isArrayFile(tensor, name);
+  if (!tensor.wholeSize || type.rank != 2 ||
+      (!isArray && name.kind != FileName::Table) ||
+      type.dimensions[0] == int(isArray))
+    return tensor.share();
+  std::swap(type.dimensions[0], type.dimensions[1]);
+  return redistribute(context, tensor, type, Coordinates{0, 1}.data());
+}
+
+/// `file` is null on the ranks after the first.
+void writeTensor(Context &context, const Tensor &tensor, FileName name,
+                 AtomicFile *file) {
+  if (name.kind == FileName::Npy || name.kind == FileName::Npz) {
+    TensorRef whole = wholeOf(context, tensor);
+    if (file)
+      (name.kind == FileName::Npy ? saveNpy : saveNpz)(context, *whole, *file);
+    return;
+  }
+  std::string header = formatHeader(context, tensor, name);
+  forEachBlock(context, *inFileOrder(context, tensor, name),
+               [&](const Tensor &block, int64_t first) {
+                 Writer(block, first, name, isArrayFile(tensor, name))
+                     .write(context, std::exchange(header, {}), *file);
+               });
+}
 
 } // namespace
 } // namespace halley::runtime
@@ -198,14 +263,11 @@ void halley_write(HalleyContext *opaque, HalleySite site, HalleyTensor *handle,
     if (const char *reason =
             name.explainUnwritable(tensor.rank(), isDense(tensor.type)))
       throw FileError{0, reason};
-    AtomicFile file(path);
-    if (name.kind == FileName::Npy)
-      saveNpy(context, tensor, file);
-    else if (name.kind == FileName::Npz)
-      saveNpz(context, tensor, file);
-    else
-      Writer(tensor, name).write(context, file);
-    file.commit();
+    auto file =
+        context.isFirstRank() ? std::make_unique<AtomicFile>(path) : nullptr;
+    writeTensor(context, tensor, name, file.get());
+    if (file)
+      file->commit();
     ++context.writeCounts[path];
   } catch (const FileError &error) {
     throw Fault{"cannot write '" + path + "': " + error.cause};

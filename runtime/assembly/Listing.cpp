@@ -1,4 +1,4 @@
-#include "runtime/io/read/Listing.h"
+#include "runtime/assembly/Listing.h"
 
 #include "runtime/context/Copy.h"
 #include "runtime/memory/Pool.h"
@@ -27,10 +27,9 @@ void Listing::forEachArray(FunctionRef<void(Buffer &, Words &)> visit) {
 
 /// The pool would keep an outgrown buffer's pages for a reuse that never comes,
 /// which could double the memory that a read takes.
-static void discardPages(const Buffer &buffer) {
+static void discardPages(const Buffer &buffer, int64_t bytes) {
   char *begin = __builtin_align_up(buffer.as<char>(), getpagesize());
-  char *end = __builtin_align_down(buffer.as<char>() + buffer.capacity(),
-                                   getpagesize());
+  char *end = __builtin_align_down(buffer.as<char>() + bytes, getpagesize());
   if (begin < end)
     madvise(begin, end - begin, MADV_DONTNEED);
 }
@@ -45,7 +44,7 @@ void Listing::grow(int64_t wanted, int64_t needed) {
     }
     if (buffer) {
       copyWords({larger.data(), words.bytes}, words, entries.count);
-      discardPages(buffer);
+      discardPages(buffer, buffer.capacity());
     }
     buffer = std::move(larger);
     words.data = buffer.data();
@@ -83,6 +82,12 @@ EntryChunk Listing::slice(Range range) const {
     view.crd[level] = view.crd[level].from(range.begin);
   view.values = view.values.from(range.begin);
   return view;
+}
+
+void Listing::discard(int64_t end) {
+  forEachArray([&](Buffer &buffer, Words &words) {
+    discardPages(buffer, end * words.bytes);
+  });
 }
 
 Fibres Listing::takeLeaves() && {

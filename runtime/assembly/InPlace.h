@@ -1,7 +1,7 @@
 // Making a sparse tensor out of a listing's own arrays.
 #pragma once
 
-#include "runtime/io/read/Listing.h"
+#include "runtime/assembly/Listing.h"
 
 namespace halley::runtime {
 

@@ -1,7 +1,7 @@
 // Sorting a listing in little more than its own memory.
 #pragma once
 
-#include "runtime/io/read/Listing.h"
+#include "runtime/assembly/Listing.h"
 
 namespace halley::runtime {
 

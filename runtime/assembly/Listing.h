@@ -1,4 +1,4 @@
-// The entries that a file lists, in its order.
+// Entries in the order in which a file lists them, or other ranks send them.
 #pragma once
 
 #include "runtime/assembly/Sort.h"
@@ -21,6 +21,8 @@ public:
   /// A view, which owns nothing.
   EntryChunk slice(Range range) const;
 
+  /// Gives the system the memory of the entries before `end`.
+  void discard(int64_t end);
   /// Gives up all arrays, and returns the last level's and the values.
   Fibres takeLeaves() &&;
 

@@ -1,6 +1,6 @@
-#include "runtime/io/read/InPlace.h"
+#include "runtime/assembly/InPlace.h"
 
-#include "runtime/io/read/Slabs.h"
+#include "runtime/assembly/Slabs.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "runtime/io/read/Slabs.h"
+#include "runtime/assembly/Slabs.h"
 
 #include "runtime/assembly/Scan.h"
 

@@ -1,0 +1,53 @@
+#include "passes/ranks/Layout.h"
+
+#include "mlir/Interfaces/LoopLikeInterface.h"
+
+using namespace mlir;
+
+namespace halley {
+
+bool Layout::isWhole(Value tensor) const {
+  return wholes.contains(tensor) ||
+         isa_and_present<ta::WholeOp, ta::LiteralOp, ta::PackOp, ta::UnpackOp,
+                         ta::FactoriseOp>(tensor.getDefiningOp());
+}
+
+Value Layout::markWhole(Value tensor) {
+  wholes.insert(tensor);
+  return tensor;
+}
+
+Value Layout::whole(OpBuilder &builder, Location loc, Value tensor) {
+  if (isWhole(tensor))
+    return tensor;
+  Operation *outermost = nullptr;
+  for (Operation *around = builder.getBlock()->getParentOp();
+       around != tensor.getParentBlock()->getParentOp();
+       around = around->getParentOp())
+    if (isa<LoopLikeOpInterface>(around))
+      outermost = around;
+  if (!outermost)
+    return ta::WholeOp::create(builder, loc, tensor);
+  Value &known = gathered[{tensor, outermost}];
+  if (OpBuilder outside(outermost); !known)
+    known = ta::WholeOp::create(outside, loc, tensor);
+  return known;
+}
+
+Value Layout::size(OpBuilder &builder, Location loc, Value tensor,
+                   unsigned level) const {
+  if (level == 0 && !isWhole(tensor))
+    return ta::WholeSizeOp::create(builder, loc, tensor);
+  return builder.createOrFold<ta::DimOp>(
+      loc, tensor,
+      cast<ta::TensorType>(tensor.getType()).getDimensions()[level]);
+}
+
+StringRef nameOfTensor(Value tensor) {
+  for (Operation *user : tensor.getUsers())
+    if (auto access = dyn_cast<ta::AccessOp>(user))
+      return access.getLabel();
+  return "an operand";
+}
+
+} // namespace halley
