@@ -20,7 +20,8 @@ public:
       : builder(builder), nest(nest), layout(layout), pool(pool) {}
 
   Value emitScalar();
-  Value emitTensor();
+  /// If `shared` is null, every rank does all of it.
+  Value emitTensor(Index shared);
 
 private:
   template <typename... Arguments>
@@ -192,12 +193,12 @@ Value NestDistributor::emitPartials(Index shared) {
   Statement update = nest;
   update.loops = llvm::to_vector(Indices(llvm::from_range, nest.levels));
   update.root = pool.access(nest.label, combined, nest.levels);
-  return distributeNest(builder, update, layout, pool);
+  Index first = nest.levels.front();
+  return NestDistributor(builder, update, layout, pool)
+      .emitTensor(llvm::count(nest.levels, first) == 1 ? first : Index());
 }
 
-Value NestDistributor::emitTensor() {
-  Index shared =
-      isSerial(nest) && !nest.into ? Index() : chooseSharedIndex(nest);
+Value NestDistributor::emitTensor(Index shared) {
   if (!shared)
     return emitEverywhere();
   if (shared != nest.levels.front())
@@ -217,7 +218,11 @@ Value NestDistributor::emitTensor() {
 Value distributeNest(OpBuilder &builder, const Statement &nest, Layout &layout,
                      TermPool &pool) {
   NestDistributor distributor(builder, nest, layout, pool);
-  return nest.format() ? distributor.emitTensor() : distributor.emitScalar();
+  if (!nest.format())
+    return distributor.emitScalar();
+  // An update of one fibre is left to its owner.
+  return distributor.emitTensor(
+      isSerial(nest) && !nest.into ? Index() : chooseSharedIndex(nest));
 }
 
 } // namespace halley

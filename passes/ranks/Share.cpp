@@ -171,8 +171,22 @@ Term Share::localiseAccess(Term access) {
   return pool.make(node);
 }
 
+/// `A[i, i]` reads a rank's own rows, at the one column that matches.
+Term Share::localiseDiagonal(Term access) {
+  TermNode node = *access;
+  node.indices.back() = newIndex(sizeOf(shared), nameOf(shared));
+  Term row = localiseNode(pool.make(
+      {.kind = Coordinate, .type = builder.getI64Type(), .indices = {shared}}));
+  return pool.reduce(Operator::Any, node.indices.back(),
+                     pool.filtered(localiseAccess(pool.make(node)),
+                                   pool.match(node.indices.back(), row)));
+}
+
 /// Its operands are local already.
 Term Share::localiseNode(Term term) {
+  if (term->isSparseAccess() && term->indices.size() > 1 &&
+      isAligned(term, shared) && term->indices.back() == shared)
+    return localiseDiagonal(term);
   if (term->is(Access))
     return localiseAccess(term);
   TermNode node = *term;

@@ -38,6 +38,7 @@ private:
   Index newIndex(mlir::Value size, llvm::StringRef name);
   Term localiseNode(Term term);
   Term localiseAccess(Term access);
+  Term localiseDiagonal(Term access);
   mlir::Value fetch(mlir::Value tensor);
   mlir::Value listValues(Term row, mlir::Value size);
 

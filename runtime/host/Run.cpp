@@ -82,6 +82,7 @@ static bool runAndReport(Context &context, HalleyFunction *main) {
   Group group(context, context.options.ranks ? *context.options.ranks : alone);
   context.group = context.options.ranks ? &group : nullptr;
   context.rank = group.rank;
+  context.pool().leaveMargins(group.count);
   std::optional<RunError> error = execute(context, main, nullptr, nullptr);
   std::optional<int> faulted = group.finish(error.has_value());
   context.group = nullptr;

@@ -25,6 +25,9 @@ public:
     virtual ~Storage() { delete twin; }
     virtual void charge(int64_t /*bytes*/) {}
     virtual void fenceAt(int64_t /*bytes*/) {}
+    virtual bool openMargins(int64_t /*before*/, int64_t /*after*/) {
+      return false;
+    }
     /// The contents that have the stamp are about to go.
     virtual void dropStamp() {}
 
@@ -68,6 +71,12 @@ public:
   void fenceAt(int64_t bytes) const {
     if (wantsExactBounds)
       storage->fenceAt(bytes);
+  }
+
+  /// Whether so many bytes before and after the capacity can be used from now
+  /// on. See Pool::leaveMargins.
+  bool openMargins(int64_t before, int64_t after) const {
+    return storage->openMargins(before, after);
   }
 
   bool isBorrowed() const { return storage->isBorrowed; }

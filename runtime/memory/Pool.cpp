@@ -107,12 +107,19 @@ struct Pool::MappedBlock : Block {
       pool->keepIdle(mapping);
   }
 
+  bool openMargins(int64_t before, int64_t after) override {
+    return std::max(before, after) <= mapping.margin && mapping.openMargins();
+  }
+
   /// Unmaps idle memory first, so that the process stays near its peak need.
   void mapAnew(int64_t bytes) {
     int64_t peak = pool->peak, live = pool->live + bytes;
     pool->trimIdle(std::max(peak, live) * 3 / 2 - live + modestBytes);
     isFresh = true;
-    mapping = Mapping::make(bytes);
+    constexpr int64_t widestMargin = int64_t(1) << 36;
+    mapping = Mapping::make(
+        bytes,
+        std::min(saturatingProduct(bytes, pool->marginFactor), widestMargin));
     if (!mapping.data) {
       pool->cache.clear();
       pool->trimIdle(-1);
@@ -128,6 +135,12 @@ struct Pool::MappedBlock : Block {
 Pool::Pool() { idle.reserve(maxIdleMappings); }
 
 Pool::~Pool() { trimIdle(-1); }
+
+/// Blocks are uneven, so a margin is twice what equal ones would need.
+void Pool::leaveMargins(int ranks) {
+  if (!wantsExactBounds && addressSpaceLimit() == tooMany)
+    marginFactor = 2 * int64_t(ranks - 1);
+}
 
 Buffer Pool::provide(int64_t bytes, bool isZeroed) {
   Block *block = nullptr;

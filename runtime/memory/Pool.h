@@ -27,6 +27,10 @@ public:
   /// Null where `reserve` would fault.
   Buffer tryReserve(int64_t count, int64_t itemBytes);
 
+  /// Sets aside address space around each new large buffer, for `ranks` times
+  /// its size. A block of a tensor can then be widened where it lies.
+  void leaveMargins(int ranks);
+
   int64_t liveBytes() const { return live; }
   int64_t peakBytes() const { return peak; }
   /// The sum of all that was ever charged.
@@ -57,6 +61,7 @@ private:
   std::atomic<int64_t> live = 0, peak = 0, allocated = 0, knownLimit = 0;
   /// The machine was seen to have room for this many live bytes.
   std::atomic<int64_t> vetted = 0;
+  int64_t marginFactor = 0;
   std::mutex idleMutex;
   /// Oldest first.
   std::vector<Mapping> idle;

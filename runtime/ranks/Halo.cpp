@@ -176,40 +176,40 @@ struct Parcels {
     return runs.size() > 1;
   }
 
+  void pack(Context &context, int peer, const DenseRows &rows,
+            const Runs &runs) {
+    if (add(context, peer, rows, runs))
+      rows.forEachRun(runs, list.back().data,
+                      [](Words from, Words to, int64_t count) {
+                        copyWords(to, from, count);
+                      });
+  }
+
   std::vector<Parcel> list;
   std::vector<Buffer> rooms;
 };
 
 } // namespace
 
-static Parcels pack(Context &context, const DenseRows &rows,
-                    const std::vector<Runs> &byPeer) {
-  Parcels parcels;
-  for (int peer = 0; peer < std::ssize(byPeer); ++peer)
-    if (parcels.add(context, peer, rows, byPeer[peer]))
-      rows.forEachRun(byPeer[peer], parcels.list.back().data,
-                      [](Words from, Words to, int64_t count) {
-                        copyWords(to, from, count);
-                      });
-  return parcels;
-}
-
+/// Into `values`, which are for all rows.
 static TensorRef fetchDenseRows(Context &context, const Tensor &blocked,
-                                const HaloPlan &plan) {
+                                const HaloPlan &plan, Buffer values,
+                                bool hasOwnRows) {
   Group &group = Group::of(context);
   TensorRef whole = Tensor::make(blocked.type, wholeSizesOf(blocked).data());
-  whole->setValues(
-      context.pool().reserve(whole->entryCount(), blocked.type.element.bytes));
-  DenseRows target(*whole, 0);
-  Parcels receives;
+  whole->setValues(std::move(values));
+  DenseRows source(blocked, rowsOf(context, blocked).begin), target(*whole, 0);
+  Parcels sends, receives;
   int64_t bytes = 0;
   for (int peer = 0; peer < group.count; ++peer) {
+    if (peer == group.rank && hasOwnRows)
+      continue;
+    sends.pack(context, peer, source, plan.served[peer]);
     receives.add(context, peer, target, plan.wanted[peer]);
     bytes += receives.list.back().bytes;
   }
   whole->valuesBuffer().charge(bytes);
-  DenseRows source(blocked, rowsOf(context, blocked).begin);
-  group.transfer(pack(context, source, plan.served).list, receives.list);
+  group.transfer(sends.list, receives.list);
   for (const Parcel &parcel : receives.list)
     if (plan.wanted[parcel.peer].size() > 1)
       target.forEachRun(plan.wanted[parcel.peer], parcel.data,
@@ -217,6 +217,30 @@ static TensorRef fetchDenseRows(Context &context, const Tensor &blocked,
                           copyWords(to, from, count);
                         });
   return whole;
+}
+
+TensorRef surroundWithRows(Context &context, const Tensor &blocked,
+                           const HaloPlan &plan) {
+  if (!isDense(blocked.type))
+    return fetchRows(context, blocked, plan);
+  Range own = rowsOf(context, blocked);
+  int64_t rowBytes = blocked.entriesBefore(0, 1) * blocked.type.element.bytes;
+  int64_t before = saturatingProduct(own.begin, rowBytes);
+  int64_t size = wholeSizesOf(blocked)[blocked.type.dimensions[0]];
+  const Buffer &values = blocked.valuesBuffer();
+  if (!values.openMargins(before, saturatingProduct(size - own.end, rowBytes)))
+    return fetchRows(context, blocked, plan);
+  // While it holds the block, no kernel writes to that.
+  struct Surround : Buffer::Storage {
+    Buffer block;
+  };
+  auto *surround = new Surround;
+  surround->block = values;
+  surround->data = values.as<char>() - before;
+  surround->capacity = size * rowBytes;
+  surround->isBorrowed = true;
+  return fetchDenseRows(context, blocked, plan, Buffer(surround),
+                        /*hasOwnRows=*/true);
 }
 
 TensorRef foldRows(Context &context, const Tensor &partial,
@@ -229,10 +253,12 @@ TensorRef foldRows(Context &context, const Tensor &partial,
   TensorRef block = buildFromFibres(
       context, {partial.type, sizes.data(), folder.identity}, {});
   DenseRows target(*block, own.begin);
-  Parcels receives;
-  for (int peer = 0; peer < group.count; ++peer)
+  Parcels sends, receives;
+  for (int peer = 0; peer < group.count; ++peer) {
+    sends.pack(context, peer, {partial, 0}, plan.wanted[peer]);
     receives.addRoom(context, peer, target.bytesOf(plan.served[peer]));
-  group.transfer(pack(context, {partial, 0}, plan.wanted).list, receives.list);
+  }
+  group.transfer(sends.list, receives.list);
   for (const Parcel &parcel : receives.list)
     target.forEachRun(plan.served[parcel.peer], parcel.data,
                       [&](Words totals, Words next, int64_t count) {
@@ -245,8 +271,14 @@ TensorRef foldRows(Context &context, const Tensor &partial,
 
 TensorRef fetchRows(Context &context, const Tensor &blocked,
                     const HaloPlan &plan) {
+  Coordinates sizes = wholeSizesOf(blocked);
   if (isDense(blocked.type))
-    return fetchDenseRows(context, blocked, plan);
+    return fetchDenseRows(
+        context, blocked, plan,
+        context.pool().reserve(
+            Tensor::make(blocked.type, sizes.data())->entryCount(),
+            blocked.type.element.bytes),
+        /*hasOwnRows=*/false);
   int64_t first = rowsOf(context, blocked).begin;
   std::vector<EntryChunk> outgoing;
   std::vector<int64_t> counts;
@@ -260,7 +292,7 @@ TensorRef fetchRows(Context &context, const Tensor &blocked,
   }
   Inbox inbox(context, blocked.type, counts);
   inbox.exchange(std::exchange(outgoing, {}));
-  return buildFromListing(context, {blocked.type, wholeSizesOf(blocked).data()},
+  return buildFromListing(context, {blocked.type, sizes.data()},
                           std::move(inbox).take());
 }
 

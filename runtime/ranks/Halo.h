@@ -26,6 +26,11 @@ std::shared_ptr<const HaloPlan> planHalo(Context &context, int64_t size,
 TensorRef fetchRows(Context &context, const Tensor &blocked,
                     const HaloPlan &plan);
 
+/// The same, only to be read. A dense block stays where it is if it can, and
+/// the other rows are laid around it.
+TensorRef surroundWithRows(Context &context, const Tensor &blocked,
+                           const HaloPlan &plan);
+
 /// The reverse: this rank's block of the ranks' dense tensors, folded in order.
 /// Each holds the fold's identity outside its wanted rows.
 TensorRef foldRows(Context &context, const Tensor &partial,

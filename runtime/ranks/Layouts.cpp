@@ -156,9 +156,10 @@ HalleyTensor *halley_halo(HalleyContext *opaque, HalleySite site,
   Context &context = Context::enter(opaque, site);
   const Tensor &tensor = Tensor::of(handle);
   return context.adopt(
-      tensor.wholeSize ? fetchRows(context, tensor,
-                                   *planHalo(context, *tensor.wholeSize, *rows))
-                       : tensor.share());
+      tensor.wholeSize
+          ? surroundWithRows(context, tensor,
+                             *planHalo(context, *tensor.wholeSize, *rows))
+          : tensor.share());
 }
 
 HalleyTensor *halley_redistribute(HalleyContext *opaque, HalleySite site,

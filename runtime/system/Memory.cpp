@@ -12,16 +12,18 @@ namespace halley::runtime {
 
 static constexpr int64_t hugePageBytes = 2 << 20;
 
-static char *mapPages(int64_t bytes) {
-  void *data = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+static constexpr int usable = PROT_READ | PROT_WRITE;
+
+static char *mapPages(int64_t bytes, int protection = usable) {
+  void *data = mmap(nullptr, bytes, protection,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   return data == MAP_FAILED ? nullptr : static_cast<char *>(data);
 }
 
 /// Only an aligned range can be a huge page, so this maps one too many and
 /// trims both ends.
-static char *mapHugePages(int64_t bytes) {
-  char *padded = mapPages(bytes + hugePageBytes);
+static char *mapHugePages(int64_t bytes, int protection = usable) {
+  char *padded = mapPages(bytes + hugePageBytes, protection);
   if (!padded)
     return nullptr;
   char *data = __builtin_align_up(padded, hugePageBytes);
@@ -32,7 +34,20 @@ static char *mapHugePages(int64_t bytes) {
   return data;
 }
 
-Mapping Mapping::make(int64_t bytes) {
+/// Space that cannot be used counts against no limit on committed memory.
+static Mapping mapWithMargins(int64_t bytes, int64_t margin) {
+  margin = divideUp(margin, hugePageBytes) * hugePageBytes;
+  char *first = mapHugePages(bytes + 2 * margin, PROT_NONE);
+  if (!first)
+    return {};
+  Mapping mapping{.data = first + margin, .bytes = bytes, .margin = margin};
+  if (mprotect(mapping.data, bytes, usable) == 0)
+    return mapping;
+  mapping.unmap();
+  return {};
+}
+
+Mapping Mapping::make(int64_t bytes, int64_t margin) {
   bool isHuge = bytes >= hugePageBytes;
   // The rest of a huge page would be resident too, so only a little is wasted
   // on one.
@@ -40,10 +55,22 @@ Mapping Mapping::make(int64_t bytes) {
   bytes = isHuge && rounded - bytes <= bytes / 8
               ? rounded
               : divideUp(bytes, getpagesize()) * getpagesize();
+  if (margin > 0 && isHuge)
+    if (Mapping wide = mapWithMargins(bytes, margin); wide.data)
+      return wide;
   return {isHuge ? mapHugePages(bytes) : mapPages(bytes), bytes};
 }
 
-void Mapping::unmap() const { munmap(data, bytes); }
+void Mapping::unmap() const {
+  munmap(static_cast<char *>(data) - margin, bytes + 2 * margin);
+}
+
+bool Mapping::openMargins() {
+  hasOpenMargins =
+      hasOpenMargins || mprotect(static_cast<char *>(data) - margin,
+                                 bytes + 2 * margin, usable) == 0;
+  return hasOpenMargins;
+}
 
 int64_t addressSpaceLimit() {
   int64_t least = tooMany;

@@ -1,0 +1,1 @@
+"""Halley on the ranks of an MPI job."""
