@@ -90,6 +90,21 @@ func.func @effects(%A: !csr, %m: index, %n: index, %input: i64, %count: i64, %se
   return
 }
 
+func.func @ranks(%A: !csr, %v: !vector, %m: index, %scale: f64, %zero: f64) {
+  %begin, %own, %cut = ta.split [%m] (%A : !csr)
+  %local = ta.block %A level 0 of %cut : <f64, [D, CU]>
+  %blocked = ta.own %local of %cut : <f64, [D, CU]>
+  %all = ta.whole %A : <f64, [D, CU]>
+  %near = ta.halo %v : <f64, [D]> rows %begin + %own and %local : !csr levels [1]
+  %summed = ta.combine add %v of %cut fill %zero : <f64, [D]> -> <f64, [D]>
+      rows %begin + %own levels []
+  %across = ta.redistribute %A [1, 0] : <f64, [D, CU]> -> <f64, [D, CU]>
+  %overall = ta.fold_ranks add %scale of %cut : f64
+  %height = ta.whole_size %A : <f64, [D, CU]>
+  %everyone = ta.whole_nnz %A : <f64, [D, CU]>
+  return
+}
+
 func.func @kernels(%n: index, %scale: f64) {
   %y = it.kernel "y"[%n] fill(0.0 : f64) -> !ta.tensor<f64, [D]> {
     %all = it.range

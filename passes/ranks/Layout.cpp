@@ -47,7 +47,12 @@ StringRef nameOfTensor(Value tensor) {
   for (Operation *user : tensor.getUsers())
     if (auto access = dyn_cast<ta::AccessOp>(user))
       return access.getLabel();
-  return "an operand";
+  if (auto own = tensor.getDefiningOp<ta::OwnOp>())
+    tensor = own.getTensor();
+  if (auto combine = tensor.getDefiningOp<ta::CombineOp>())
+    tensor = combine.getPartial();
+  auto nest = tensor.getDefiningOp<ta::NestOp>();
+  return nest ? nest.getLabel() : "an operand";
 }
 
 } // namespace halley
