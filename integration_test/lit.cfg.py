@@ -25,7 +25,10 @@ config.test_exec_root = str(build / "integration_test")
 config.substitutions += [
     ("%data", str(here / "Inputs")),
     ("%expect", f"{here / 'expect-output'} %s"),
-    ("%reference", f"env PYTHONPATH={here.parent} {config.python} -B -m integration_test.reference"),
+    (
+        "%reference",
+        f"env PYTHONPATH={here.parent} {config.python} -B -m integration_test.reference",
+    ),
     ("%on_ranks", str(here / "on-ranks")),
     ("%examples", str(here.parent / "examples")),
     ("%dialect_pages", str(build / "dialects" / "reference")),

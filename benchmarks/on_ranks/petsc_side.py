@@ -4,7 +4,7 @@ import sys
 import time
 
 import numpy as np
-from petsc4py import PETSc
+from petsc4py import PETSc  # type: ignore[import-not-found]
 
 world = PETSc.COMM_WORLD
 arrays, turns, steps = np.load(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])

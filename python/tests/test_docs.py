@@ -5,7 +5,10 @@ import runpy
 from pathlib import Path
 from typing import Any
 
+import halley as hl
+import numpy as np
 import pytest
+import scipy.sparse as sp
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,6 +26,21 @@ def test_page(page: str, monkeypatch: pytest.MonkeyPatch, request: pytest.Fixtur
         if "import torch" in block:
             pytest.importorskip("torch")
         exec(compile(block, page, "exec"), names)
+
+
+def test_idioms() -> None:
+    """Each of the guide's statements gives what the SciPy beside it does."""
+    rows = re.findall(r"\| `(.*)` \|.*\| `(.* = .*)` \|", (ROOT / "docs/guide.md").read_text())
+    draw = np.random.default_rng(0)
+    names = {name: sp.random_array((9, 9), density=0.3, rng=draw).tocsr() for name in "ABM"}
+    names |= {"X": draw.random((9, 4)), "x": draw.random(9), "y": draw.random(9)}
+    names["p"] = draw.integers(9, size=5)
+    assert len(rows) == 19
+    for idiom, statement in rows:
+        used = {name: names[name] for name in names if re.search(rf"\b{name}\[", statement)}
+        both = hl.eval(statement, **used), eval(idiom, {"np": np, "sp": sp, **names})
+        ours, theirs = (each.toarray() if sp.issparse(each) else each for each in both)
+        assert np.allclose(ours, theirs), statement
 
 
 def test_example(capsys: pytest.CaptureFixture[str]) -> None:

@@ -134,7 +134,9 @@ Listing deliver(Context &context, const Mail &mail, const Bounds &bounds) {
 
 Listing deliverToOwners(Context &context, const Mail &mail, int64_t size) {
   Group &group = Group::of(context);
-  if (!group.bounds.contains(size) && !isDense(mail.type))
+  // A few entries say nothing of the tensors that will come after them.
+  if (!group.bounds.contains(size) && !isDense(mail.type) &&
+      group.sum(mail.count) >= context.grain)
     group.bounds.emplace(size, balance(context, mail, size));
   const Bounds &bounds = group.boundsFor(size);
   Listing listing = deliver(context, mail, bounds);
