@@ -18,7 +18,7 @@ from suite.tables import figure, table
 
 HERE, HALLEY = Path(__file__).parent, ROOT / "build/bin/halley"
 PETSC = "/usr/lib/petscdir/petsc3.18/x86_64-linux-gnu-real/lib/python3/dist-packages"
-ROUNDS, TURNS, STEPS = 3, 3, 30
+ROUNDS, TURNS, STEPS = 5, 3, 30
 PEAK = """import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
 sys.stdout.write(f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss >> 10}\\n")"""

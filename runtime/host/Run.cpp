@@ -79,10 +79,12 @@ static bool reportLeaks(Context &context) {
 /// Whether it failed. Of the ranks that have had a fault, the first reports it.
 static bool runAndReport(Context &context, HalleyFunction *main) {
   Ranks alone;
-  Group group(context, context.options.ranks ? *context.options.ranks : alone);
+  const Ranks &ranks = context.options.ranks ? *context.options.ranks : alone;
+  Group group(context, ranks);
   context.group = context.options.ranks ? &group : nullptr;
   context.rank = group.rank;
-  context.pool().leaveMargins(group.count);
+  context.pool().leaveMargins(ranks.count);
+  context.pool().shareMachine(ranks.countHere);
   std::optional<RunError> error = execute(context, main, nullptr, nullptr);
   std::optional<int> faulted = group.finish(error.has_value());
   context.group = nullptr;

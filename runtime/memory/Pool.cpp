@@ -209,14 +209,16 @@ void Pool::checkRoomFor(int64_t bytes) {
 /// Other programs hold memory too. Asking is slow, so one answer covers a
 /// stretch of growth.
 void Pool::checkMachineHas(int64_t bytes) {
-  int64_t stretch = limit() / 64;
-  if (availableMemory() < bytes + stretch) {
+  int64_t stretch = limit() / 64 / machineSharers;
+  if (availableMemory() / machineSharers < bytes + stretch) {
     cache.clear();
     trimIdle(-1);
-    if (int64_t available = availableMemory(); available < bytes + stretch)
+    if (int64_t available = availableMemory() / machineSharers;
+        available < bytes + stretch)
       refuse(bytes, 1,
              ", with " + formatBytes(live) + " in use and only " +
-                 formatBytes(available) + " free");
+                 formatBytes(available) + " free" +
+                 (machineSharers > 1 ? " for each rank on this machine" : ""));
   }
   vetted = live + bytes + stretch / 2;
 }

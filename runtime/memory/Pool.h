@@ -31,6 +31,10 @@ public:
   /// its size. A block of a tensor can then be widened where it lies.
   void leaveMargins(int ranks);
 
+  /// Ranks allocate at the same moments, so each may take only its part of what
+  /// their machine has free.
+  void shareMachine(int ranks) { machineSharers = ranks; }
+
   int64_t liveBytes() const { return live; }
   int64_t peakBytes() const { return peak; }
   /// The sum of all that was ever charged.
@@ -61,7 +65,7 @@ private:
   std::atomic<int64_t> live = 0, peak = 0, allocated = 0, knownLimit = 0;
   /// The machine was seen to have room for this many live bytes.
   std::atomic<int64_t> vetted = 0;
-  int64_t marginFactor = 0;
+  int64_t marginFactor = 0, machineSharers = 1;
   std::mutex idleMutex;
   /// Oldest first.
   std::vector<Mapping> idle;

@@ -105,6 +105,15 @@ static std::pair<void *, std::string> openLibrary(const char *chosen) {
               reasons};
 }
 
+/// How many ranks on this machine have the same `trait`.
+static int countAlike(const Ranks &ranks, std::string_view trait) {
+  std::array<char, HOST_NAME_MAX + 1> host{};
+  gethostname(host.data(), host.size());
+  std::vector<std::size_t> all =
+      ranks.gather(std::hash<std::string>()(host.data() + std::string(trait)));
+  return static_cast<int>(std::ranges::count(all, all[ranks.rank]));
+}
+
 Ranks::Ranks() = default;
 
 Ranks::~Ranks() {
@@ -131,20 +140,15 @@ std::unique_ptr<Ranks> Ranks::join() {
                 std::to_string(ranks->count) +
                 "; use that library's own launcher, or set HALLEY_MPI to the "
                 "launcher's library"};
+  ranks->countHere = countAlike(*ranks, {});
   return ranks;
 }
 
 int Ranks::agreeOnThreads(int asked) const {
-  struct {
-    std::array<char, HOST_NAME_MAX + 1> host;
-    cpu_set_t cores;
-  } seat;
-  std::memset(&seat, 0, sizeof seat);
-  gethostname(seat.host.data(), seat.host.size());
-  sched_getaffinity(0, sizeof seat.cores, &seat.cores);
-  std::vector<std::size_t> seats = gather(std::hash<std::string_view>()(
-      {reinterpret_cast<const char *>(&seat), sizeof seat}));
-  int sharers = static_cast<int>(std::ranges::count(seats, seats[rank]));
+  cpu_set_t cores{};
+  sched_getaffinity(0, sizeof cores, &cores);
+  int sharers =
+      countAlike(*this, {reinterpret_cast<const char *>(&cores), sizeof cores});
   asked = asked > 0 ? asked : askedThreadCount();
   // What all ranks compute must come out with the same bits on each.
   return std::ranges::min(

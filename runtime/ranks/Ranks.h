@@ -51,6 +51,8 @@ public:
   int agreeOnThreads(int asked) const;
 
   int rank = 0, count = 1;
+  /// How many are on this machine.
+  int countHere = 1;
 
 private:
   struct Library;
