@@ -16,7 +16,8 @@ int main(int argc, char **argv) {
   if (!module)
     return 1;
   llvm::ExitOnError orExit;
-  Jit code =
-      orExit(Jit::load(*module, orExit(Target::create("native", optimize))));
+  Target target = orExit(Target::create("native", optimize));
+  Jit code = orExit(
+      Jit::load(orExit(target.compile(*module, Target::Output::Object))));
   return runtime::runProgram(orExit(code.find("main")), {});
 }

@@ -36,6 +36,12 @@ static bool involvesAllRanks(Operation *op) {
          (isa<ta::RestoreOp>(op) && formatOf(op->getResult(0)));
 }
 
+static bool takesBlocks(Operation *op) {
+  return isControl(op) ||
+         isa<arith::SelectOp, ta::ReadOp, ta::WriteOp, ta::ShowOp, ta::SaveOp,
+             ta::RestoreOp, ta::KeepOp>(op);
+}
+
 namespace {
 
 class Distributor {
@@ -113,8 +119,8 @@ Value Distributor::rewriteSet(OpBuilder &builder, ta::SetOp set) {
 }
 
 Value Distributor::rewriteConvert(OpBuilder &builder, ta::ConvertOp convert) {
-  if (convert.getFrom()[convert.getType().getDimensions().front()] ==
-      convert.getSource().getType().getDimensions().front())
+  if (std::cmp_equal(convert.getType().byLevel(convert.getFrom()).front(),
+                     convert.getSource().getType().getDimensions().front()))
     return onBlock(builder, convert);
   explain(convert.getLoc(), "{0}: the ranks exchange {1} all-to-all",
           convert.getLabel(), convert.getSourceLabel());
@@ -223,12 +229,10 @@ void Distributor::gatherOperands(Operation *op) {
 void Distributor::visit(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(block)) {
     IRRewriter rewriter(&op);
-    if (isa<LoopLikeOpInterface>(op) &&
-        llvm::none_of(opsIn<Operation *>(&op), involvesAllRanks)) {
-      gatherOperands(&op);
-    } else if (isControl(&op) ||
-               isa<arith::SelectOp, ta::ReadOp, ta::WriteOp, ta::ShowOp,
-                   ta::SaveOp, ta::RestoreOp, ta::KeepOp>(op)) {
+    bool isSerialLoop =
+        isa<LoopLikeOpInterface>(op) &&
+        llvm::none_of(opsIn<Operation *>(&op), involvesAllRanks);
+    if (!isSerialLoop && takesBlocks(&op)) {
       for (Region &region : op.getRegions())
         for (Block &inner : region)
           visit(inner);

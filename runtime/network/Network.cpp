@@ -145,6 +145,7 @@ private:
         const T *values = tensor.valueWords().as<T>();
         int64_t nans = 0;
         for (int64_t at = range.begin; at < range.end; ++at)
+          // NOLINTNEXTLINE(misc-redundant-expression): T may be complex.
           nans |= values[at] != values[at];
         if (nans)
           found = true;

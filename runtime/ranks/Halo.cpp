@@ -60,20 +60,21 @@ static std::vector<int64_t> listedRows(int64_t size, const HalleyRows &rows) {
 /// Runs in `block` that cover `listed`, which lie in it, and what it has of
 /// `range`. Where they fill half their span, that is quicker to send as it is.
 static Runs runsIn(Range block, std::span<const int64_t> listed, Range range) {
-  range = {std::max(range.begin, block.begin), std::min(range.end, block.end)};
+  range = {std::clamp(range.begin, block.begin, block.end),
+           std::clamp(range.end, block.begin, block.end)};
   Runs runs;
   auto add = [&](Range run) {
     if (!runs.empty() && runs.back().end >= run.begin)
       runs.back().end = std::max(runs.back().end, run.end);
-    else if (run.size() > 0)
+    else
       runs.push_back(run);
   };
   for (int64_t row : listed) {
-    if (range.size() > 0 && range.begin <= row)
+    if (!range.empty() && range.begin <= row)
       add(std::exchange(range, {}));
     add({row, row + 1});
   }
-  if (range.size() > 0)
+  if (!range.empty())
     add(range);
   if (!runs.empty() && rowsIn(runs) > (runs.back().end - runs[0].begin) / 2)
     return {{runs[0].begin, runs.back().end}};

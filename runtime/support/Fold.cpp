@@ -44,7 +44,7 @@ template <class T, Fold fold> Bits applyToPair(Bits a, Bits b) {
 
 template <class T, Fold fold, class Total>
 Bits applyToAll(Bits first, const void *rest, int64_t count, int64_t stride) {
-  Total total = fromBits<T>(first);
+  auto total = Total(fromBits<T>(first));
   for (const auto *next = static_cast<const char *>(rest); count > 0;
        --count, next += stride)
     total = apply<Total, fold>(total, *reinterpret_cast<const T *>(next));

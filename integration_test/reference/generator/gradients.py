@@ -48,7 +48,9 @@ def solved(draft: Draft) -> Lines:
     given, own = draft.operand([rows, *sides]), "pq"[: 1 + len(sides)]
     b = draft.new_tensor(given.labels, named("Dense", len(own)))
     x = draft.new_result([labels[1], *sides])
-    return [*lines, f"{b.at(own)} = {given.at(own)};", f"{x.name} = solve({a.name}, {b.name});"]
+    # With the matrix itself as the right side, rounding would decide which of x's values are 0.
+    lines.append(f"{b.at(own)} = cos({given.at(own)} + p);")
+    return [*lines, f"{x.name} = solve({a.name}, {b.name});"]
 
 
 def weighed(tensor: Variable) -> str:
