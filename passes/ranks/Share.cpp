@@ -160,11 +160,12 @@ Term Share::localiseAccess(Term access) {
   for (auto [level, index] : llvm::enumerate(access->indices))
     if (index == shared)
       node.value = blockOf(node.value, level);
-  // Equal patterns have equal blocks, and equal wholes.
+  // Equal patterns have equal wholes, and equal blocks, whose number must
+  // differ.
   bool isBlock =
       isAligned(access, shared) && llvm::count(access->indices, shared) == 1;
-  if (!isBlock && node.pattern)
-    node.pattern = layout.isWhole(node.value)
+  if (node.pattern && !layout.isWhole(node.value))
+    node.pattern = isBlock
                        ? builder.getI64IntegerAttr(-1 - node.pattern.getInt())
                        : IntegerAttr();
   node.indices.assign(localise(access->indices));
