@@ -7,13 +7,42 @@
 #include "llvm/Support/xxhash.h"
 #include "llvm/TargetParser/Host.h"
 
+#include <csignal>
+#include <cstring>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace halley {
 
 using runtime::Ranks;
 
-Job::Job() {
+/// Goes on in a child, and has this process wait for it. A rank that is killed,
+/// as for its memory, thus still ends with a message and the usual status.
+static void goOnUnderWatch() {
+  pid_t child = fork();
+  if (child <= 0) {
+    if (child == 0)
+      prctl(PR_SET_PDEATHSIG, SIGKILL);
+    return;
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) {
+  }
+  if (WIFEXITED(status))
+    std::_Exit(WEXITSTATUS(status));
+  // That is how a launcher ends the other ranks.
+  if (WTERMSIG(status) != SIGTERM)
+    llvm::errs() << "halley: error: rank " << Ranks::launchedAs()
+                 << " was ended by a signal: " << strsignal(WTERMSIG(status))
+                 << '\n';
+  std::_Exit(Failure);
+}
+
+Job::Job() : ranks(std::make_unique<Ranks>()) {
+  if (!Ranks::isLaunched())
+    return;
+  goOnUnderWatch();
   try {
     ranks = Ranks::join();
   } catch (const runtime::Fault &fault) {
@@ -23,10 +52,6 @@ Job::Job() {
     constexpr unsigned secondsForMessage = 2;
     sleep(secondsForMessage);
     throw CompileError("");
-  }
-  if (!ranks) {
-    ranks = std::make_unique<Ranks>();
-    return;
   }
   haveSameProcessor = llvm::all_equal(
       ranks->gather(llvm::xxh3_64bits(llvm::sys::getHostCPUName())));

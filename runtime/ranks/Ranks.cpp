@@ -86,6 +86,11 @@ static int launchedCount() {
              : count;
 }
 
+bool Ranks::isLaunched() {
+  const char *chosen = std::getenv("HALLEY_MPI");
+  return launchedCount() > 1 && !(chosen && std::string_view(chosen) == "none");
+}
+
 int Ranks::launchedAs() {
   return firstNumberIn({"OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK"});
 }
@@ -124,8 +129,6 @@ Ranks::~Ranks() {
 std::unique_ptr<Ranks> Ranks::join() {
   const char *chosen = std::getenv("HALLEY_MPI");
   int launched = launchedCount();
-  if (launched <= 1 || (chosen && std::string_view(chosen) == "none"))
-    return nullptr;
   auto [file, name] = openLibrary(chosen && *chosen ? chosen : nullptr);
   auto ranks = std::make_unique<Ranks>();
   ranks->mpi = std::make_unique<Library>(file);

@@ -25,8 +25,9 @@ public:
   Ranks();
   ~Ranks();
 
-  /// Null unless a launcher has started several processes. Faults if no library
-  /// suits that launcher.
+  /// Whether a launcher has started several processes, to work together.
+  static bool isLaunched();
+  /// For such a process. Faults if no library suits the launcher.
   static std::unique_ptr<Ranks> join();
   /// The launcher's number for this process, even if `join` has failed.
   static int launchedAs();
