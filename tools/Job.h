@@ -15,7 +15,7 @@ public:
   ~Job();
 
   bool isLaunched() const { return ranks->count > 1; }
-  bool isFirstRank() const { return !ranks || ranks->rank == 0; }
+  bool isFirstRank() const { return ranks->rank == 0; }
   bool hasStarted() const { return isStarted; }
 
   /// For rank 0. These give the exit status.

@@ -105,7 +105,7 @@ static int respond(std::span<char *> arguments, Job &job) try {
     outs() << std::get_if<Answer>(&parsed)->text;
   return Success;
 } catch (const CompileError &error) {
-  return job.isFirstRank() || job.hasStarted() ? report(error) : Success;
+  return job.hasStarted() || job.isFirstRank() ? report(error) : Success;
 }
 
 /// All output is out before the job ends, when a launcher may kill its ranks.

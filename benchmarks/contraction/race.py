@@ -14,9 +14,9 @@ from typing import Any
 
 import halley as hl
 import scipy.sparse as sp
-from suite import ROOT, BenchmarkError
+from suite import BenchmarkError
 from suite.child import in_child
-from suite.report import replace_part
+from suite.report import record
 from suite.setting import processor
 from suite.tables import figure, table
 from suite.turns import ROUNDS, THREADS, best_ms
@@ -122,8 +122,7 @@ def main() -> int:
     if not all(times.speedup for times in results.values()):
         return 1
     if options.report:
-        page, part = ROOT / "docs/performance.md", f"### Tensor networks\n\n{report}"
-        page.write_text(replace_part(page.read_text(), "networks, generated", part, "networks"))
+        record("networks", f"### Tensor networks\n\n{report}")
     return 0
 
 

@@ -9,8 +9,8 @@ import sys
 from datetime import date
 from importlib.metadata import version
 
-from suite import ROOT, BenchmarkError
-from suite.report import replace_part
+from suite import BenchmarkError
+from suite.report import record
 from suite.setting import processor
 from suite.tables import figure, table
 from suite.turns import THREADS
@@ -72,8 +72,7 @@ def main() -> None:
     )
     print(report)
     if options.report:
-        page, part = ROOT / "docs/performance.md", f"### Training graph networks\n\n{report}"
-        page.write_text(replace_part(page.read_text(), "training, generated", part, "training"))
+        record("training", f"### Training graph networks\n\n{report}")
 
 
 if __name__ == "__main__":

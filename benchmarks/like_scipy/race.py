@@ -16,8 +16,8 @@ import halley as hl
 import numpy as np
 import scipy
 import scipy.sparse as sp
-from suite import ROOT, BenchmarkError
-from suite.report import replace_part
+from suite import BenchmarkError
+from suite.report import record
 from suite.setting import processor
 from suite.tables import figure, table
 from suite.turns import ROUNDS, THREADS, best_ms
@@ -155,8 +155,7 @@ def main() -> None:
     )
     print(report := "\n\n".join([facts, _time_jobs(), _time_first_calls(), _time_operators("")]))
     if options.report:
-        page, part = ROOT / "docs/performance.md", f"### Code written for SciPy\n\n{report}"
-        page.write_text(replace_part(page.read_text(), "operators, generated", part, "operators"))
+        record("operators", f"### Code written for SciPy\n\n{report}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import numpy as np
 import scipy.io
 import scipy.sparse as sp
 from suite import ROOT, BenchmarkError
-from suite.report import replace_part
+from suite.report import record
 from suite.setting import processor
 from suite.tables import figure, table
 
@@ -125,8 +125,7 @@ def main() -> None:
     report = "\n\n".join([setting, *tables])
     print(report)
     if options.report:
-        page, part = ROOT / "docs/performance.md", f"### Under MPI\n\n{report}"
-        page.write_text(replace_part(page.read_text(), "ranks, generated", part, "ranks"))
+        record("ranks", f"### Under MPI\n\n{report}")
 
 
 if __name__ == "__main__":

@@ -22,6 +22,12 @@ def replace_part(text: str, part: str, content: str, command: str = "report") ->
     return f"{before}{begin}\n\n{content}\n\n{end}{after}"
 
 
+def record(command: str, content: str) -> None:
+    """Replace the part of docs/performance.md that `benchmarks/COMMAND` generates."""
+    page = ROOT / "docs/performance.md"
+    page.write_text(replace_part(page.read_text(), f"{command}, generated", content, command))
+
+
 def _update(page: Path, results: Results) -> None:
     """Replace the parts that the run measured. Indexing and complex rows each have their own."""
     if fault := next(results.disagreements(), None):

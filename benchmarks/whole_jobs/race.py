@@ -8,7 +8,7 @@ from datetime import date
 from importlib.metadata import version
 
 from suite import ROOT, BenchmarkError
-from suite.report import replace_part
+from suite.report import record
 from suite.setting import processor
 from suite.tables import figure, table
 from suite.turns import ROUNDS, THREADS, best_ms
@@ -50,8 +50,7 @@ def main() -> None:
         + table(["Job", "Peer", "Halley, ms", "Peer, ms", "Speed-up"], rows)
     )
     if options.report:
-        page, part = ROOT / "docs/performance.md", f"### Solvers and files\n\n{report}"
-        page.write_text(replace_part(page.read_text(), "jobs, generated", part, "jobs"))
+        record("jobs", f"### Solvers and files\n\n{report}")
 
 
 if __name__ == "__main__":

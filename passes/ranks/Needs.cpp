@@ -162,10 +162,9 @@ static bool drawsAlike(Term root, Index index) {
 }
 
 static SmallVector<Index> candidatesOf(const Statement &nest) {
-  if (nest.sharing.source)
-    return {nest.levels.front()};
-  if (nest.combiner && !ta::traitsOf(*nest.combiner).fold &&
-      nest.combiner != Operator::Second)
+  bool ranksCanFold = !nest.combiner || ta::traitsOf(*nest.combiner).fold ||
+                      nest.combiner == Operator::Second;
+  if (nest.sharing.source || !ranksCanFold)
     return {nest.levels.front()};
   SmallVector<Index> candidates = nest.loops;
   if (!nest.combiner && nest.root->is(Reduce) &&

@@ -26,8 +26,7 @@ public:
 private:
   template <typename... Arguments>
   void say(const char *format, Arguments &&...arguments) {
-    explain(nest.loc, "{0}: {1}",
-            nest.label.empty() ? "scalar" : nest.label.getValue(),
+    explain(nest.loc, "{0}: {1}", resultNameOf(nest),
             llvm::formatv(format, std::forward<Arguments>(arguments)...).str());
   }
 

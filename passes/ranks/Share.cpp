@@ -10,7 +10,7 @@ namespace halley {
 using enum TermKind;
 using ta::Operator;
 
-static StringRef resultNameOf(const Statement &nest) {
+StringRef resultNameOf(const Statement &nest) {
   return nest.label.empty() ? "scalar" : nest.label.getValue();
 }
 

@@ -14,6 +14,9 @@ struct RowLists {
   llvm::SmallVector<int64_t> levels;
 };
 
+/// What --explain calls the nest's result.
+llvm::StringRef resultNameOf(const Statement &nest);
+
 class Share {
 public:
   /// If `shared` is null, every rank does all of the nest.

@@ -125,8 +125,12 @@ class Tensor(Stored):
 
     matmat, rmatmat = matvec, rmatvec
 
-    def _reduce(self, name: str, axis: Any, out: Any, keepdims: bool) -> Any:
-        return _store(_reductions.reduce(name, Operand.of(self), axis, keepdims), out)
+    def _reduce(
+        self, name: str, axis: Any, out: Any, keepdims: bool, dtype: DTypeLike | None = None
+    ) -> Any:
+        source = self if dtype is None else self.astype(dtype)
+        result = _reductions.reduce(name, Operand.of(source), axis, keepdims)
+        return _store(result if dtype is None else result.astype(dtype), out)
 
     def sum(
         self,
@@ -136,9 +140,7 @@ class Tensor(Stored):
         keepdims: bool = False,
     ) -> Any:
         """Return the sum over an axis, several or all. It is sparse if two dimensions are left."""
-        if dtype is None:
-            return self._reduce("sum", axis, out, keepdims)
-        return _store(self.astype(dtype).sum(axis, keepdims=keepdims).astype(dtype), out)
+        return self._reduce("sum", axis, out, keepdims, dtype)
 
     def mean(
         self,
@@ -148,9 +150,7 @@ class Tensor(Stored):
         keepdims: bool = False,
     ) -> Any:
         """Return the mean, in which missing entries count."""
-        if dtype is None:
-            return self._reduce("mean", axis, out, keepdims)
-        return _store(self.astype(dtype).mean(axis, keepdims=keepdims).astype(dtype), out)
+        return self._reduce("mean", axis, out, keepdims, dtype)
 
     def max(self, axis: Any = None, out: Any = None, keepdims: bool = False) -> Any:
         """Return the largest values, where a missing entry is 0."""

@@ -15,7 +15,8 @@ static TensorRef markBlocked(TensorRef block, int64_t wholeSize) {
   return block;
 }
 
-void warnIfLarge(Context &context, int64_t bytes, const char *what) {
+/// Once for each statement, if `bytes` are a burden to one rank.
+static void warnIfLarge(Context &context, int64_t bytes, const char *what) {
   constexpr int64_t largeBytes = 64 << 20;
   if (bytes >= largeBytes && Group::of(context).count > 1 &&
       context.warnedSites.insert(context.site).second)

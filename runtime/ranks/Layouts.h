@@ -15,7 +15,4 @@ TensorRef redistribute(Context &context, const Tensor &blocked,
 /// Gives the ranks a tensor that only rank 0 has: blocked, unless it is small.
 TensorRef spread(Context &context, const TensorType &type, TensorRef tensor);
 
-/// Once for each statement, if `bytes` are a burden to one rank.
-void warnIfLarge(Context &context, int64_t bytes, const char *what);
-
 } // namespace halley::runtime

@@ -54,7 +54,7 @@ private:
     if (undecided && isCometHeader(*undecided, extent.largest, body)) {
       header.sizes = extent.largest;
       header.sizesLine = undecided->number;
-      if (holdsFirstLine())
+      if (context.isFirstRank())
         dropEntryOf(undecided->number);
       return body.extent;
     }
@@ -68,15 +68,14 @@ private:
       lines.skip(linesBefore + line);
   }
 
-  bool holdsFirstLine() const { return context.isFirstRank(); }
-
+  /// Every rank parses this line, and the first keeps its entry.
   Extent readAsEntry(const Line &line) {
     std::string ended = line.text + '\n';
     Block block{.text = ended};
     parseBlock(context, request, block);
     if (block.error)
       throw FileError{line.number, block.error->cause};
-    if (holdsFirstLine())
+    if (context.isFirstRank())
       append(block, line.number - 1);
     Extent extent;
     extent.include(block.extent, line.number - 1);
