@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.25)
 include(cmake/Compiler.cmake)
-project(Halley VERSION 0.1.0 LANGUAGES C CXX
+project(Halley VERSION 0.2.0 LANGUAGES C CXX
         DESCRIPTION "A compiler for sparse and dense tensor algebra")
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)

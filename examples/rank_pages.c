@@ -1,22 +1,21 @@
-/* Ranks the pages of a small web with graph.ta:
-     halley examples/graph.ta --emit-lib -o libgraph.so
-     cc -I. examples/rank_pages.c -L. -lgraph -o rank_pages
+/* Ranks the pages of a small web with pagerank.ta:
+     halley examples/pagerank.ta --emit-lib -o libweb.so
+     cc -I. examples/rank_pages.c -L. -lweb -o rank_pages
      LD_LIBRARY_PATH=. ./rank_pages */
-#include "graph.h"
+#include "web.h"
 
 #include <stdio.h>
 
 int main(void) {
-  /* Page 0 links to 1 and 2, page 1 to 2, page 2 to 0, and page 3 to 2. */
-  const int32_t rowStarts[] = {0, 2, 3, 4, 5}, columns[] = {1, 2, 2, 0, 2};
+  /* Page 2 links to page 0, page 0 to page 1, and pages 0, 1 and 3 to page 2. */
+  const int32_t columnStarts[] = {0, 1, 2, 5, 5}, rows[] = {2, 0, 0, 1, 3};
   const double ones[] = {1, 1, 1, 1, 1};
-  const graph_csr_f64 links = {
-      .size = {4, 4}, .pos1 = rowStarts, .crd1 = columns, .values = ones};
+  const web_csc_f64 links = {.size = {4, 4}, .pos1 = columnStarts, .crd1 = rows, .values = ones};
 
-  graph_vec_f64 rank;
+  web_vec_f64 rank;
   int64_t steps;
   halley_error error;
-  if (graph_pagerank(&links, 0.85, 1e-9, &rank, &steps, &error)) {
+  if (web_pagerank(&links, 0.85, 1e-9, &rank, &steps, &error)) {
     fprintf(stderr, "%s\n", error.message);
     return 1;
   }
@@ -25,6 +24,6 @@ int main(void) {
     if (rank.values[page] > rank.values[best])
       best = page;
   printf("best page: %d, with rank %.4f\n", best, rank.values[best]);
-  graph_release(rank.owner);
+  web_release(rank.owner);
   return 0;
 }

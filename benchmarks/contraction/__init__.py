@@ -1,1 +1,1 @@
-"""The code behind the command `networks`; see docs/performance.md."""
+"""The code behind the command `networks`; see docs/measurements.md."""

@@ -1,4 +1,4 @@
-"""epochs.py NETWORK GRAPH SIDE: prints an epoch's best time, the memory, and the last loss."""
+"""epochs.py NETWORK GRAPH SIDE: prints the memory, an early loss, and each epoch's time."""
 
 import resource
 import sys
@@ -76,7 +76,7 @@ def main() -> None:
         times.append(time.perf_counter() - start)
         if len(times) == GRAPHS["arxiv"].epochs:
             early_loss = loss.item()
-    print(1e3 * min(times), _peak_megabytes() - before, early_loss)
+    print(_peak_megabytes() - before, early_loss, *(1e3 * seconds for seconds in times))
 
 
 if __name__ == "__main__":

@@ -1,19 +1,16 @@
 """Times a training epoch of two graph networks, beside PyTorch Geometric and torch.sparse."""
 
-import argparse
 import math
-import re
 import resource
 import subprocess
 import sys
-from datetime import date
-from importlib.metadata import version
+from typing import NamedTuple
 
 from suite import BenchmarkError
-from suite.report import record
-from suite.setting import processor
-from suite.tables import figure, table
-from suite.turns import THREADS
+from suite.command import IsChosen, Measured, run_command
+from suite.markdown import cell, table
+from suite.pages import Summary
+from suite.timing import Reading, median_of, warm
 
 from learning.epochs import GRAPHS
 from learning.sides import SIDES
@@ -21,7 +18,13 @@ from learning.sides import SIDES
 MOST_BYTES = 20 << 30
 
 
-def _measure(*names: str) -> list[float] | None:
+class _Training(NamedTuple):
+    epoch: Reading
+    megabytes: float
+    loss: float
+
+
+def _train(*names: str) -> _Training | None:
     """Return None if the side runs out of memory. Each has a process, for the sake of its peak."""
     done = subprocess.run(
         [sys.executable, "-m", "learning.epochs", *names],
@@ -30,50 +33,44 @@ def _measure(*names: str) -> list[float] | None:
         check=False,
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, MOST_BYTES)),
     )
-    if done.returncode and "allocate memory" not in done.stderr:
+    if done.returncode:
+        if "allocate memory" in done.stderr:
+            return None
         raise BenchmarkError(done.stderr)
-    return [*map(float, done.stdout.split())] or None
+    megabytes, loss, *times = map(float, done.stdout.split())
+    return _Training(median_of(warm(times)), megabytes, loss)
 
 
-def _race(network: str, graph: str) -> list[list[str]]:
-    readings = {side: _measure(network, graph, side) for side in SIDES[network]}
-    ours = readings["Halley"]
+def _race(network: str, graph: str) -> tuple[list[list[str]], float]:
+    """Return a row for each side, and the speed-up over the best peer."""
+    trainings = {side: _train(network, graph, side) for side in SIDES[network]}
+    ours = trainings["Halley"]
     assert ours
-    rows = []
-    for side, reading in readings.items():
-        if not reading:
-            rows.append([network, graph, side, "out of memory", "", "", ""])
+    rows, speedups = [], []
+    for side, each in trainings.items():
+        if not each:
+            rows.append([network, graph, side, "out of memory", "", ""])
             continue
-        milliseconds, megabytes, loss = reading
-        if not math.isclose(loss, ours[2], rel_tol=1e-3):
-            raise BenchmarkError(
-                f"{network} on {graph}: the loss is {ours[2]}, but {side}'s {loss}"
-            )
-        ratio = "" if side == "Halley" else f"{milliseconds / ours[0]:.2f}"
-        rows.append(
-            [network, graph, side, figure(milliseconds), ratio, f"{megabytes:.0f}", f"{loss:.4f}"]
-        )
-    return rows
+        if not math.isclose(each.loss, ours.loss, rel_tol=1e-3):
+            raise BenchmarkError(f"{network}, {graph}: the loss is {ours.loss}, not {each.loss}")
+        if each is not ours:
+            speedups.append(each.epoch.value / ours.epoch.value)
+        ratio = "" if each is ours else f"{speedups[-1]:.2f}"
+        rows.append([network, graph, side, cell(each.epoch), ratio, f"{each.megabytes:.0f}"])
+    return rows, min(speedups)
 
 
-def main() -> None:
-    """Print the table."""
-    parser = argparse.ArgumentParser(prog="benchmarks/training", description=__doc__)
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("regex", nargs="?", default="", help="run only some, such as 'GAT Cora'")
-    choice.add_argument("--report", action="store_true", help="also update docs/performance.md")
-    options = parser.parse_args()
-    chosen = [(n, g) for g in GRAPHS for n in SIDES if re.search(options.regex, f"{n} {g}")]
-    heads = ["Network", "Graph", "Side", "Epoch, ms", "Halley's speed-up", "Memory, MiB", "Loss"]
-    report = (
-        f"- Date: {date.today()}\n- Machine: {processor()}\n- Threads: {THREADS}\n"
-        f"- Peers: PyTorch {version('torch')}, PyTorch Geometric (PyG) {version('torch_geometric')}"
-        f"\n\n{table(heads, [row for names in chosen for row in _race(*names)])}"
-    )
-    print(report)
-    if options.report:
-        record("training", f"### Training graph networks\n\n{report}")
+def _measure(is_chosen: IsChosen) -> Measured:
+    rows, speedups = [], {}
+    for graph in GRAPHS:
+        for network in SIDES:
+            if is_chosen(name := f"{network}, {graph}"):
+                more, speedups[name] = _race(network, graph)
+                rows += more
+    header = ["Network", "Graph", "Side", "Epoch, ms", "Halley's speed-up", "Memory, MiB"]
+    against = "The best of PyTorch Geometric and `torch.sparse`"
+    return [table(header, rows)], [Summary("Training graph networks", against, speedups)]
 
 
 if __name__ == "__main__":
-    main()
+    run_command("training", ["torch", "torch_geometric"], _measure)

@@ -1,28 +1,23 @@
 """Times SciPy's operators, and jobs made of them, on its arrays and on Halley's Tensors."""
 
-import argparse
 import os
-import re
-import statistics
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
-from datetime import date
 from functools import partial
 from typing import Any
 
 import halley as hl
 import numpy as np
-import scipy
 import scipy.sparse as sp
 from suite import BenchmarkError
-from suite.report import record
-from suite.setting import processor
-from suite.tables import figure, table
-from suite.turns import ROUNDS, THREADS, best_ms
+from suite.command import IsChosen, Measured, run_command
+from suite.markdown import cell, table, versus
+from suite.pages import Summary
+from suite.timing import Reading, median_of, race
 
-from like_scipy import jobs
+from like_scipy import calls, jobs
 
 SIDE, ENTRIES = 1000, 5_000_000
 SIZE = SIDE**2
@@ -83,80 +78,68 @@ def _skewed(seed: int) -> Any:
     return sp.csr_array((dice.random(ENTRIES), (rows, columns)), shape=(SIZE, SIZE))
 
 
-def _race(name: str, ours: Callable[[], Any], theirs: Callable[[], Any]) -> tuple[float, float]:
+def _race(name: str, ours: Callable[[], Any], theirs: Callable[[], Any]) -> list[Reading]:
     found, expected = ours(), theirs()
     found = found.to_scipy() if isinstance(found, hl.Tensor) else found
     if found.dtype == bool:
         found, expected = found.astype(int), expected.astype(int)
     if not abs(found - expected).max() <= 1e-6 * abs(expected).max():
         raise BenchmarkError(f"{name}: the results disagree")
-    turns = [(best_ms(ours), best_ms(theirs)) for _ in range(ROUNDS)]
-    return min(each for each, _ in turns), min(each for _, each in turns)
+    return race(ours, theirs)
 
 
-def _cells(times: tuple[float, float]) -> list[str]:
-    return [figure(times[0]), f"{times[1] / times[0]:.2f}"]
-
-
-def _time_operators(regex: str) -> str:
+def _time_operators(is_chosen: IsChosen) -> tuple[str, Summary]:
     dice = np.random.default_rng(0)
     plain = {"x": dice.random(SIZE), "X": dice.random((SIZE, 8)), "mask": dice.random(SIZE) < 0.5}
     plain |= {name: dice.integers(SIZE, size=SIZE // 4) for name in "pq"}
-    rows = {text: [f"`{text}`"] for text in OPERATORS if re.search(regex, text)}
-    for first in abs(_grid()), _skewed(0):
+    rows, speedups = {text: [f"`{text}`"] for text in filter(is_chosen, OPERATORS)}, {}
+    for kind, first in ("grid", abs(_grid())), ("skewed", _skewed(0)):
         matrices = {"A": first, "B": _skewed(1), "D": _grid()}
         held = {name: hl.tensor(each) for name, each in matrices.items()}
         for text, row in rows.items():
             call = partial(eval, compile(text, text, "eval"))
-            row += _cells(_race(text, partial(call, plain | held), partial(call, plain | matrices)))
-    heads = ["Operator", "Grid, ms", "Speed-up", "Skewed, ms", "Speed-up"]
-    return table(heads, list(rows.values()))
+            ours, theirs = _race(text, partial(call, plain | held), partial(call, plain | matrices))
+            row += [cell(ours), *versus(ours, theirs)]
+            speedups[f"`{text}`, {kind}"] = theirs.value / ours.value
+    header = ["Operator", "Grid, ms", "SciPy", "Speed-up", "Skewed, ms", "SciPy", "Speed-up"]
+    return table(header, list(rows.values())), Summary("Single operators", "SciPy", speedups)
 
 
-def _time_jobs() -> str:
+def _time_jobs(is_chosen: IsChosen) -> tuple[str, Summary]:
     inputs = {
         "PageRank": (jobs.page_rank, _skewed(0)),
         "Conjugate gradients": (jobs.conjugate_gradients, _grid()),
         "TF-IDF": (jobs.tf_idf, (5 * _skewed(0)).ceil()),
     }
-    times = {
-        name: _race(name, partial(job, hl.tensor(matrix)), partial(job, matrix))
-        for name, (job, matrix) in inputs.items()
-    }
-    mean = statistics.geometric_mean(theirs / ours for ours, theirs in times.values())
-    rows = [[name, *_cells(each)] for name, each in times.items()]
-    return table(["Job", "Halley, ms", "Speed-up"], [*rows, ["Geometric mean", "", f"{mean:.2f}"]])
+    rows, speedups = [], {}
+    for name in filter(is_chosen, inputs):
+        job, matrix = inputs[name]
+        ours, theirs = _race(name, partial(job, hl.tensor(matrix)), partial(job, matrix))
+        rows.append([name, cell(ours), *versus(ours, theirs)])
+        speedups[name] = theirs.value / ours.value
+    summary = Summary("Jobs written for SciPy", "SciPy", speedups)
+    return table(["Job", "Halley, ms", "SciPy, ms", "Speed-up"], rows), summary
 
 
-def _time_first_calls() -> str:
+def _first_calls() -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         setting = os.environ | {"XDG_CACHE_HOME": folder, "HALLEY_CACHE": "1"}
         command = [sys.executable, "-m", "like_scipy.first_calls"]
-        cold, warm = (float(subprocess.check_output(command, env=setting)) for _ in range(2))
-    return (
-        f"The first calls of those jobs, on a small matrix, take {figure(cold)} ms with an empty "
-        f"cache and {figure(warm)} ms with a warm one."
-    )
+        return [float(subprocess.check_output(command, env=setting)) for _ in range(2)]
 
 
-def main() -> None:
-    """Print the tables."""
-    parser = argparse.ArgumentParser(prog="benchmarks/operators", description=__doc__)
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("regex", nargs="?", default="", help="run only the operators that match")
-    choice.add_argument("--report", action="store_true", help="also update docs/performance.md")
-    options = parser.parse_args()
-    if options.regex:
-        print(_time_operators(options.regex))
-        return
-    facts = (
-        f"- Date: {date.today()}\n- Machine: {processor()}\n- Threads: {THREADS}\n"
-        f"- Peer: SciPy {scipy.__version__}"
-    )
-    print(report := "\n\n".join([facts, _time_jobs(), _time_first_calls(), _time_operators("")]))
-    if options.report:
-        record("operators", f"### Code written for SciPy\n\n{report}")
+def _measure(is_chosen: IsChosen) -> Measured:
+    (whole, of_whole), (single, of_single) = _time_jobs(is_chosen), _time_operators(is_chosen)
+    tables = [whole, single]
+    if is_chosen("calls"):
+        cold, warm = map(median_of, zip(*(_first_calls() for _ in range(5)), strict=True))
+        tables += [
+            calls.measure(_grid()),
+            f"The jobs' first calls, on a small matrix, take {cell(cold)} ms with an empty cache "
+            f"and {cell(warm)} ms with a warm one.",
+        ]
+    return tables, [of_whole, of_single]
 
 
 if __name__ == "__main__":
-    main()
+    run_command("operators", ["SciPy"], _measure)

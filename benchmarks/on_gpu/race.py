@@ -6,12 +6,14 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from peers.checksum import checksum
 from peers.operands import Operands
 from suite.halley_programs import PROGRAMS
+from suite.program import read_times
 from suite.rows import WIDER
+from suite.timing import warm
 
 from on_gpu.peers import KERNELS, Peer
 
@@ -24,8 +26,8 @@ def _time_halley(halley: str, kernel: str, given: Operands) -> tuple[float, floa
     program.write_text(PROGRAMS[kernel].source(SECONDS))
     command = [halley, "--target", "gpu", str(program), str(given.text_file)]
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True)
-    ms, total = map(float, done.stdout.split())
-    return ms, total
+    times, total = read_times(done.stdout)
+    return median(times), total
 
 
 def _time_peer(peer: Peer, kernel: str) -> tuple[float, float]:
@@ -37,7 +39,9 @@ def _time_peer(peer: Peer, kernel: str) -> tuple[float, float]:
         peer.wait()
         times.append(1e3 * (time.perf_counter() - start))
     on_host = peer.to_host(result)
-    return min(times), checksum(on_host.multiply(peer.given.a) if kernel == "sddmm" else on_host)
+    return median(warm(times)), checksum(
+        on_host.multiply(peer.given.a) if kernel == "sddmm" else on_host
+    )
 
 
 def main() -> int:

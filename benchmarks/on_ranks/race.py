@@ -1,20 +1,19 @@
 """Times Halley on two ranks beside PETSc, and measures a rank's peak memory on four."""
 
-import argparse
 import os
 import subprocess
 import sys
 import tempfile
-from datetime import date
 from pathlib import Path
 
 import numpy as np
 import scipy.io
 import scipy.sparse as sp
 from suite import ROOT, BenchmarkError
-from suite.report import record
-from suite.setting import processor
-from suite.tables import figure, table
+from suite.command import IsChosen, Measured, run_command
+from suite.markdown import cell, table, versus
+from suite.pages import Summary
+from suite.timing import Reading, median_of
 
 HERE, HALLEY = Path(__file__).parent, ROOT / "build/bin/halley"
 PETSC = "/usr/lib/petscdir/petsc3.18/x86_64-linux-gnu-real/lib/python3/dist-packages"
@@ -57,7 +56,7 @@ def _laplacian(links: sp.csr_array) -> sp.csr_array:
     return sp.csr_array(sp.diags_array(links.sum(1) + 1e-3) - links)
 
 
-def _race(name: str, matrix: sp.csr_array, folder: Path) -> list[list[str]]:
+def _race(name: str, matrix: sp.csr_array, folder: Path) -> dict[str, list[Reading]]:
     scipy.io.mmwrite(folder / "A.mtx", matrix, symmetry="general")
     sp.save_npz(folder / "A.npz", matrix, compressed=False)
     settings = ["--set", f"turns={TURNS}", "--set", f"steps={STEPS}", "--precision", "17"]
@@ -69,22 +68,22 @@ def _race(name: str, matrix: sp.csr_array, folder: Path) -> list[list[str]]:
     ours, theirs = np.concatenate(rounds, axis=1)
     if not np.allclose(ours[:, 2], theirs[:, 2], rtol=1e-6):
         raise BenchmarkError(f"{name}: the solutions differ")
-
-    def cell(seconds: np.ndarray) -> str:
-        low, middle, high = map(figure, np.quantile(1e3 * seconds, [0.25, 0.5, 0.75]))
-        return f"{middle} ({low} to {high})"
-
-    return [
-        [work, name, cell(mine), cell(other), f"{np.median(other) / np.median(mine):.2f}"]
-        for work, mine, other in zip(["SpMV", "CG step"], ours.T, theirs.T, strict=False)
-    ]
+    return {
+        f"{work}, {name}": [median_of(1e3 * side[:, column]) for side in (ours, theirs)]
+        for column, work in enumerate(["SpMV", "CG step"])
+    }
 
 
-def _speed(folder: Path) -> str:
+def _speed(is_chosen: IsChosen, folder: Path) -> tuple[str, Summary]:
     graph = _graph(500_000, 8)
     links = {"1200² grid": _grid(1200, 2), "100³ grid": _grid(100, 3), "random": graph + graph.T}
-    rows = [row for name in links for row in _race(name, _laplacian(links[name]), folder)]
-    return table(["Work", "Matrix", "Halley, ms", "PETSc, ms", "Speed-up"], sorted(rows))
+    rows, speedups = [], {}
+    for name in filter(is_chosen, links):
+        for work, (ours, theirs) in _race(name, _laplacian(links[name]), folder).items():
+            rows.append([work, cell(ours), *versus(ours, theirs)])
+            speedups[work] = theirs.value / ours.value
+    header = ["Work", "Halley, ms", "PETSc, ms", "Speed-up"]
+    return table(header, sorted(rows)), Summary("Two MPI ranks", "PETSc", speedups)
 
 
 def _memory(folder: Path) -> str:
@@ -111,22 +110,11 @@ def _memory(folder: Path) -> str:
     return table(["Example", "One process, MiB", "Largest of 4 ranks, MiB", "Ratio"], rows)
 
 
-def main() -> None:
-    """Print the tables."""
-    parts = {"speed": _speed, "memory": _memory}
-    parser = argparse.ArgumentParser(prog="benchmarks/ranks", description=__doc__)
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--only", choices=parts)
-    choice.add_argument("--report", action="store_true", help="also update docs/performance.md")
-    options = parser.parse_args()
+def _measure(is_chosen: IsChosen) -> Measured:
     with tempfile.TemporaryDirectory() as folder:
-        tables = [parts[name](Path(folder)) for name in parts if options.only in (None, name)]
-    setting = f"- Date: {date.today()}\n- Machine: {processor()}\n- Peer: PETSc 3.18, on Open MPI"
-    report = "\n\n".join([setting, *tables])
-    print(report)
-    if options.report:
-        record("ranks", f"### Under MPI\n\n{report}")
+        speed, summary = _speed(is_chosen, Path(folder))
+        return [speed, *([_memory(Path(folder))] if is_chosen("memory") else [])], [summary]
 
 
 if __name__ == "__main__":
-    main()
+    run_command("ranks", [], _measure)

@@ -50,7 +50,7 @@ class Eigen:
     def spmv(self) -> Ways:
         return self._times_dense("eigenSpmv", self._given.vectors[0])
 
-    def pagerank(self) -> Ways:
+    def pagerank_step(self) -> Ways:
         a, (x, d) = self._a, self._given.vectors
 
         def step() -> object:

@@ -48,7 +48,7 @@ class GraphBlasKernels:
         n, a, x = self.given.n, self._a, gb.dense(self.given.vectors[0])
         return {"graphblas": lambda: gb.add_product(gb.filled(n, 0), a, x).finished()}
 
-    def pagerank(self) -> Ways:
+    def pagerank_step(self) -> Ways:
         n, a, (x, d) = self.given.n, self._a, map(gb.dense, self.given.vectors)
 
         def step() -> object:

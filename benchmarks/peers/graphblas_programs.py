@@ -10,7 +10,7 @@ from peers.operands import DAMPING, RANK_TOLERANCE, SOLVER_TOLERANCE, Operands, 
 _APPLY = "GrB_Vector_apply_BinaryOp1st_FP64"
 
 
-def _page_rank(a: Matrix) -> Matrix:
+def _pagerank(a: Matrix) -> Matrix:
     n = a.shape[0]
     share, t = Matrix(n), Matrix(n)
     call("GrB_vxm", share, None, None, PLUS_TIMES, gb.filled(n, 1), a, None)
@@ -73,9 +73,9 @@ class GraphBlasPrograms:
 
     given: Operands
 
-    def page_rank(self) -> Ways:
+    def pagerank(self) -> Ways:
         a = gb.sparse(abs(self.given.a))
-        return {"graphblas": lambda: _page_rank(a)}
+        return {"graphblas": lambda: _pagerank(a)}
 
     def bfs(self) -> Ways:
         a, source = gb.sparse(self.given.undirected), self.given.hub

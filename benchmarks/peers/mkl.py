@@ -94,7 +94,7 @@ class Mkl:
             "mkl_sparse_set_mv_hint",
         )
 
-    def pagerank(self) -> Ways:
+    def pagerank_step(self) -> Ways:
         n, (x, d) = self._given.n, self._given.vectors
 
         def step(a: Handle) -> object:

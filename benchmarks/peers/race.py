@@ -8,11 +8,12 @@ import math
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from suite.results import C_LOOP
 from suite.rows import REPEATED
+from suite.timing import Reading, median_of, warm
 
 from peers.checksum import checksum
 from peers.eigen import Eigen
@@ -24,7 +25,7 @@ from peers.saved_slots import SavedSlots
 from peers.scipy_kernels import SciPyKernels, SciPyNeighbours
 from peers.scipy_programs import NumPyContractions, SciPyPrograms
 
-_ROUNDS, _TURN_MS, _TURN_RUNS, _BUDGET_MS = 5, 30, 15, 400
+_ROUNDS, _TURN_MS, _TURN_RUNS = 5, 30, 15
 # One run this long is measurement enough: warming up cannot change it by much.
 _LONG_MS = 2000
 # A way this many times behind the leader gets no more turns after its first.
@@ -34,37 +35,38 @@ _BEHIND = 2
 @dataclass
 class _Entrant:
     run: Run
-    best: float = math.inf
-    spent: float = 0
+    first: float = math.inf
+    samples: list[float] = field(default_factory=list)
     checksum: float | None = None
+
+    @property
+    def reading(self) -> Reading:
+        """The first run counts only if it is the only one."""
+        return median_of(self.samples or [self.first], self.checksum)
 
     def warm_up(self, *, check: bool) -> None:
         start = time.perf_counter()
         result = self.run()
-        self.best = 1000 * (time.perf_counter() - start)
+        self.first = 1000 * (time.perf_counter() - start)
         self.checksum = checksum(result) if check else None
 
     def take_turn(self) -> None:
-        until = self.spent + _TURN_MS
-        for _ in range(_TURN_RUNS):
+        times: list[float] = []
+        while len(times) < _TURN_RUNS and sum(times) < _TURN_MS:
             start = time.perf_counter()
             self.run()
-            ms = 1000 * (time.perf_counter() - start)
-            # The first run was timed without freeing its result.
-            self.best = min(self.best, ms) if self.spent else ms
-            self.spent += ms
-            if self.spent >= until:
-                break
+            times.append(1000 * (time.perf_counter() - start))
+        self.samples += warm(times)
 
 
 def _race(entrants: Sequence[_Entrant]) -> None:
     """Let the entrants take turns, so that a disturbance hits them all."""
-    running = [entrant for entrant in entrants if entrant.best < _LONG_MS]
+    running = [entrant for entrant in entrants if entrant.first < _LONG_MS]
     for _ in range(_ROUNDS):
         for entrant in running:
             entrant.take_turn()
-        lead = min((entrant.best for entrant in entrants), default=0)
-        running = [e for e in running if e.spent < _BUDGET_MS and e.best < _BEHIND * lead]
+        lead = min((entrant.reading.value for entrant in entrants), default=0)
+        running = [entrant for entrant in running if entrant.reading.value < _BEHIND * lead]
 
 
 def _sides(library: str, operands: Operands, work: Path) -> Iterator[object]:
@@ -114,7 +116,7 @@ def main() -> None:
             if C_LOOP in entrants:
                 _race([entrants[C_LOOP]])
             for way, entrant in entrants.items():
-                print(json.dumps([row, way, entrant.best, entrant.checksum]), flush=True)
+                print(json.dumps([row, way, entrant.reading]), flush=True)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ class SciPyKernels:
         a, (x, _) = self.given.a, self.given.vectors
         return {"scipy": lambda: a @ x}
 
-    def pagerank(self) -> Ways:
+    def pagerank_step(self) -> Ways:
         a, (x, d) = self.given.a, self.given.vectors
 
         def step() -> object:

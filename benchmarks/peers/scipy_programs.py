@@ -21,7 +21,7 @@ from peers.operands import (
 from peers.scipy_kernels import reduce_rows
 
 
-def _page_rank(a: sp.csr_array) -> Array:
+def _pagerank(a: sp.csr_array) -> Array:
     n = a.shape[0]
     degree = a.sum(axis=0)
     share = np.divide(DAMPING, degree, out=np.zeros(n), where=degree > 0)
@@ -48,9 +48,9 @@ class SciPyPrograms:
 
     given: Operands
 
-    def page_rank(self) -> Ways:
+    def pagerank(self) -> Ways:
         a = abs(self.given.a)
-        return {"scipy": lambda: _page_rank(a)}
+        return {"scipy": lambda: _pagerank(a)}
 
     def bfs(self) -> Ways:
         a, source = self.given.undirected, self.given.hub

@@ -1,4 +1,4 @@
-"""The code behind the commands `run`, `report` and `growth`; see docs/performance.md."""
+"""The code behind the commands `run`, `report` and `growth`; see docs/measurements.md."""
 
 from pathlib import Path
 

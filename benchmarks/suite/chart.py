@@ -57,7 +57,7 @@ def _bars(results: Results, axis: _Axis) -> Iterator[str]:
 
 def svg(results: Results) -> str:
     """Return the chart. Its bars start at parity, so a loss points left."""
-    stock, tuned = speedups(results, "kernels"), speedups(results, "kernels", tuned=True)
+    stock, tuned = speedups(results, "kernels", tuned=False), speedups(results, "kernels")
     powers = [math.log2(ratio) for ratio in (0.5, 2, *stock.values(), *tuned.values())]
     axis = _Axis(math.floor(min(powers)), math.ceil(max(powers)))
     bottom = _TOP + len(stock) * _ROW_HEIGHT

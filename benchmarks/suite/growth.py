@@ -13,7 +13,7 @@ from pathlib import Path
 from suite import ROOT, BenchmarkError, growth_algebra, growth_indexing
 from suite.growth_cases import HUGE, Case, Shape, spread_path
 from suite.process import measure
-from suite.program import find_compiler
+from suite.program import find_compiler, read_times
 
 CASES = growth_algebra.CASES | growth_indexing.CASES
 # Ten times the entries may cost more than ten times as much, by falling out of a cache or through
@@ -52,11 +52,11 @@ def _run(halley: Path, folder: Path, case: Case, n: int) -> Cost:
         done = measure(command, case.program.source(seconds=0.05), timeout=MOST_SECONDS)
     except BenchmarkError as error:
         raise BenchmarkError(f"at n = {n}, {error}") from None
-    ms, checksum = map(float, done.output.split())
+    times, checksum = read_times(done.output)
     expected = case.expected(n)
     if not math.isclose(checksum, expected, rel_tol=1e-9):
         raise BenchmarkError(f"at n = {n}, the checksum is {checksum}, not {expected}")
-    return Cost(ms, done.peak_mib)
+    return Cost(min(times), done.peak_mib)
 
 
 def _check(halley: Path, folder: Path, case: Case, n: int) -> tuple[str, bool]:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from suite import BENCHMARKS
+from suite import ROOT
 from suite.program import MATRIX_SUM, VECTOR_SUM, Program, sized
 
 READ = """\
@@ -39,6 +39,9 @@ _LOWER = """
   long count = 0;"""
 UNDIRECTED = """
   A[i, j] = abs(A[i, j]) + abs(A[j, i]);"""
+# The peers read a row of A as the links into a page. B has the same arrays.
+_LINKS = """
+  Tensor<double> B([n, n], CSC); B[i, j] = abs(A[j, i]); long steps = 0;"""
 _SOURCE = """
   y[i] = COUNT(A[i, j]); long source = ARGMAX(y[i]);"""
 DOMINANT = """
@@ -77,8 +80,8 @@ def _in_complex(program: Program, operand: str, result: str) -> Program:
     return replace(program, set_up=set_up, checksum=checksum)
 
 
-def _calling(name: str, set_up: str, timed: str, checksum: str = VECTOR_SUM) -> Program:
-    functions = (BENCHMARKS / "programs" / f"{name}.ta").read_text() + "\n"
+def _calling(file: str, set_up: str, timed: str, checksum: str = VECTOR_SUM) -> Program:
+    functions = (ROOT / file).read_text().partition("def main")[0] + "\n"
     return Program(READ + set_up, timed, checksum, functions=functions)
 
 
@@ -106,7 +109,7 @@ _AT_RUN_TIME = READ + _tall("32 + (nnz(A) == 0)")
 PROGRAMS = {
     # The named kernels.
     "spmv": _SPMV,
-    "pagerank": Program(
+    "pagerank_step": Program(
         READ + VECTORS,
         "y[i] = 0.85 * (A[i, j] * (x[j] .* d[j])) + 0.15 / dim(A, 0);"
         " change = SUM(abs(y[i] - x[i]));",
@@ -157,17 +160,20 @@ PROGRAMS = {
         _SDDMM, timed="C[i, j] = A[i, j] .* SUM((U[i, r] - V[j, r]) .* (U[i, r] - V[j, r]));"
     ),
     # Whole programs.
-    "page_rank": _calling(
-        "page_rank", VECTORS + "\n  A[i, j] = abs(A[i, j]);", "y = page_rank(A);"
+    "pagerank": _calling("examples/pagerank.ta", VECTORS + _LINKS, "y, steps = pagerank(B);"),
+    "bfs": _calling(
+        "benchmarks/programs/bfs.ta", VECTORS + UNDIRECTED + _SOURCE, "y = bfs(A, source);"
     ),
-    "bfs": _calling("bfs", VECTORS + UNDIRECTED + _SOURCE, "y = bfs(A, source);"),
     "conjugate_gradient": _calling(
-        "conjugate_gradient",
+        "benchmarks/programs/conjugate_gradient.ta",
         VECTORS + UNDIRECTED + DOMINANT,
         "y = conjugate_gradient(A, d, x);",
     ),
     "attention": _calling(
-        "attention", _tall() + _WEIGHTS, "Y = attention(A, U, W, a, b);", _TALL_SUM
+        "benchmarks/programs/attention.ta",
+        _tall() + _WEIGHTS,
+        "Y = attention(A, U, W, a, b);",
+        _TALL_SUM,
     ),
     # Dense contractions.
     "matrix_product": _contraction("C[i, j] = A[i, k] * B[k, j];", left_rank=2, rank=2),

@@ -3,39 +3,50 @@
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from suite import BENCHMARKS, ROOT, BenchmarkError, halley_indexing, halley_programs
 from suite.process import measure
-from suite.results import FIRST_TIME, HALLEY, Reading
+from suite.program import read_times
+from suite.results import FIRST_TIME, HALLEY
 from suite.rows import REPEATED, Row, named_kernel
 from suite.setting import Setting
+from suite.timing import Reading, median_of
 
 _PROGRAMS = halley_programs.PROGRAMS | halley_indexing.PROGRAMS
-_REPEAT_SECONDS = 0.3
+# Each side has several processes, since one may be lucky in where its memory lies.
+_PROCESSES, _REPEAT_SECONDS, _WHOLE_RUNS = 3, 0.15, 9
+# A side that has taken this long gets no further process.
+_ENOUGH_MS = 1000
 
 
-@cache
-def _time(setting: Setting, kernel: str, name: str, threads: int, reuses: bool) -> Reading:
+class _Side(NamedTuple):
+    kernel: str
+    threads: int
+    reuses: bool
+
+
+def _time(setting: Setting, side: _Side, name: str) -> tuple[list[float], float]:
     # The file is kept, for --explain, --emit-asm or a profiler.
-    program = setting.work / "programs" / f"{kernel}.ta"
-    program.parent.mkdir(exist_ok=True)
-    program.write_text(_PROGRAMS[kernel].source(_REPEAT_SECONDS))
-    operand = f"--set=size={name}" if _PROGRAMS[kernel].parameters else setting.input_file(name)
-    command = (setting.halley, program, operand, f"--threads={threads}")
-    environment = setting.environment | {"HALLEY_REUSE": str(int(reuses))}
-    return Reading(*map(float, measure(command, env=environment).output.split()))
+    file, program = setting.work / "programs" / f"{side.kernel}.ta", _PROGRAMS[side.kernel]
+    file.parent.mkdir(exist_ok=True)
+    file.write_text(program.source(_REPEAT_SECONDS))
+    operand = f"--set=size={name}" if program.parameters else setting.input_file(name)
+    command = (setting.halley, file, operand, f"--threads={side.threads}")
+    environment = setting.environment | {"HALLEY_REUSE": str(int(side.reuses))}
+    return read_times(measure(command, env=environment).output)
 
 
-def _whole_run(setting: Setting, command: Sequence[str | Path]) -> tuple[float, str]:
-    """Return the best milliseconds from start to exit, and what was printed."""
-    runs = [measure(command, env=setting.environment) for _ in range(5)]
-    return 1000 * min(run.seconds for run in runs), runs[0].output
+def _whole_run(setting: Setting, command: Sequence[str | Path]) -> tuple[Reading, str]:
+    """Return the milliseconds from start to exit, and what was printed."""
+    runs = [measure(command, env=setting.environment) for _ in range(_WHOLE_RUNS)]
+    return median_of(1000 * run.seconds for run in runs), runs[0].output
 
 
 @cache
 def _small_run(setting: Setting, program: Path, script: str, matrix: Path) -> Reading:
-    ms, output = _whole_run(setting, [program, BENCHMARKS / script, matrix])
-    return Reading(ms, float(output))
+    reading, output = _whole_run(setting, [program, BENCHMARKS / script, matrix])
+    return reading._replace(checksum=float(output))
 
 
 def longest_example() -> Path:
@@ -52,7 +63,7 @@ def latency(setting: Setting, row: Row, matrix: Path) -> dict[str, Reading]:
     if row.kernel == "small_run":
         halley = _small_run(setting, setting.halley, "programs/small_run.ta", matrix)
     else:
-        halley = Reading(_whole_run(setting, [setting.halley, "--emit-asm", longest_example()])[0])
+        halley, _ = _whole_run(setting, [setting.halley, "--emit-asm", longest_example()])
     return {HALLEY: halley, "scipy": scipy}
 
 
@@ -67,15 +78,21 @@ def memory(setting: Setting, row: Row, small_matrix: Path) -> dict[str, Reading]
 
 
 def times(setting: Setting, row: Row) -> dict[str, Reading]:
-    """Time the row, and whatever else of Halley's it is compared with."""
+    """Time the row, in turn with whatever else of Halley's it is compared with."""
     # Only a whole program repeats its statements of its own accord.
-    reuses = row.section in (REPEATED, "programs")
-    readings = {HALLEY: _time(setting, row.kernel, row.input, setting.threads, reuses)}
-    if row.section == REPEATED:
-        readings[FIRST_TIME] = _time(setting, row.kernel, row.input, setting.threads, False)
-    if row.section == "neighbours":
-        named = _time(setting, named_kernel(row).kernel, row.input, setting.threads, reuses)
-        readings["named"] = Reading(named.value)
-    if row.section == "threads":
-        readings["one-thread"] = _time(setting, row.kernel, row.input, 1, reuses)
-    return readings
+    own = _Side(row.kernel, setting.threads, reuses=row.section in (REPEATED, "programs"))
+    sides = {HALLEY: own} | {
+        REPEATED: {FIRST_TIME: own._replace(reuses=False)},
+        "neighbours": {"named": own._replace(kernel=named_kernel(row).kernel)},
+        "threads": {"one-thread": own._replace(threads=1)},
+    }.get(row.section, {})
+    samples: dict[str, list[float]] = {name: [] for name in sides}
+    checksums = {}
+    for _ in range(_PROCESSES):
+        for name, side in sides.items():
+            if sum(samples[name]) < _ENOUGH_MS:
+                more, checksum = _time(setting, side, row.input)
+                samples[name] += more
+                if side.kernel == row.kernel:
+                    checksums[name] = checksum
+    return {name: median_of(samples[name], checksums.get(name)) for name in sides}

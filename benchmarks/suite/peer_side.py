@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from suite import BenchmarkError
-from suite.results import FIRST_TIME, HALLEY, TUNED, Reading, Results
+from suite.results import FIRST_TIME, HALLEY, TUNED, Results
 from suite.rows import COMPLEX, INDEXING, REPEATED, Row
 from suite.setting import Setting, processor
+from suite.timing import Reading
 
 _ALGEBRA = ("kernels", REPEATED, "neighbours", "programs", "dense", COMPLEX)
 # Huge pages, and freed memory kept for reuse: what Halley's own allocator does.
@@ -53,8 +54,8 @@ def _race(
             text=True,
         ) as child:
             for line in child.stdout or ():
-                row, side, ms, checksum = json.loads(line)
-                yield Row(*row), side + TUNED * tuned, Reading(ms, checksum)
+                row, side, reading = json.loads(line)
+                yield Row(*row), side + TUNED * tuned, Reading(*reading)
         if child.returncode:
             raise BenchmarkError(f"{', '.join(process.libraries)}: exit status {child.returncode}")
 
@@ -69,6 +70,6 @@ def tuned(setting: Setting, so_far: Results) -> Iterator[tuple[Row, str, Reading
     kernels, skip = so_far.section("kernels") | so_far.section(REPEATED), []
     kernels |= so_far.section(COMPLEX)
     for row, sides in kernels.items():
-        peers = {side: ms for side, ms in sides.items() if side not in (HALLEY, FIRST_TIME)}
+        peers = {side: ms for side, (ms, *_) in sides.items() if side not in (HALLEY, FIRST_TIME)}
         skip += [f"{row} {s}" for s, ms in peers.items() if ms > _HOPELESS * min(peers.values())]
     return _race(setting, list(kernels), skip, tuned=True)

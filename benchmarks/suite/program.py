@@ -5,18 +5,19 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from suite import BenchmarkError
+from suite.timing import warm
 
 _TEMPLATE = """\
 {functions}def main({parameters}) {{
 {set_up}
-  var best = inf; var spent = 0; long rounds = 0;
-  while (rounds < 6 && spent < 4 || rounds < 100 && spent < {seconds}) {{
+  var spent = 0; long rounds = 0;
+  while (rounds < 9 && spent < 6 || rounds < 100 && spent < {seconds}) {{
     var started = getTime();
     {timed}
     var took = getTime() - started;
-    best = min(best, took); spent += took; rounds += 1;
+    print(1000 * took); spent += took; rounds += 1;
   }}
-  print(1000 * best, {checksum});
+  print({checksum});
 }}
 """
 
@@ -41,8 +42,14 @@ class Program:
     functions: str = ""
 
     def source(self, seconds: float) -> str:
-        """Return a program that repeats for `seconds`, then prints its best ms and checksum."""
+        """Return a program that repeats for `seconds`, for `read_times`."""
         return _TEMPLATE.format(seconds=seconds, **vars(self))
+
+
+def read_times(output: str) -> tuple[list[float], float]:
+    """Return the milliseconds of a program's warm runs, and its checksum."""
+    *times, checksum = map(float, output.split())
+    return warm(times), checksum
 
 
 def sized(set_up: str, timed: str, checksum: str = MATRIX_SUM) -> Program:

@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 
 from suite import BenchmarkError
 from suite.rows import Row
+from suite.timing import Reading
 
 HALLEY = "halley"
 TUNED = "+malloc"
@@ -15,14 +15,10 @@ TUNED = "+malloc"
 C_LOOP = "c-loop"
 # Halley with HALLEY_REUSE=0.
 FIRST_TIME = "first-time"
-_HEADER = "section\tkernel\tinput\tside\tvalue\tchecksum"
+_HEADER = "section\tkernel\tinput\tside\tvalue\tspread\tchecksum"
 
-
-class Reading(NamedTuple):
-    """Milliseconds (MiB in the memory section), and the result's checksum if it was taken."""
-
-    value: float
-    checksum: float | None = None
+# Milliseconds, or MiB in the memory section.
+Sides = dict[str, Reading]
 
 
 @dataclass
@@ -30,25 +26,15 @@ class Results:
     """Facts about the machine and the run, and each row's reading for each side."""
 
     facts: dict[str, str] = field(default_factory=dict)
-    rows: dict[Row, dict[str, Reading]] = field(default_factory=dict)
+    rows: dict[Row, Sides] = field(default_factory=dict)
 
     def add(self, row: Row, side: str, reading: Reading) -> None:
         """Keep one reading."""
         self.rows.setdefault(row, {})[side] = reading
 
-    def section(self, name: str) -> dict[Row, dict[str, float]]:
-        """Return the values of the section's rows that Halley finished."""
-        return {
-            row: {side: reading.value for side, reading in sides.items()}
-            for row, sides in self.rows.items()
-            if row.section == name and HALLEY in sides
-        }
-
-    def split(self, section: str) -> tuple["Results", "Results"]:
-        """Return one section's results, and all the others'."""
-        inside = {row: sides for row, sides in self.rows.items() if row.section == section}
-        outside = {row: sides for row, sides in self.rows.items() if row.section != section}
-        return Results(self.facts, inside), Results(self.facts, outside)
+    def section(self, name: str) -> dict[Row, Sides]:
+        """Return the section's rows that Halley finished."""
+        return {r: sides for r, sides in self.rows.items() if r.section == name and HALLEY in sides}
 
     def disagreements(self) -> Iterator[str]:
         """Describe each row whose sides computed different things."""
@@ -63,9 +49,9 @@ class Results:
         """Write the facts as comments, then one line for each reading."""
         lines = [f"# {name}: {fact}" for name, fact in self.facts.items()] + [_HEADER]
         for row, sides in self.rows.items():
-            for side, (value, checksum) in sides.items():
-                text = "" if checksum is None else f"{checksum:.12g}"
-                lines.append("\t".join([*row, side, f"{value:.5g}", text]))
+            for side, reading in sides.items():
+                numbers = ("" if each is None else f"{each:.12g}" for each in reading)
+                lines.append("\t".join([*row, side, *numbers]))
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text("\n".join(lines) + "\n")
 
@@ -79,8 +65,10 @@ def load(file: Path) -> Results:
                 name, fact = line[2:].split(": ", 1)
                 results.facts[name] = fact
             elif line != _HEADER:
-                section, kernel, name, side, value, checksum = line.split("\t")
-                reading = Reading(float(value), float(checksum) if checksum else None)
+                section, kernel, name, side, value, spread, checksum = line.split("\t")
+                reading = Reading(
+                    float(value), *(float(x) if x else None for x in (spread, checksum))
+                )
                 results.add(Row(section, kernel, name), side, reading)
         except ValueError:
             raise BenchmarkError(f"{file}:{number}: not a line of benchmark results") from None

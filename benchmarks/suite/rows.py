@@ -27,7 +27,7 @@ _SQUARABLE = ("grid", "small_graph", *WIDER)
 HEADLINE = ("spmv", "spmm", "sddmm", "add_merge", "transpose", "spgemm")
 _KERNELS = {
     "spmv": _FIVE,
-    "pagerank": _BOTH,
+    "pagerank_step": _BOTH,
     "spmm": _FIVE,
     "sddmm": _FIVE,
     "scale": _BOTH,
@@ -47,27 +47,27 @@ _REPEATED = {
     "spgemm": _SQUARABLE,
     "assemble": _FIVE,
 }
-# Each name starts with that of its named kernel. The number is how many times slower it may be.
-NEIGHBOURS = {
-    "spmv_min_plus": 2,
-    "spmv_float": 2,
-    "spmv_dcsr": 2,
-    "spmv_swapped": 2,
-    "spmv_coo": 3,
-    "spmv_transposed": 3,
-    "spmm_max_times": 2,
-    "spmm_float": 2,
-    "spmm_29_columns": 2,
-    "spmm_run_time_columns": 2,
-    "spmm_dcsr": 2,
-    "spmm_swapped": 2,
-    "spmm_coo": 3,
-    "sddmm_29_columns": 2,
-    "sddmm_run_time_columns": 2,
-    "sddmm_swapped": 2,
-    "sddmm_distance": 2,
-}
-_PROGRAMS = {"page_rank": _BOTH, "bfs": _BOTH, "conjugate_gradient": ("grid",), "attention": _BOTH}
+# Each name starts with that of the kernel that it varies.
+_NEIGHBOURS = (
+    "spmv_min_plus",
+    "spmv_float",
+    "spmv_dcsr",
+    "spmv_swapped",
+    "spmv_coo",
+    "spmv_transposed",
+    "spmm_max_times",
+    "spmm_float",
+    "spmm_29_columns",
+    "spmm_run_time_columns",
+    "spmm_dcsr",
+    "spmm_swapped",
+    "spmm_coo",
+    "sddmm_29_columns",
+    "sddmm_run_time_columns",
+    "sddmm_swapped",
+    "sddmm_distance",
+)
+_PROGRAMS = {"pagerank": _BOTH, "bfs": _BOTH, "conjugate_gradient": ("grid",), "attention": _BOTH}
 # The size of every dimension, and the rank of the result.
 _DENSE = {"matrix_product": (1024, 2), "abcd_aebf_dfce": (32, 4), "abcd_eb_aecd": (48, 4)}
 # A matrix, or a size and a rank as above.
@@ -88,7 +88,7 @@ _INDEXING: dict[str, str | tuple[int, int]] = {
 _ON_MATRICES: dict[str, Mapping[str, Sequence[str]]] = {
     "kernels": _KERNELS,
     REPEATED: _REPEATED,
-    "neighbours": dict.fromkeys(NEIGHBOURS, _BOTH),
+    "neighbours": dict.fromkeys(_NEIGHBOURS, _BOTH),
     "programs": _PROGRAMS,
     "threads": {
         kernel: [name for name in inputs if name not in WIDER][-1:]

@@ -11,9 +11,10 @@ from pathlib import Path
 from suite import ROOT, BenchmarkError, halley_side, install, peer_side, tables
 from suite.process import measure
 from suite.program import find_compiler
-from suite.results import Reading, Results
+from suite.results import Results
 from suite.rows import SECTIONS, Row, rows_on, standard_rows
 from suite.setting import Setting, processor
+from suite.timing import Reading
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -114,12 +115,12 @@ def _run(options: argparse.Namespace, rows: Sequence[Row]) -> list[str]:
             _record(results, peer_side.tuned(setting, results))
     finally:
         results.save(options.output or setting.work / "results.tsv")
-    print(tables.markdown(results))
+    print(tables.report(results))
     return [*faults, *results.disagreements()]
 
 
 def main() -> int:
-    """Return 1 if a side failed or two disagree. A missed target is only reported."""
+    """Return 1 if a side failed or two disagree."""
     parser = _parser()
     options = parser.parse_args()
     if options.scale <= 0 or options.threads < 1:

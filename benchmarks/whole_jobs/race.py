@@ -1,57 +1,41 @@
 """Times factorisations, decompositions and files, beside NumPy, SciPy, pandas and TensorLy."""
 
-import argparse
 import os
-import re
 import tempfile
-from datetime import date
-from importlib.metadata import version
 
 from suite import ROOT, BenchmarkError
-from suite.report import record
-from suite.setting import processor
-from suite.tables import figure, table
-from suite.turns import ROUNDS, THREADS, best_ms
+from suite.command import IsChosen, Measured, run_command
+from suite.markdown import cell, table, versus
+from suite.pages import Summary
+from suite.timing import Reading, race
 
 from whole_jobs.rows import ROWS
 
 TOLERANCE = 1e-7
 
 
-def _race(job: str, peer: str) -> list[str]:
+def _race(job: str, peer: str) -> list[Reading]:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         ours, theirs = ROWS[job, peer]()
         expected = theirs()
         if not abs(ours() - expected).max() <= TOLERANCE * abs(expected).max():
             raise BenchmarkError(f"{job}: the results disagree")
-        turns = [(best_ms(ours), best_ms(theirs)) for _ in range(ROUNDS)]
+        times = race(ours, theirs)
         os.chdir(ROOT)
-    our_ms, their_ms = map(min, zip(*turns, strict=True))
-    return [job, peer, figure(our_ms), figure(their_ms), f"{their_ms / our_ms:.2f}"]
+    return times
 
 
-def main() -> None:
-    """Print the table."""
-    parser = argparse.ArgumentParser(prog="benchmarks/jobs", description=__doc__)
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("regex", nargs="?", default="", help="run only the rows that match")
-    choice.add_argument("--report", action="store_true", help="also update docs/performance.md")
-    options = parser.parse_args()
-    rows = [_race(job, peer) for job, peer in ROWS if re.search(options.regex, job)]
-    peers = ", ".join(
-        f"{name} {version(name)}" for name in ("NumPy", "SciPy", "pandas", "TensorLy")
-    )
-    facts = (
-        f"- Date: {date.today()}\n- Machine: {processor()}\n- Threads: {THREADS}\n- Peers: {peers}"
-    )
-    print(
-        report := f"{facts}\n\n"
-        + table(["Job", "Peer", "Halley, ms", "Peer, ms", "Speed-up"], rows)
-    )
-    if options.report:
-        record("jobs", f"### Solvers and files\n\n{report}")
+def _measure(is_chosen: IsChosen) -> Measured:
+    rows, speedups = [], {}
+    for job, peer in ROWS:
+        if is_chosen(job):
+            ours, theirs = _race(job, peer)
+            rows.append([job, cell(ours), *versus(ours, theirs, peer)])
+            speedups[job] = theirs.value / ours.value
+    summary = Summary("Solvers and files", "NumPy, SciPy, TensorLy or pandas", speedups)
+    return [table(["Job", "Halley, ms", "Peer, ms", "Speed-up"], rows)], [summary]
 
 
 if __name__ == "__main__":
-    main()
+    run_command("jobs", ["NumPy", "SciPy", "pandas", "TensorLy"], _measure)

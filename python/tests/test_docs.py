@@ -43,6 +43,9 @@ def test_idioms() -> None:
         assert np.allclose(ours, theirs), statement
 
 
-def test_example(capsys: pytest.CaptureFixture[str]) -> None:
-    runpy.run_path(str(ROOT / "examples" / "rank_pages.py"))
-    assert "best page: 0" in capsys.readouterr().out
+@pytest.mark.parametrize("folder", ["examples", "integration_test/releases/Inputs"])
+def test_example(folder: str, capsys: pytest.CaptureFixture[str]) -> None:
+    """Today's, and the first release's."""
+    runpy.run_path(str(ROOT / folder / "rank_pages.py"))
+    printed = capsys.readouterr().out
+    assert "best page: 0" in printed and "comes from page 2" in printed
