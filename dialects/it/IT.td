@@ -104,7 +104,8 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
                        DefaultValuedAttr<I64Attr, "0">:$sharedLevels,
                        UnitAttr:$prefills, Variadic<TA_Tensor>:$overwritable,
                        Optional<TA_Tensor>:$destination,
-      Optional<I64>:$largest, UnitAttr:$deferred, OptionalAttr<IT_Reuse>:$reuse);
+                       Optional<I64>:$largest, UnitAttr:$deferred,
+                       OptionalAttr<IT_Reuse>:$reuse);
   let results = (outs AnyTypeOf<[TA_Tensor, TA_Number]>:$result);
   let regions = (region SizedRegion<1>:$bodyRegion);
   let assemblyFormat = [{
@@ -119,7 +120,7 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
   let extraClassDeclaration = [{
     /// What to call the result in an explanation.
     ::llvm::StringRef getResultName() {
-      return getLabel().empty() ? "scalar" : getLabel();
+      return ::halley::ta::resultNameOf(getLabel());
     }
     /// Null if the result is a scalar.
     ::halley::ta::TensorType getFormat() {
@@ -140,6 +141,14 @@ def IT_KernelOp : IT_Op<"kernel", [AttrSizedOperandSegments, SingleBlock]> {
     PartOp getPart();
     /// Whether it runs in parts, whose results become one in this way.
     bool combines(Combination combination);
+    /// Whether an assembled result's entries come in the order of its levels.
+    bool assemblesInOrder();
+    /// For a scalar that is a loop's total: how that loop folds it.
+    ::halley::ta::Operator getCombinerOfTotal();
+    /// Whether `value` is computed inside it.
+    bool defines(::mlir::Value value) {
+      return getBodyRegion().isAncestor(value.getParentRegion());
+    }
   }];
   let hasRegionVerifier = 1;
 }

@@ -23,6 +23,15 @@ bool KernelOp::combines(Combination combination) {
   return getPart() && getPart().getCombination() == combination;
 }
 
+bool KernelOp::assemblesInOrder() {
+  return getWrite().keepsOrder() && !combines(Combination::Sort);
+}
+
+ta::Operator KernelOp::getCombinerOfTotal() {
+  auto total = cast<OpResult>(getBody()->back().getOperand(0));
+  return cast<ForOp>(total.getOwner()).getCombiner(total.getResultNumber());
+}
+
 static LogicalResult verifyYield(Operation *owner, Block &body,
                                  TypeRange wanted) {
   if (body.empty() || !isa<YieldOp>(body.back()) ||

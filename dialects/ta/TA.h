@@ -35,4 +35,9 @@ namespace halley::ta {
 /// Whether `value` is an index that a statement or a ta.reduce binds.
 bool isBoundIndex(mlir::Value value);
 
+/// What an explanation calls the result of a statement with this label.
+inline llvm::StringRef resultNameOf(llvm::StringRef label) {
+  return label.empty() ? "scalar" : label;
+}
+
 } // namespace halley::ta

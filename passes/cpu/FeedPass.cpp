@@ -25,8 +25,7 @@ static void keepOnlyLargest(it::KernelOp kernel) {
   auto top = kernel->hasOneUse() ? dyn_cast<ta::AlongOp>(*kernel->user_begin())
                                  : ta::AlongOp();
   if (!top || isOnGpu(kernel) || !top.getCount() ||
-      !kernel.getWrite().keepsOrder() ||
-      kernel.combines(it::Combination::Sort) ||
+      !kernel.assemblesInOrder() ||
       !DominanceInfo().properlyDominates(top.getCount(), kernel))
     return;
   kernel.getLargestMutable().assign(top.getCount());
@@ -48,7 +47,6 @@ static bool canFeed(it::KernelOp kernel) {
   return kernel.combines(it::Combination::Concatenate) &&
          kernel.getFormat().getRank() > 1 &&
          !ta::traitsOf(kernel.getFormat(), 0).costsItsSize &&
-
          opsIn<it::ForOp>(kernel).size() > kernel.getFormat().getRank();
 }
 

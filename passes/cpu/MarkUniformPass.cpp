@@ -2,9 +2,8 @@
 // if they turn out to be all the same, as in an unweighted graph. The kernel
 // gets a second form that reads one of them. Both do the same arithmetic.
 //
-//   scf.for { it.kernel { for i { for j in A[i] { it.load %A } } } }
-//   =>  scf.for { it.kernel { for i { for j in A[i] { it.load %A uniform } } }
-//   }
+//   scf.for { it.kernel { for i, j in A[i] { it.load %A } } }
+//   =>  scf.for { it.kernel { for i, j in A[i] { it.load %A uniform } } }
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/ReusePlan.h"

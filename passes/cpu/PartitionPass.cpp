@@ -28,8 +28,7 @@ static std::optional<it::Combination> combinationFor(it::KernelOp kernel,
   using enum it::Combination;
   auto guarded = outer.getDomain().getDefiningOp<it::WhenOp>();
   if ((guarded && matchPattern(guarded.getCondition(), m_Zero())) ||
-      !outer.getInitial().empty() ||
-      kernel.getBodyRegion().isAncestor(outer.getSize().getParentRegion()))
+      !outer.getInitial().empty() || kernel.defines(outer.getSize()))
     return std::nullopt;
   it::WriteOp write = kernel.getWrite();
   if (!write)

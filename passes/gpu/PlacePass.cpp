@@ -22,8 +22,7 @@ static StringRef reasonForHost(it::KernelOp kernel) {
   it::ForOp outer = outerLoopOf(kernel);
   if (!outer || it::hasAtMostOne(outer.getDomain()))
     return "it has no loop for threads to share";
-  if (!outer.getInitial().empty() ||
-      kernel.getBodyRegion().isAncestor(outer.getSize().getParentRegion()))
+  if (!outer.getInitial().empty() || kernel.defines(outer.getSize()))
     return "each iteration of its outer loop depends on the last";
   if (!it::contains<it::RangeOp>(outer.getDomain()) &&
       llvm::none_of(it::levelsOf(outer.getDomain()), [](it::LevelOp level) {

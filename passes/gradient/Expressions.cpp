@@ -81,17 +81,12 @@ void Step::propagate(Term term, Flow flow) {
 }
 
 void Step::throughLeaf(Term term, const Flow &flow) {
-  auto coordinates = llvm::map_to_vector(
-      term->indices, [&](Value subscript) { return coordinateOf(subscript); });
-  if (term->is(Gather)) {
-    // Its position is (c0 * size1 + c1) * size2 + c2, and so on.
-    coordinates.resize(cast<ta::TensorType>(term->value.getType()).getRank());
-    coordinates[0] = term->operand();
-    for (Term &coordinate : llvm::reverse(llvm::drop_begin(coordinates))) {
-      coordinate = coordinates[0]->rhs();
-      coordinates[0] = coordinates[0]->lhs()->lhs();
-    }
-  }
+  auto coordinates =
+      term->is(Gather)
+          ? coordinatesOfGather(term)
+          : llvm::map_to_vector(term->indices, [&](Value subscript) {
+              return coordinateOf(subscript);
+            });
   send(term->value, coordinates, flow.adjoint, flow.scope);
 }
 
@@ -153,10 +148,11 @@ void Step::throughLoneSides(Term term, const Flow &flow) {
       if (!other)
         continue;
       // In the first form, it is an update in place.
-      adjoint = adjoint->isEverywhere && other->hasMatch
-                    ? join(Operator::Second, adjoint,
-                           pool.filtered(pool.number(term->type, 0), other))
-                    : outside(adjoint, other);
+      adjoint =
+          adjoint->isEverywhere && other->hasMatch
+              ? pool.join(Operator::Second, adjoint,
+                          pool.filtered(pool.number(term->type, 0), other))
+              : outside(adjoint, other);
     } else if (!slope.is(1)) {
       Term both = within(slopeOf(slope, term->lhs(), term->rhs(), term), other);
       adjoint = apply(Operator::Mul, adjoint,
@@ -183,8 +179,7 @@ Term Step::shareAmongTies(Term reduce, const Flow &flow) {
   Term best = flow.stored && body == reduce->operand() ? flow.stored
                                                        : kept(reduce->op, body);
   Term wins = pool.attains(body, best);
-  Term ties =
-      kept(Operator::Add, pool.meet(Operator::Pair, wins, wins, body->type));
+  Term ties = kept(Operator::Add, pool.ones(wins, body->type));
   return pool.filtered(apply(Operator::Div, flow.adjoint, ties), wins);
 }
 
@@ -212,9 +207,8 @@ void Step::requireOneEach(Term reduce, Term adjoint) {
                            "'any', whose choice is arbitrary");
   Type whole = builder.getI64Type();
   Term sent = presenceOf(reduce->operand());
-  Term count = within(
-      sumOver(reduce->indices, pool.meet(Operator::Pair, sent, sent, whole)),
-      presenceOf(adjoint));
+  Term count = within(sumOver(reduce->indices, pool.ones(sent, whole)),
+                      presenceOf(adjoint));
   Value most =
       make(whole, subject, {},
            pool.reduce(Operator::Max, count->free.getArrayRef(), count));

@@ -47,7 +47,7 @@ void Step::reverse(Operation *op) {
 }
 
 void Step::reverseAs(Value result, ArrayRef<Index> indices, Term root) {
-  auto format = dyn_cast<ta::TensorType>(result.getType());
+  auto format = formatOf(result);
   Indices scope(llvm::from_range, indices);
   // A dense level may also store places where the root has no entry.
   bool isExact = format && scope.size() == indices.size() &&

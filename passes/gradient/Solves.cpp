@@ -57,7 +57,7 @@ struct Step::Matrices {
   /// Of a square matrix.
   Value transposed(Value a) const {
     Index other = twinOf(column);
-    bool isDense = cast<ta::TensorType>(a.getType()).isDense();
+    bool isDense = formatOf(a).isDense();
     return make(column, other, at(a, other, column),
                 isDense ? ta::LevelKind::D : ta::LevelKind::CU);
   }
@@ -83,7 +83,7 @@ void Step::reverseSolve(ta::FactoriseOp op) {
   Index side =
       m.model.getRank() == m.batch.size() + 2 ? indicesFor(x).back() : Index();
   Value adjoint, w, r;
-  if (!cast<ta::TensorType>(a.getType()).isDense()) {
+  if (!formatOf(a).isDense()) {
     adjoint = m.solve(m.transposed(a), adjointOf(x));
   } else {
     ValueRange factors =
@@ -105,8 +105,7 @@ void Step::reverseSolve(ta::FactoriseOp op) {
       apply(Operator::Gt, pool.scalar(sizeOf(i)), pool.scalar(sizeOf(j)));
   Term misfit = apply(Operator::Sub, m.at(b, i, side),
                       m.product(j, m.at(a, i, j), m.at(x, j, side)));
-  Value residual = m.make(
-      i, side, pool.filtered(misfit, pool.nonzero(isTall, /*isRare=*/false)));
+  Value residual = m.make(i, side, pool.filtered(misfit, pool.nonzero(isTall)));
   m.send(
       a, i, j,
       m.product(side, m.at(residual, i, side), m.at(m.solve(r, w), j, side)));

@@ -11,10 +11,6 @@ namespace halley {
 using enum TermKind;
 using ta::Operator;
 
-static ta::TensorType formatOf(Value value) {
-  return dyn_cast<ta::TensorType>(value.getType());
-}
-
 //===-- Backward ----------------------------------------------------------===//
 
 ArrayRef<Value> Backward::sizesOf(Value tensor) {
@@ -45,12 +41,7 @@ void Backward::refuse(Location loc, const Twine &cause) {
 //===-- Terms -------------------------------------------------------------===//
 
 Index Step::newIndex(Value size) {
-  OpBuilder nowhere(loc.getContext());
-  std::string name = "g" + std::to_string(binders.size());
-  binders.emplace_back(ta::ReduceOp::create(
-      nowhere, loc, ta::EntryType::get(nowhere.getI64Type()), Operator::Add,
-      size, StringRef(name)));
-  return binders.back()->getBody()->getArgument(0);
+  return pool.newIndex(size, "g" + std::to_string(indexCount++));
 }
 
 Step::IndexList Step::indicesFor(Value tensor) {
@@ -79,13 +70,10 @@ Value Step::make(Type type, Value namesake, ArrayRef<Index> indices,
   if (root->is(Access) && format && format.isDense() &&
       root->format == format && root->indices == levels)
     return root->value;
-  return emitStatement(builder, {.loc = loc,
-                                 .label = backward.labelFor(namesake),
-                                 .type = type,
-                                 .fill = ta::numberAttr(root->type, 0),
-                                 .loops = IndexList(indices),
-                                 .levels = levels,
-                                 .root = root});
+  Statement statement =
+      Statement::storing(root, levels, type, loc, backward.labelFor(namesake));
+  statement.loops.assign(indices);
+  return emitStatement(builder, statement);
 }
 
 Term Step::store(Term term) {
@@ -118,11 +106,8 @@ Term Step::storeDensely(Term term) {
 }
 
 Term Step::coordinateOf(Value subscript) {
-  if (!ta::isBoundIndex(subscript))
-    return pool.scalar(subscript);
-  return pool.make({.kind = Coordinate,
-                    .type = builder.getI64Type(),
-                    .indices = {subscript}});
+  return ta::isBoundIndex(subscript) ? pool.coordinate(subscript)
+                                     : pool.scalar(subscript);
 }
 
 Term Step::apply(Operator op, Term lhs, Term rhs) {
@@ -139,14 +124,7 @@ Term Step::apply(Operator op, Term lhs, Term rhs) {
         ta::emitBinary(builder, loc, op, left,
                        rhs ? emitScalar(builder, loc, rhs) : Value(), type));
   }
-  return rhs ? pool.meet(op, lhs, rhs, type)
-             : pool.make(
-                   {.kind = Map, .type = type, .op = op, .operands = {lhs}});
-}
-
-Term Step::join(Operator op, Term lhs, Term rhs) {
-  return pool.make(
-      {.kind = Join, .type = lhs->type, .op = op, .operands = {lhs, rhs}});
+  return rhs ? pool.meet(op, lhs, rhs, type) : pool.map(op, lhs, type);
 }
 
 Term Step::sumOver(ArrayRef<Index> indices, Term term) {
@@ -158,10 +136,7 @@ Term Step::sumOver(ArrayRef<Index> indices, Term term) {
       term = apply(
           Operator::Mul, term,
           pool.scalar(ta::emitCast(builder, loc, sizeOf(index), term->type)));
-  if (used.empty())
-    return term;
-  Term sum = pool.reduce(Operator::Add, used, term);
-  return term->isEverywhere ? pool.full(sum, pool.number(sum->type, 0)) : sum;
+  return used.empty() ? term : pool.sum(used, term);
 }
 
 Term Step::slopeOf(const ta::Slope &slope, Term x, Term y, Term z) {
@@ -187,19 +162,14 @@ Term Step::slopeOf(const ta::Slope &slope, Term x, Term y, Term z) {
 Term Step::within(Term term, Term presence) {
   if (!term || !presence)
     return term ? term : presence;
-  SmallVector<Term> limits;
-  addLimitingAccesses(term, limits);
-  return term == presence || llvm::is_contained(limits, presence)
+  return term == presence || llvm::is_contained(limitsOf(term), presence)
              ? term
              : pool.filtered(term, presence);
 }
 
 Term Step::outside(Term term, Term presence) {
-  Term zero = pool.number(term->type, 0);
-  Term count = pool.full(
-      pool.meet(Operator::Pair, presence, presence, term->type), zero);
   return pool.filtered(
-      term, pool.nonzero(apply(Operator::Eq, count, zero), /*isRare=*/false));
+      term, pool.zerosOf(pool.orZero(pool.ones(presence, term->type))));
 }
 
 Term Step::presenceOf(Term term) {
@@ -223,9 +193,8 @@ Term Step::presenceOf(Term term) {
     for (Index index : term->indices)
       if (presence && presence->free.contains(index))
         used.push_back(index);
-      else if (knownSizeOf(index).value_or(0) == 0)
-        presence = within(presence, pool.nonzero(pool.scalar(sizeOf(index)),
-                                                 /*isRare=*/false));
+      else if (mayBeEmpty(index))
+        presence = within(presence, pool.unlessEmpty(index));
     return used.empty() ? presence : pool.reduce(Operator::Any, used, presence);
   }
 }
@@ -289,10 +258,10 @@ void Step::emitChange(Value value, const Change &change) {
     term = pool.scalar(make(value.getType(), value, {}, term));
     term = old ? apply(Operator::Add, old, term) : term;
   } else if (format.isDense()) {
-    term = old ? join(Operator::Add, old, term) : term;
+    term = old ? pool.join(Operator::Add, old, term) : term;
   } else if (old && term->hasMatch) {
     // In this form, it costs only the entries that it changes.
-    term = join(Operator::Add, old, pool.filtered(term, old));
+    term = pool.join(Operator::Add, old, pool.filtered(term, old));
   } else {
     term = withoutIdleDefault(pool.full(term, zero), pool);
     term = old ? apply(Operator::Add, old, term)

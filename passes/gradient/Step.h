@@ -90,7 +90,6 @@ private:
   Term apply(ta::Operator op, Term lhs, double rhs) {
     return apply(op, lhs, pool.number(lhs->type, rhs));
   }
-  Term join(ta::Operator op, Term lhs, Term rhs);
   Term sumOver(llvm::ArrayRef<Index> indices, Term term);
   Term slopeOf(const ta::Slope &slope, Term x, Term y, Term z);
   /// Has an entry just where `term` does, and reads as little as it can. Null
@@ -146,8 +145,7 @@ private:
   TermPool pool;
   /// What the temporaries are named after.
   Value subject;
-  /// They bind the indices that this step makes up, and are never inserted.
-  std::vector<mlir::OwningOpRef<ta::ReduceOp>> binders;
+  int indexCount = 0;
   llvm::MapVector<Value, llvm::SmallVector<Change, 1>> changes;
   llvm::DenseMap<Term, bool> activeTerms;
   llvm::DenseMap<Term, Term> denseCopies;

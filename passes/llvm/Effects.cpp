@@ -85,7 +85,7 @@ static void addSaving(Lowerings &lowerings) {
   });
   lowerings.add<ta::RestoreOp>([](Emitter &e, auto op, auto) -> Results {
     if (isa<ta::TensorType>(op.getType()))
-      return {e.callWithContext("halley_restore", e.pointerType(), {})};
+      return e.callForTensor("halley_restore", {});
     return {
         e.load(e.callWithContext("halley_restore_number", e.pointerType(), {}),
                0, op.getType())};
@@ -98,13 +98,12 @@ void addEffectLowerings(Lowerings &lowerings) {
   addSaving(lowerings);
   lowerings.add<ta::ReadOp>([](Emitter &e, auto op, auto in) -> Results {
     if (op.getTable())
-      return {e.callWithContext(
-          "halley_read_table", e.pointerType(),
-          {e.typeCode(op.getType()), pathOf(e, op), in.getInput()})};
-    return {e.callWithContext("halley_read", e.pointerType(),
-                              {e.typeCode(op.getType()), pathOf(e, op),
-                               in.getInput(), e.number(op.getTriangle()),
-                               e.slots(in.getSizes())})};
+      return e.callForTensor(
+          "halley_read_table",
+          {e.typeCode(op.getType()), pathOf(e, op), in.getInput()});
+    return e.callForTensor(
+        "halley_read", {e.typeCode(op.getType()), pathOf(e, op), in.getInput(),
+                        e.number(op.getTriangle()), e.slots(in.getSizes())});
   });
   lowerings.add<ta::WriteCountOp>([](Emitter &e, auto op, auto in) -> Results {
     return {e.callWithContext("halley_write_count", e.getI64Type(),

@@ -81,19 +81,36 @@ Value Emitter::stackSlots(int64_t count) {
                                 number(count));
 }
 
+/// Where each value starts, and then where they all end.
+static SmallVector<int> slotsOf(TypeRange types) {
+  SmallVector<int> places = {0};
+  for (Type type : types)
+    places.push_back(places.back() + slotCount(type));
+  return places;
+}
+
 Value Emitter::slots(ValueRange values) {
   if (values.empty())
     return orNull({});
   if (llvm::all_of(values, [](Value v) { return constantBits(v).has_value(); }))
     return numbers(llvm::map_to_vector(
         values, [](Value v) { return constantBits(v).value_or(0); }));
-  SmallVector<int> places = {0};
-  for (Type type : values.getTypes())
-    places.push_back(places.back() + slotCount(type));
+  SmallVector<int> places = slotsOf(values.getTypes());
   Value array = stackSlots(places.back());
   for (auto [value, place] : llvm::zip(values, places))
     store(value, array, place * sizeof(HalleySlot));
   return array;
+}
+
+Results Emitter::throughSlots(TypeRange types, function_ref<void(Value)> fill) {
+  SmallVector<int> places = slotsOf(
+      llvm::map_to_vector(types, [&](Type type) { return convert(type); }));
+  Value room = stackSlots(places.back());
+  fill(room);
+  Results results;
+  for (auto [type, place] : llvm::zip(types, places))
+    results.push_back(load(room, place * sizeof(HalleySlot), type));
+  return results;
 }
 
 Value Emitter::list(SmallVector<Value> pointers) {
@@ -162,6 +179,14 @@ Value Emitter::callWithContext(StringRef name, Type result,
   SmallVector<Value> all = {owner(), number(siteOf(getLoc()))};
   llvm::append_range(all, arguments);
   return call(name, result, all);
+}
+
+Results Emitter::callForResults(StringRef name, TypeRange results,
+                                SmallVector<Value> arguments) {
+  return throughSlots(results, [&](Value room) {
+    arguments.push_back(room);
+    callWithContext(name, {}, arguments);
+  });
 }
 
 Value Emitter::rarely(Value condition, Value usual,

@@ -20,6 +20,8 @@ struct ModuleState {
 /// How many slots a value of this LLVM type takes.
 int slotCount(mlir::Type type);
 
+using Results = llvm::SmallVector<mlir::Value>;
+
 class Emitter : public mlir::ImplicitLocOpBuilder {
 public:
   using Value = mlir::Value;
@@ -46,6 +48,9 @@ public:
   Value stackSlots(int64_t count);
   /// An array on the stack with each value in its slots.
   Value slots(mlir::ValueRange values);
+  /// The values that `fill` leaves in the slots that it is given.
+  Results throughSlots(mlir::TypeRange types,
+                       llvm::function_ref<void(Value)> fill);
   /// Null if there are no pointers, and otherwise they end with a null.
   Value list(llvm::SmallVector<Value> pointers);
   Value load(Value base, size_t offset, Type type);
@@ -63,6 +68,12 @@ public:
   /// Passes the context and this op's place before the arguments.
   Value callWithContext(llvm::StringRef name, Type result,
                         mlir::ValueRange arguments);
+  Results callForTensor(llvm::StringRef name, mlir::ValueRange arguments) {
+    return {callWithContext(name, pointerType(), arguments)};
+  }
+  /// For a function whose last argument is the slots for its results.
+  Results callForResults(llvm::StringRef name, mlir::TypeRange results,
+                         llvm::SmallVector<Value> arguments);
   /// What `emit` gives if `condition` holds, which is seldom, and otherwise
   /// `usual`. Both may be null.
   Value rarely(Value condition, Value usual, llvm::function_ref<Value()> emit);
@@ -108,8 +119,6 @@ protected:
 private:
   ModuleState &state;
 };
-
-using Results = llvm::SmallVector<mlir::Value>;
 
 /// Replaces each `Op` by the values that `lower` emits for it. An op without
 /// results may give the null of a call that returns nothing.

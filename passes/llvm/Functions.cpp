@@ -77,18 +77,11 @@ void addFunctionLowerings(Lowerings &lowerings) {
     return {};
   });
   lowerings.add<rt::SweepOp>([](Emitter &e, auto op, auto in) -> Results {
-    SmallVector<int> places = {0};
-    for (Type type : op.getResultTypes())
-      places.push_back(places.back() + slotCount(e.convert(type)));
-    Value slots = e.stackSlots(places.back());
-    LLVM::CallOp::create(
-        e, TypeRange(), entrySymbolOf(op.getCallee()),
-        ValueRange{e.owner(), e.slots(in.getArguments()), slots});
-    Results results;
-    for (auto [type, place] : llvm::zip(op.getResultTypes(), places))
-      results.push_back(
-          e.load(slots, place * sizeof(HalleySlot), e.convert(type)));
-    return results;
+    return e.throughSlots(op.getResultTypes(), [&](Value room) {
+      LLVM::CallOp::create(
+          e, TypeRange(), entrySymbolOf(op.getCallee()),
+          ValueRange{e.owner(), e.slots(in.getArguments()), room});
+    });
   });
   lowerings.add<rt::ReturnOp>([](Emitter &e, auto, auto in) -> Results {
     if (Value value = in.getValue())

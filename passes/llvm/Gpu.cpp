@@ -50,20 +50,17 @@ static Results lowerGrid(Emitter &e, rt::GridOp op, rt::GridOp::Adaptor in) {
   case rt::Outcome::Accumulates:
     return {e.callWithContext("halley_device_accumulate", {},
                               {launch, in.getTarget(), fold})};
-  case rt::Outcome::Reduces: {
-    Type type = op.getResult().getType();
-    Value result = e.stackSlots(slotCount(type));
-    e.callWithContext("halley_device_reduce", {},
-                      {launch, e.elementCode(type), fold, result});
-    return {e.load(result, 0, type)};
-  }
+  case rt::Outcome::Reduces:
+    return e.callForResults(
+        "halley_device_reduce", op.getResultTypes(),
+        {launch, e.elementCode(op.getResult().getType()), fold});
   case rt::Outcome::Assembles:
-    return {e.callWithContext(
-        "halley_device_assemble", e.pointerType(),
+    return e.callForTensor(
+        "halley_device_assemble",
         {launch, e.typeCode(cast<ta::TensorType>(op.getResult().getType())),
          e.slots(in.getSizes()), e.slots(in.getFill()),
          e.number(op.getOrdered()), fold, e.orNull(in.getShares()),
-         e.number(static_cast<int64_t>(op.getSharedLevels()))})};
+         e.number(static_cast<int64_t>(op.getSharedLevels()))});
   }
 }
 

@@ -90,11 +90,9 @@ static void addLaunches(Lowerings &lowerings) {
     return {e.callWithContext("halley_launch", {}, emitLaunch(e, op, in))};
   });
   lowerings.add<rt::ReduceOp>([](Emitter &e, auto op, auto in) -> Results {
-    Value result = e.stackSlots(slotCount(op.getType()));
-    e.callWithContext("halley_reduce", {},
-                      {emitLaunch(e, op, in), e.elementCode(op.getType()),
-                       e.foldCode(op.getCombiner()), result});
-    return {e.load(result, 0, op.getType())};
+    return e.callForResults("halley_reduce", op.getType(),
+                            {emitLaunch(e, op, in), e.elementCode(op.getType()),
+                             e.foldCode(op.getCombiner())});
   });
   lowerings.add<rt::AccumulateOp>([](Emitter &e, auto op, auto in) -> Results {
     return {e.callWithContext(
@@ -103,19 +101,18 @@ static void addLaunches(Lowerings &lowerings) {
   });
   lowerings.add<rt::AssembleOp>([](Emitter &e, auto op, auto in) -> Results {
     if (op.getDeferred())
-      return {e.callWithContext(
-          "halley_defer", e.pointerType(),
-          {emitLaunch(e, op, in), e.typeCode(op.getType()),
-           e.slots(in.getSizes()), e.slots(in.getFill()),
-           e.foldCode(op.getCombiner()), emitReuse(e, op, in)})};
-    return {e.callWithContext(
-        "halley_assemble", e.pointerType(),
+      return e.callForTensor(
+          "halley_defer", {emitLaunch(e, op, in), e.typeCode(op.getType()),
+                           e.slots(in.getSizes()), e.slots(in.getFill()),
+                           e.foldCode(op.getCombiner()), emitReuse(e, op, in)});
+    return e.callForTensor(
+        "halley_assemble",
         {emitLaunch(e, op, in), e.typeCode(op.getType()),
          e.slots(in.getSizes()), e.slots(in.getFill()),
          e.number(op.getOrdered()), e.foldCode(op.getCombiner()),
          e.orNull(in.getShares()), e.number(op.getSharedLevels()),
          in.getLargest() ? in.getLargest() : e.number(INT64_MAX),
-         emitReuse(e, op, in)})};
+         emitReuse(e, op, in)});
   });
 }
 

@@ -13,35 +13,30 @@ static Value emitRows(Emitter &e, auto op, auto in) {
        op.getLevels().empty() ? e.orNull({}) : e.numbers(op.getLevels())});
 }
 
-static Results callForTensor(Emitter &e, StringRef function,
-                             ValueRange arguments) {
-  return {e.callWithContext(function, e.pointerType(), arguments)};
-}
-
 static void addLayouts(Lowerings &lowerings) {
   lowerings.add<ta::BlockOp>([](Emitter &e, auto op, auto in) {
-    return callForTensor(
-        e, "halley_block",
+    return e.callForTensor(
+        "halley_block",
         {in.getTensor(), in.getCut(), e.number(op.getLevelAttr().getInt())});
   });
   lowerings.add<ta::OwnOp>([](Emitter &e, auto, auto in) {
-    return callForTensor(e, "halley_own", {in.getTensor(), in.getCut()});
+    return e.callForTensor("halley_own", {in.getTensor(), in.getCut()});
   });
   lowerings.add<ta::WholeOp>([](Emitter &e, auto, auto in) {
-    return callForTensor(e, "halley_whole", in.getTensor());
+    return e.callForTensor("halley_whole", in.getTensor());
   });
   lowerings.add<ta::HaloOp>([](Emitter &e, auto op, auto in) {
-    return callForTensor(e, "halley_halo",
-                         {in.getTensor(), emitRows(e, op, in)});
+    return e.callForTensor("halley_halo",
+                           {in.getTensor(), emitRows(e, op, in)});
   });
   lowerings.add<ta::RedistributeOp>([](Emitter &e, auto op, auto in) {
-    return callForTensor(
-        e, "halley_redistribute",
+    return e.callForTensor(
+        "halley_redistribute",
         {in.getSource(), e.typeCode(op.getType()), e.numbers(op.getFrom())});
   });
   lowerings.add<ta::CombineOp>([](Emitter &e, auto op, auto in) {
-    return callForTensor(
-        e, "halley_combine",
+    return e.callForTensor(
+        "halley_combine",
         {in.getPartial(), in.getCut(), e.typeCode(op.getType()),
          e.slots(in.getFill()),
          e.number(op.getLevel() ? op.getLevelAttr().getInt() : -1),
@@ -53,14 +48,9 @@ static void addLayouts(Lowerings &lowerings) {
 void addRankLowerings(Lowerings &lowerings) {
   addLayouts(lowerings);
   lowerings.add<ta::SplitOp>([](Emitter &e, auto op, auto in) {
-    Value room = e.stackSlots(op.getNumResults());
-    e.callWithContext("halley_split", {},
-                      {e.number(std::ssize(in.getSizes())),
-                       e.slots(in.getSizes()), e.list(in.getTensors()), room});
-    Results results;
-    for (size_t result : llvm::seq(op.getNumResults()))
-      results.push_back(e.load(room, result * sizeof(int64_t), e.getI64Type()));
-    return results;
+    return e.callForResults("halley_split", op.getResultTypes(),
+                            {e.number(std::ssize(in.getSizes())),
+                             e.slots(in.getSizes()), e.list(in.getTensors())});
   });
   lowerings.add<ta::FoldRanksOp>([](Emitter &e, auto op, auto in) -> Results {
     Value room = e.stackSlots(slotCount(in.getValue().getType()));

@@ -8,11 +8,6 @@ using namespace mlir;
 
 namespace halley {
 
-static Results makeTensor(Emitter &e, StringRef function,
-                          ValueRange arguments) {
-  return {e.callWithContext(function, e.pointerType(), arguments)};
-}
-
 /// The runtime's function of that name, or its namesake for the GPU.
 static std::string whereItRuns(Operation *op, StringRef name) {
   return (isOnGpu(op) ? "halley_device_" : "halley_") + name.str();
@@ -78,7 +73,7 @@ static void addOwnership(Lowerings &lowerings) {
   lowerings.add<rt::WritableOp>([](Emitter &e, auto op, auto in) -> Results {
     Value tensor = in.getTensor();
     if (isOnGpu(op))
-      return makeTensor(e, "halley_device_writable", tensor);
+      return e.callForTensor("halley_device_writable", tensor);
     Value ofTensor =
         e.loadCount(tensor, offsetof(HalleyTensor, tensorReferences));
     Value ofValues =
@@ -91,59 +86,60 @@ static void addOwnership(Lowerings &lowerings) {
     })};
   });
   lowerings.add<rt::AllocateOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, whereItRuns(op, "allocate"),
-                      {e.typeCode(op.getType()), e.slots(in.getSizes()),
-                       e.orNull(in.getShares()),
-                       e.number(op.getType().getNumSparseLevels()),
-                       in.getFill() ? e.slots(in.getFill()) : e.orNull({}),
-                       e.orNull(in.getReuses())});
+    return e.callForTensor(whereItRuns(op, "allocate"),
+                           {e.typeCode(op.getType()), e.slots(in.getSizes()),
+                            e.orNull(in.getShares()),
+                            e.number(op.getType().getNumSparseLevels()),
+                            in.getFill() ? e.slots(in.getFill()) : e.orNull({}),
+                            e.orNull(in.getReuses())});
   });
 }
 
 static void addConstructors(Lowerings &lowerings) {
   lowerings.add<ta::EmptyOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, whereItRuns(op, "empty"),
-                      {e.typeCode(op.getType()), e.slots(in.getSizes())});
+    return e.callForTensor(whereItRuns(op, "empty"),
+                           {e.typeCode(op.getType()), e.slots(in.getSizes())});
   });
   lowerings.add<ta::LiteralOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_literal",
-                      {e.typeCode(op.getType()), e.numbers(op.getShape()),
-                       e.slots(in.getValues())});
+    return e.callForTensor("halley_literal",
+                           {e.typeCode(op.getType()), e.numbers(op.getShape()),
+                            e.slots(in.getValues())});
   });
   lowerings.add<ta::PackOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_pack",
-                      {e.typeCode(op.getType()), e.slots(in.getSizes()),
-                       e.slots(in.getArrays())});
+    return e.callForTensor("halley_pack",
+                           {e.typeCode(op.getType()), e.slots(in.getSizes()),
+                            e.slots(in.getArrays())});
   });
   lowerings.add<ta::UnpackOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(
-        e, "halley_unpack",
+    return e.callForTensor(
+        "halley_unpack",
         {in.getTensor(), e.number(op.getWhich()), e.typeCode(op.getType())});
   });
   lowerings.add<ta::AlongOp>([](Emitter &e, auto op, auto in) {
     switch (op.getKind()) {
     case ta::Along::Sum:
-      return makeTensor(e, "halley_cumsum", in.getSource());
+      return e.callForTensor("halley_cumsum", in.getSource());
     case ta::Along::Rank:
-      return makeTensor(e, "halley_rank", in.getSource());
+      return e.callForTensor("halley_rank", in.getSource());
     case ta::Along::Top:
-      return makeTensor(e, "halley_top", {in.getSource(), in.getCount()});
+      return e.callForTensor("halley_top", {in.getSource(), in.getCount()});
     }
   });
   lowerings.add<ta::ShiftOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, whereItRuns(op, "shift"),
-                      {in.getSource(), e.number(op.getLevelAttr().getInt()),
-                       e.number(op.getDistanceAttr().getInt()), in.getSize()});
+    return e.callForTensor(
+        whereItRuns(op, "shift"),
+        {in.getSource(), e.number(op.getLevelAttr().getInt()),
+         e.number(op.getDistanceAttr().getInt()), in.getSize()});
   });
   lowerings.add<ta::ConvertOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(
-        e, whereItRuns(op, "convert"),
+    return e.callForTensor(
+        whereItRuns(op, "convert"),
         {in.getSource(), e.typeCode(op.getType()), e.numbers(op.getFrom())});
   });
   lowerings.add<ta::ContractOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_contract",
-                      {in.getLhs(), in.getRhs(), e.typeCode(op.getType()),
-                       e.numbers(op.getIndices())});
+    return e.callForTensor("halley_contract",
+                           {in.getLhs(), in.getRhs(), e.typeCode(op.getType()),
+                            e.numbers(op.getIndices())});
   });
 }
 
@@ -153,27 +149,22 @@ static Results factorise(Emitter &e, ta::FactoriseOp op,
       llvm::map_to_vector(op.getResultTypes(), [&](Type type) -> Value {
         return e.typeCode(cast<ta::TensorType>(type));
       });
-  Value room = e.stackSlots(op.getNumResults());
-  e.callWithContext(whereItRuns(op, stringifyEnum(op.getKind())), {},
-                    {e.slots(in.getTensors()), e.slots(types), room});
-  Results results;
-  for (size_t result : llvm::seq(types.size()))
-    results.push_back(
-        e.load(room, result * sizeof(HalleySlot), e.pointerType()));
-  return results;
+  return e.callForResults("halley_" + stringifyEnum(op.getKind()).str(),
+                          op.getResultTypes(),
+                          {e.slots(in.getTensors()), e.slots(types)});
 }
 
 static void addChanges(Lowerings &lowerings) {
   lowerings.add<rt::SetEntryOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, whereItRuns(op, "set_entry"),
-                      {in.getTensor(), e.slots(in.getCoordinates()),
-                       e.slots(in.getValue()), e.number(op.getLazy())});
+    return e.callForTensor(whereItRuns(op, "set_entry"),
+                           {in.getTensor(), e.slots(in.getCoordinates()),
+                            e.slots(in.getValue()), e.number(op.getLazy())});
   });
   lowerings.add<rt::SetSliceOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_set_slice",
-                      {in.getTensor(), in.getSlice(),
-                       e.number(std::ssize(in.getPrefix())),
-                       e.slots(in.getPrefix()), e.number(op.getLazy())});
+    return e.callForTensor("halley_set_slice",
+                           {in.getTensor(), in.getSlice(),
+                            e.number(std::ssize(in.getPrefix())),
+                            e.slots(in.getPrefix()), e.number(op.getLazy())});
   });
   lowerings.add<rt::SettleOp>([](Emitter &e, auto, auto in) -> Results {
     Value last = in.getLast() ? in.getLast() : e.number(INT64_MAX - 1);
@@ -216,8 +207,8 @@ static Value emitNetwork(Emitter &e, Op op, typename Op::Adaptor in) {
 
 static void addNetworks(Lowerings &lowerings) {
   lowerings.add<ta::NetworkOp>([](Emitter &e, auto op, auto in) {
-    return makeTensor(e, "halley_network",
-                      {emitNetwork(e, op, in), e.typeCode(op.getType())});
+    return e.callForTensor("halley_network",
+                           {emitNetwork(e, op, in), e.typeCode(op.getType())});
   });
   lowerings.add<ta::KeepsOrderOp>([](Emitter &e, auto op, auto in) -> Results {
     Value keeps = e.callWithContext("halley_keeps_order", e.getI64Type(),

@@ -7,6 +7,7 @@
 //         scf.for %p = %pos[i] to %pos[i + 1] { memref.load %values[%p] } }
 //       rt.launch @line3.y(rt.array %A pos, rt.array %A values)
 #include "passes/Passes.h"
+#include "passes/loops/Grid.h"
 #include "passes/loops/KernelEmitter.h"
 #include "passes/loops/Phases.h"
 #include "passes/support/Explain.h"
@@ -117,22 +118,18 @@ Value KernelLowering::lowerScalar(it::KernelOp kernel) {
     Frame inPlace(kernel, nullptr);
     return KernelEmitter(inPlace, kernel, {}).emit();
   }
-  ta::Operator combiner = ta::Operator::Any;
-  if (kernel.combines(it::Combination::Fold)) {
-    auto total = cast<OpResult>(kernel.getBody()->back().getOperand(0));
-    combiner =
-        cast<it::ForOp>(total.getOwner()).getCombiner(total.getResultNumber());
-  }
-  return launch<rt::ReduceOp>(kernel, kernel.getType(), combiner);
+  return launch<rt::ReduceOp>(kernel, kernel.getType(),
+                              kernel.combines(it::Combination::Fold)
+                                  ? kernel.getCombinerOfTotal()
+                                  : ta::Operator::Any);
 }
 
 Value KernelLowering::lower(it::KernelOp kernel) {
   if (isOnGpu(kernel)) {
     auto [name, arguments] = outline(kernel);
-    return Threads::launch(kernel, name, arguments);
+    return emitGrid(kernel, name, arguments);
   }
-  it::WriteOp write = kernel.getWrite();
-  if (!write)
+  if (!kernel.getFormat())
     return lowerScalar(kernel);
   if (Value destination = kernel.getDestination()) {
     if (kernel.combines(it::Combination::Accumulate))
@@ -142,17 +139,17 @@ Value KernelLowering::lower(it::KernelOp kernel) {
       launch<rt::LaunchOp>(kernel, {}, destination);
     return destination;
   }
-  bool isOrdered =
-      !kernel.combines(it::Combination::Sort) && write.keepsOrder();
+
   OpBuilder builder(kernel);
   Value fill = ta::emitConstant(builder, kernel.getLoc(), kernel.getFill());
   ReusePlan plan(kernel);
   return launch<rt::AssembleOp>(
-      kernel, kernel.getType(), kernel.getSizes(), fill, isOrdered,
-      kernel.getCombinerOrAny(), kernel.getShares(), kernel.getSharedLevels(),
-      kernel.getLargest(), kernel.getDeferred(), plan.patterns.getArrayRef(),
-      plan.values.getArrayRef(), plan.numbers.getArrayRef(), plan.repeats,
-      plan.isEntrywise, plan.refill, plan.rowLength);
+      kernel, kernel.getType(), kernel.getSizes(), fill,
+      kernel.assemblesInOrder(), kernel.getCombinerOrAny(), kernel.getShares(),
+      kernel.getSharedLevels(), kernel.getLargest(), kernel.getDeferred(),
+      plan.patterns.getArrayRef(), plan.values.getArrayRef(),
+      plan.numbers.getArrayRef(), plan.repeats, plan.isEntrywise, plan.refill,
+      plan.rowLength);
 }
 
 namespace {

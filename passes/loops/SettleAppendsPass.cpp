@@ -27,7 +27,7 @@ static bool isInLoop(Value value) {
 
 /// The value from outside the kernel that `coordinate` always equals, if any.
 static Value fixedValueOf(Value coordinate, it::KernelOp kernel) {
-  if (!kernel.getBodyRegion().isAncestor(coordinate.getParentRegion()))
+  if (!kernel.defines(coordinate))
     return coordinate;
   if (auto cast = coordinate.getDefiningOp<arith::IndexCastOp>())
     return fixedValueOf(cast.getIn(), kernel);

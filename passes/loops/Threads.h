@@ -1,4 +1,4 @@
-// The loops of a kernel on a GPU, and the rt.grid that runs it.
+// The loops of a kernel on a GPU.
 #pragma once
 
 #include "passes/loops/Levels.h"
@@ -18,11 +18,6 @@ public:
   /// An i1: of the lanes that are at `write` with the same entry, whether this
   /// one is to make it.
   mlir::Value isWriter(it::WriteOp write);
-
-  /// Launches the finished function, and gives what stands for the kernel's
-  /// result.
-  static mlir::Value launch(it::KernelOp kernel, llvm::StringRef function,
-                            mlir::ValueRange arguments);
 
 private:
   mlir::scf::ForOp countTasks(Span span, mlir::ValueRange initial,

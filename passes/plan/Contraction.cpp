@@ -118,10 +118,9 @@ Term Nester::asFactor(Term factor, SmallVectorImpl<Term> &filters) {
       !factor->operand()->isEverywhere)
     return factor;
   for (Index index : factor->indices)
-    if (!isAbsenceZero && knownSizeOf(index).value_or(0) == 0)
-      filters.push_back(
-          pool.nonzero(pool.scalar(sizeOf(index)), /*isRare=*/false));
-  return pool.full(factor, pool.number(factor->type, 0));
+    if (!isAbsenceZero && mayBeEmpty(index))
+      filters.push_back(pool.unlessEmpty(index));
+  return pool.orZero(factor);
 }
 
 /// Outer factors come first, so that their product leaves the inner loops, and

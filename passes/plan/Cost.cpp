@@ -4,6 +4,7 @@
 #include "passes/plan/Services.h"
 #include "passes/support/Assembly.h"
 #include "passes/support/Match.h"
+#include "passes/support/Presence.h"
 
 using namespace mlir;
 
@@ -115,14 +116,13 @@ void NestCost::addTerm(Term term) {
 
 /// Whether a match that `term` needs leaves `index` one coordinate at most.
 static bool isSolvedIn(Term term, Index index, const Depths &depths) {
-  if (term->is(Match) && term->free.contains(index) && isSolvable(term, index))
-    return llvm::all_of(term->free, [&](Index other) {
-      return depths.lookup_or(other, UINT_MAX) <= depths.lookup(index);
-    });
-  return ta::needsEveryOperand(term->presence()) &&
-         llvm::any_of(term->operands, [&](Term operand) {
-           return isSolvedIn(operand, index, depths);
-         });
+  auto isOutside = [&](Index other) {
+    return depths.lookup_or(other, UINT_MAX) <= depths.lookup(index);
+  };
+  return llvm::any_of(limitsOf(term), [&](Term limit) {
+    return limit->is(Match) && isSolvable(limit, index) &&
+           llvm::all_of(limit->free, isOutside);
+  });
 }
 
 static double ofWrite(const Statement &statement,

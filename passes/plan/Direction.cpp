@@ -1,6 +1,7 @@
 #include "passes/plan/Direction.h"
 
 #include "dialects/ta/Levels.h"
+#include "passes/plan/Steps.h"
 #include "passes/support/Presence.h"
 #include "passes/support/Target.h"
 
@@ -48,9 +49,11 @@ bool mayBeCheaper(const Plan &opposite, const Plan &usual) {
 namespace {
 
 /// Emits, in doubles, about how many inner iterations a plan makes.
-class WorkEmitter {
+class WorkEmitter : public Counts {
 public:
-  WorkEmitter(OpBuilder &builder, Location loc) : builder(builder), loc(loc) {}
+  WorkEmitter(OpBuilder &builder, Location loc)
+      : Counts(builder, loc),
+        target(TargetDescription::of(builder.getBlock()->getParentOp())) {}
 
   Value of(const Plan &plan, bool paysForAllCopies);
 
@@ -59,22 +62,12 @@ private:
   Value iterationsOver(Index index, ArrayRef<Term> limits,
                        const Indices &bound);
 
-  Value number(double value) {
-    return ta::emitNumber(builder, loc, builder.getF64Type(), value);
-  }
-  Value real(Value value) {
-    return ta::emitCast(builder, loc, value, builder.getF64Type());
-  }
-  Value apply(Operator op, Value a, Value b) {
-    return ta::emitBinary(builder, loc, op, a, b, a.getType());
-  }
-  Value entries(Term access) {
-    Term stored = access->temporary ? access->temporary->source : access;
-    return real(ta::NnzOp::create(builder, loc, stored->value));
+  Value entriesOf(Term access) {
+    return entries(
+        (access->temporary ? access->temporary->source : access)->value);
   }
 
-  OpBuilder &builder;
-  Location loc;
+  TargetDescription target;
 };
 
 } // namespace
@@ -84,24 +77,19 @@ Value WorkEmitter::fanOut(Term access, unsigned level) {
   Value first = access->indices.front();
   if (level > 1 || !ta::isBoundIndex(first))
     return number(1);
-  Value all = apply(Operator::Max, entries(access), number(1));
-  Value fibres = apply(Operator::Min, all,
-                       apply(Operator::Max, real(sizeOf(first)), number(1)));
+  Value all = apply(Operator::Max, entriesOf(access), number(1));
+  Value fibres =
+      apply(Operator::Min, all, apply(Operator::Max, sizeOf(first), number(1)));
   return level == 0 ? fibres : apply(Operator::Div, all, fibres);
 }
 
 Value WorkEmitter::iterationsOver(Index index, ArrayRef<Term> limits,
                                   const Indices &bound) {
-  Value fewest = real(sizeOf(index));
-  for (Term access : limits) {
-    const Value *next = llvm::find_if(access->indices, [&](Value subscript) {
-      return ta::isBoundIndex(subscript) && !bound.contains(subscript);
-    });
-    unsigned level = next - access->indices.begin();
-    if (next != access->indices.end() && *next == index &&
-        ta::traitsOf(access->format, level).canDrive())
-      fewest = apply(Operator::Min, fewest, fanOut(access, level));
-  }
+  Value fewest = volume(index);
+  for (Term access : limits)
+    if (std::optional<unsigned> level = levelToWalk(access, index, bound);
+        level && ta::traitsOf(access->format, *level).canDrive())
+      fewest = apply(Operator::Min, fewest, fanOut(access, *level));
   return fewest;
 }
 
@@ -120,26 +108,23 @@ Value WorkEmitter::of(const Plan &plan, bool paysForAllCopies) {
     iterations =
         apply(Operator::Mul, iterations, iterationsOver(index, limits, bound));
     if (core->is(Reduce, Operator::Any) && index == loops.back())
-      iterations = apply(Operator::Mul, iterations, number(earlyExitShare));
+      iterations = times(earlyExitShare, iterations);
     total = apply(Operator::Add, total, iterations);
     bound.insert(index);
   }
-  auto target = TargetDescription::of(builder.getBlock()->getParentOp());
   for (const Temporary *copy : temporariesOf(plan))
     if (paysForAllCopies || !copy->plan.statement.isHoistable)
-      total = apply(Operator::Add, total,
-                    apply(Operator::Mul, entries(copy->source),
-                          number(target.transpose / target.iteration)));
+      total = apply(
+          Operator::Add, total,
+          times(target.transpose / target.iteration, entriesOf(copy->source)));
   return total;
 }
 
 Value emitIsCheaper(OpBuilder &builder, const Plan &opposite,
                     const Plan &usual) {
-  Location loc = usual.statement.loc;
-  WorkEmitter work(builder, loc);
+  WorkEmitter work(builder, usual.statement.loc);
   Value own = work.of(opposite, /*paysForAllCopies=*/true);
-  return arith::CmpFOp::create(builder, loc, arith::CmpFPredicate::OLT, own,
-                               work.of(usual, /*paysForAllCopies=*/false));
+  return work.less(own, work.of(usual, /*paysForAllCopies=*/false));
 }
 
 } // namespace halley

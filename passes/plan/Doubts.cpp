@@ -1,7 +1,7 @@
 #include "passes/plan/Doubts.h"
 
+#include "passes/plan/Counts.h"
 #include "passes/plan/Spilling.h"
-#include "passes/plan/Steps.h"
 
 #include "llvm/ADT/SetOperations.h"
 
@@ -22,7 +22,7 @@ static constexpr double loopsShare = 1.0 / 16;
 static bool mayBeLarge(Term access) {
   double volume = 1;
   for (Index index : access->indices)
-    volume *= static_cast<double>(knownSizeOf(index).value_or(INT64_MAX));
+    volume *= largestSizeOf(index);
   return volume > smallVolume;
 }
 
@@ -106,82 +106,49 @@ StringRef describe(Doubt doubt) {
 
 //===-- Tests at run time -------------------------------------------------===//
 
-namespace {
-/// Emits counts, as doubles.
-class Counter {
-public:
-  Counter(OpBuilder &builder, Location loc) : builder(builder), loc(loc) {}
+/// Of the operands in `root`, or of the sparse ones.
+static Value emitStored(Counts &count, Term root, bool onlySparse = false) {
+  Value total = count.number(0);
+  for (Term access : accessesIn(root))
+    if (!onlySparse || !access->isEverywhere)
+      total = count.apply(Operator::Add, total, count.entries(access->value));
+  return total;
+}
 
-  Value number(double value) {
-    return ta::emitNumber(builder, loc, real, value);
-  }
-  Value apply(Operator op, Value a, Value b) {
-    return ta::emitBinary(builder, loc, op, a,
-                          ta::emitCast(builder, loc, b, real), real);
-  }
-  Value times(double factor, Value value) {
-    return apply(Operator::Mul, value, number(factor));
-  }
-  Value less(Value a, Value b) {
-    return arith::CmpFOp::create(builder, loc, arith::CmpFPredicate::OLT, a, b);
-  }
-
-  Value volume(ArrayRef<Index> indices) {
-    return Steps{.ranges = llvm::to_vector(indices)}.emit(builder, loc);
-  }
-
-  /// Of the operands in `root`, or of the sparse ones.
-  Value stored(Term root, bool onlySparse = false) {
-    Value total = number(0);
-    for (Term access : accessesIn(root))
-      if (!onlySparse || !access->isEverywhere)
-        total = apply(Operator::Add, total,
-                      ta::NnzOp::create(builder, loc, access->value));
-    return total;
-  }
-
-  Value entries(Term term, TermPool &pool) {
-    Term one = pool.filtered(pool.number(real, 1), term);
-    return emitStatement(
-        builder,
-        {.loc = loc,
-         .label = builder.getStringAttr(""),
-         .type = real,
-         .fill = ta::numberAttr(real, 0),
-         .root = pool.reduce(Operator::Add, term->free.getArrayRef(), one),
-         .isPlanned = true});
-  }
-
-private:
-  OpBuilder &builder;
-  Location loc;
-  Type real = builder.getF64Type();
-};
-} // namespace
+static Value emitEntriesOf(OpBuilder &builder, Location loc, Term term,
+                           TermPool &pool) {
+  Term one = pool.filtered(pool.number(builder.getF64Type(), 1), term);
+  Statement total = Statement::storing(
+      pool.reduce(Operator::Add, term->free.getArrayRef(), one), {}, one->type,
+      loc, builder.getStringAttr(""));
+  total.isPlanned = true;
+  return emitStatement(builder, total);
+}
 
 Value emitIsJustified(OpBuilder &builder, Doubt doubt, Term cause,
                       const Statement &statement, TermPool &pool) {
-  Counter count(builder, statement.loc);
+  Counts count(builder, statement.loc);
   Term root = statement.root;
   Value volume = count.volume(doubt == Doubt::DenseCopy
                                   ? sparseIndicesOf(cause, Shape(statement))
                                   : llvm::to_vector(cause->free));
   switch (doubt) {
   case Doubt::WholeProduct: {
-    Value allowed = count.times(timesTheOperands, count.stored(root));
+    Value allowed = count.times(timesTheOperands, emitStored(count, root));
     return count.less(
         count.apply(Operator::Max, allowed, count.number(smallVolume)), volume);
   }
   case Doubt::MaskedProduct: {
     Term mask = denseMaskOver(cause, root);
-    Value kept = mask ? count.entries(mask, pool) : volume;
+    Value kept =
+        mask ? emitEntriesOf(builder, statement.loc, mask, pool) : volume;
     return count.less(kept, count.times(loopsShare, volume));
   }
   case Doubt::DenseCopy:
-    return count.less(count.stored(root, /*onlySparse=*/true), volume);
+    return count.less(emitStored(count, root, /*onlySparse=*/true), volume);
   case Doubt::SparseVector:
     return count.less(volume,
-                      count.times(timesTheOperands, count.stored(root)));
+                      count.times(timesTheOperands, emitStored(count, root)));
   }
 }
 

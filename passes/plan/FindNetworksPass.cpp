@@ -6,8 +6,8 @@
 //   Y[i, l] = U[i, r] * U[j, r] * U[j, l]
 //   =>  %Y = ta.network (%U, %U, %U)
 #include "passes/Passes.h"
-#include "passes/plan/Absence.h"
 #include "passes/plan/Network.h"
+#include "passes/support/Absence.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Presence.h"
 #include "passes/support/Target.h"
@@ -37,10 +37,6 @@ static bool suitsPlanning(const Network &written, const Network &simplified) {
          (hasHighRank || written.hasPrivateSum() ? mostOtherwise : mostIfPlain);
 }
 
-static bool isPlainAccess(Term term) {
-  return term->is(Access) && term->free.size() == term->indices.size();
-}
-
 /// A product of sparse tensors that is worth loops in its written order, if
 /// `root` has no other sparse operand. Loops need not hold their last step
 /// whole for a filter or a reduction around it, as a network must.
@@ -61,7 +57,7 @@ static Term sparseProductIn(Term root, TermPool &pool) {
   if ((outermost == root && network.factors.size() > 3) ||
       !network.scalars.empty() || !network.canRun() ||
       !std::ranges::is_permutation(network.factors, sparse) ||
-      !llvm::all_of(sparse, isPlainAccess))
+      !llvm::all_of(sparse, std::mem_fn(&TermNode::isPlainAccess)))
     return nullptr;
   network.simplify();
   return network.steps.empty() && network.needsOrdering() ? outermost : nullptr;
@@ -164,12 +160,12 @@ Term NetworkFinder::emitNetwork(const Network &network, Term term,
                         return !isDense && sparse.contains(index);
                       }).size();
   // With no sparse index left, either all the entries are there or none is.
-  bool mayBeEmpty = sparseLevels == 0 && !sparse.empty() && !isAbsenceZero;
-  if (levels.empty() || mayBeEmpty)
+  bool mayHaveNone = sparseLevels == 0 && !sparse.empty() && !isAbsenceZero;
+  if (levels.empty() || mayHaveNone)
     levels.insert(levels.begin(), Index());
   SmallVector<LevelKind> kinds(levels.size(), LevelKind::D);
   std::fill_n(kinds.begin(), sparseLevels, LevelKind::S);
-  if (sparseLevels > 0 || mayBeEmpty)
+  if (sparseLevels > 0 || mayHaveNone)
     kinds.front() = sparseLevels > 1 ? LevelKind::CN : LevelKind::CU;
 
   StringAttr label = isWhole ? statement.label : nextLabel();
@@ -189,7 +185,7 @@ Term NetworkFinder::emitNetwork(const Network &network, Term term,
 }
 
 Term NetworkFinder::store(Term term) {
-  return isPlainAccess(term) || term->free.empty()
+  return term->isPlainAccess() || term->free.empty()
              ? term
              : storeTerm(builder, term, nextLabel(), statement, pool);
 }
@@ -212,11 +208,10 @@ Term NetworkFinder::run(Network &network, Term term, bool isAbsenceZero) {
   for (Term scalar : network.scalars)
     result = pool.product(scalar, result);
   for (Index index : network.mustNotBeEmpty)
-    if (!isAbsenceZero && knownSizeOf(index).value_or(0) == 0)
-      result = pool.filtered(
-          result, pool.nonzero(pool.scalar(sizeOf(index)), /*isRare=*/false));
+    if (!isAbsenceZero && mayBeEmpty(index))
+      result = pool.filtered(result, pool.unlessEmpty(index));
   return term->isEverywhere && !result->isEverywhere && result != whole
-             ? pool.full(result, pool.number(term->type, 0))
+             ? pool.orZero(result)
              : result;
 }
 
@@ -250,15 +245,9 @@ Term NetworkFinder::visitFactors(Term term, ArrayRef<Term> factors) {
 Term NetworkFinder::visitOperands(Term term, TypedAttr absence) {
   if (!term->hasReduction)
     return term;
-  SmallVector<Term, 2> operands;
-  for (auto [which, operand] : llvm::enumerate(term->operands)) {
-    if (term->is(Meet))
-      limits.push_back(term->operands[1 - which]);
-    operands.push_back(visit(operand, absenceIn(term, which, absence)));
-    if (term->is(Meet))
-      limits.pop_back();
-  }
-  return pool.withOperands(term, operands);
+  return mapOperands(
+      term, absence, limits, pool,
+      [&](Term operand, TypedAttr its) { return visit(operand, its); });
 }
 
 Term NetworkFinder::visit(Term term, TypedAttr absence) {

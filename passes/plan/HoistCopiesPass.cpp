@@ -5,8 +5,8 @@
 //   scf.for { %T = ta.convert %A {hoistable}; use(%T) }
 //   =>  %T = ta.convert %A; scf.for { use(%T) }
 #include "passes/Passes.h"
-#include "passes/plan/Hoisting.h"
 #include "passes/support/Explain.h"
+#include "passes/support/Flow.h"
 
 using namespace mlir;
 

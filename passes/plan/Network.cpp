@@ -53,10 +53,8 @@ std::optional<size_t> Network::add(Term term, bool hasDefault) {
                    (opensGathers && isLookup(term->rhs())));
   if (isMasked || term->is(Meet, Operator::Mul)) {
     std::optional<size_t> left = add(term->lhs(), false);
-    std::optional<size_t> right = add(
-        isMasked ? pool->meet(Operator::Pair, term->rhs(), term->rhs(), type)
-                 : term->rhs(),
-        false);
+    std::optional<size_t> right =
+        add(isMasked ? pool->ones(term->rhs(), type) : term->rhs(), false);
     if (left && right)
       products.emplace_back(*left, *right);
     return left ? left : right;
@@ -67,7 +65,7 @@ std::optional<size_t> Network::add(Term term, bool hasDefault) {
 
 void Network::addMask(Term mask) {
   products.emplace_back(0, factors.size());
-  factors.push_back(pool->meet(Operator::Pair, mask, mask, type));
+  factors.push_back(pool->ones(mask, type));
 }
 
 static SmallVector<Term> without(ArrayRef<Term> terms,
@@ -85,10 +83,7 @@ Term Network::sumPrivate(Term term, ArrayRef<Term> others) const {
              return other->free.contains(index);
            });
   });
-  if (own.empty())
-    return term;
-  Term sum = pool->reduce(Operator::Add, own, term);
-  return term->isEverywhere ? pool->full(sum, pool->number(type, 0)) : sum;
+  return own.empty() ? term : pool->sum(own, term);
 }
 
 bool Network::hasPrivateSum() const {
@@ -148,13 +143,10 @@ static Indices indicesOf(ArrayRef<Term> terms) {
 bool Network::needsOrdering() const {
   constexpr double tinyVolume = 512;
   Indices all = indicesOf(factors);
-  auto sizes = llvm::map_to_vector(all, [](Index index) {
-    return static_cast<double>(knownSizeOf(index).value_or(INT64_MAX));
-  });
+  auto sizes = llvm::map_to_vector(all, largestSizeOf);
   llvm::sort(sizes);
   // One nest over a factor's entries and one more index is as good as any
-  // order,
-  // unless the others could sum that index away into something smaller.
+  // order, unless the others could sum that index away into something smaller.
   auto suitsOneNest = [&](size_t place) {
     const Indices &own = factors[place]->free;
     return own.size() + 1 >= all.size() &&

@@ -8,7 +8,6 @@
 //   =>  ta.nest "C" combiner add for (i, k, j) { A[i, k] * B[k, j] }
 #include "passes/Passes.h"
 #include "passes/plan/Direction.h"
-#include "passes/plan/Hoisting.h"
 #include "passes/plan/Search.h"
 #include "passes/plan/Services.h"
 #include "passes/support/Explain.h"
@@ -133,9 +132,7 @@ struct PlanStatements : impl::PlanStatementsBase<PlanStatements> {
       Plan other = again.plan(statement);
       if (findCause(doubt, other.statement, shape))
         continue;
-      explain(statement.loc, "{0}: {1}",
-              statement.label.empty() ? "scalar" : statement.label.getValue(),
-              describe(doubt));
+      explain(statement.loc, "{0}: {1}", statement.name(), describe(doubt));
       return emitEither(
           builder, pool, statement, best, other,
           emitIsJustified(builder, doubt, cause, statement, pool));

@@ -1,10 +1,10 @@
 #include "passes/plan/Search.h"
 
 #include "passes/plan/Cost.h"
-#include "passes/plan/Hoisting.h"
 #include "passes/plan/Orders.h"
 #include "passes/plan/Services.h"
 #include "passes/sharing/OutputDomain.h"
+#include "passes/support/Flow.h"
 
 #include <limits>
 

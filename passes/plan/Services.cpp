@@ -1,5 +1,7 @@
 #include "passes/plan/Services.h"
 
+#include "dialects/ta/Levels.h"
+
 #include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
@@ -7,10 +9,6 @@ using namespace mlir;
 namespace halley {
 
 using enum TermKind;
-
-static bool hasPlainSubscripts(Term access) {
-  return access->is(Access) && access->free.size() == access->indices.size();
-}
 
 static bool writesWholeTensor(const Statement &statement) {
   return statement.format() && !statement.combiner &&
@@ -20,7 +18,7 @@ static bool writesWholeTensor(const Statement &statement) {
 
 bool isConversion(const Statement &statement) {
   Term root = statement.root;
-  if (!hasPlainSubscripts(root) || !writesWholeTensor(statement) ||
+  if (!root->isPlainAccess() || !writesWholeTensor(statement) ||
       root->indices.size() != statement.levels.size())
     return false;
   return statement.format().isDense() == root->format.isDense();
@@ -53,7 +51,7 @@ bool isMatrixProduct(const Statement &statement) {
     return false;
   Term product = sum->operand();
   auto isFactor = [&](Term factor) {
-    return hasPlainSubscripts(factor) &&
+    return factor->isPlainAccess() &&
            llvm::set_is_subset(sum->indices, factor->free);
   };
   return product->is(Meet, ta::Operator::Mul) && product->isEverywhere &&
@@ -67,6 +65,16 @@ bool transposesMatrix(const Statement &conversion) {
           source->format.getNumSparseLevels() == 2 &&
           ArrayRef(source->indices).drop_front(2) ==
               ArrayRef(conversion.levels).drop_front(2));
+}
+
+bool isSafeToSpeculate(const Statement &conversion) {
+  Term source = conversion.root;
+  return llvm::all_of(llvm::enumerate(conversion.levels), [&](auto level) {
+    size_t from =
+        llvm::find(source->indices, level.value()) - source->indices.begin();
+    return !ta::traitsOf(conversion.format(), level.index()).costsItsSize ||
+           ta::traitsOf(source->format, from).costsItsSize;
+  });
 }
 
 } // namespace halley

@@ -17,4 +17,9 @@ bool isMatrixProduct(const Statement &statement);
 /// blocks.
 bool transposesMatrix(const Statement &conversion);
 
+/// Whether a conversion can be made even if its loop would never reach it. One
+/// with a dense level that its source lacks may be guarded because it would not
+/// fit in memory.
+bool isSafeToSpeculate(const Statement &conversion);
+
 } // namespace halley

@@ -42,8 +42,7 @@ Shape::Shape(const Statement &statement) {
   walk(statement.root, [&](Term term) {
     if (term->is(Match) && isSparse(term->indices.front()))
       for (Index index : term->free)
-        if (knownSizeOf(index).value_or(INT64_MAX) >
-            static_cast<int64_t>(denseDimension))
+        if (largestSizeOf(index) > denseDimension)
           sparseIndices.insert(index);
   });
   // `n * i + k` reaches as many coordinates as its indices have points.

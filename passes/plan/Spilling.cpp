@@ -1,7 +1,7 @@
 #include "passes/plan/Spilling.h"
 
-#include "passes/plan/Absence.h"
 #include "passes/sharing/OutputDomain.h"
+#include "passes/support/Absence.h"
 #include "passes/support/Presence.h"
 
 #include "llvm/ADT/SetOperations.h"
@@ -91,7 +91,7 @@ Term Spiller::smallerPresenceOf(Term term) {
         inner->presence());
     if (inner->is(Reduce))
       isExact &= llvm::all_of(inner->indices, [&](Index index) {
-        return deciding.contains(index) || knownSizeOf(index).value_or(0) > 0;
+        return deciding.contains(index) || !mayBeEmpty(index);
       });
   });
   Term presence = isExact ? skeletonOf(term, pool) : nullptr;
@@ -256,18 +256,13 @@ Term Spiller::visitOperands(Term term, TypedAttr absence) {
       term->is(Reduce) ? ArrayRef(term->indices) : ArrayRef<Index>();
   for (Index index : ownIndices)
     depths.try_emplace(index, depths.size() + 1);
-  SmallVector<Term, 2> operands;
-  for (auto [which, operand] : llvm::enumerate(term->operands)) {
-    if (term->is(Meet))
-      limits.push_back(term->operands[1 - which]);
-    operands.push_back(visit(operand, absenceIn(term, which, absence)));
-    if (term->is(Meet))
-      limits.pop_back();
-  }
+  term = mapOperands(
+      term, absence, limits, pool,
+      [&](Term operand, TypedAttr its) { return visit(operand, its); });
   for (Index index : ownIndices)
     depths.erase(index);
   // A dense temporary has every entry, so it needs no default.
-  return withoutIdleDefault(pool.withOperands(term, operands), pool);
+  return withoutIdleDefault(term, pool);
 }
 
 Term Spiller::spill(const Statement &statement, bool maySpillRoot) {

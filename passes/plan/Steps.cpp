@@ -41,9 +41,8 @@ static Alternatives driversOf(Term term) {
   return all;
 }
 
-/// The level of `access` at which a loop over `index` can start to walk it.
-static std::optional<unsigned> levelToWalk(Term access, Index index,
-                                           const Indices &outer) {
+std::optional<unsigned> levelToWalk(Term access, Index index,
+                                    const Indices &outer) {
   const Value *next = llvm::find_if(access->indices, [&](Value subscript) {
     return ta::isBoundIndex(subscript) && !outer.contains(subscript);
   });
@@ -150,21 +149,14 @@ std::string Steps::describe() const {
   return factors.empty() ? "1" : llvm::join(factors, " * ");
 }
 
-Value Steps::emit(OpBuilder &builder, Location loc) const {
-  Type real = builder.getF64Type();
-  Value total = ta::emitNumber(builder, loc, real, 1);
-  auto apply = [&](Operator op, Value whole) {
-    total = ta::emitBinary(builder, loc, op, total,
-                           ta::emitCast(builder, loc, whole, real), real);
-  };
+Value Steps::emit(Counts &count) const {
+  Value total = count.volume(ranges);
   for (auto [access, above] : walks) {
-    apply(Operator::Mul, ta::NnzOp::create(builder, loc, access->value));
+    total = count.apply(Operator::Mul, total, count.entries(access->value));
     for (unsigned dimension : access->format.getDimensions().take_front(above))
-      apply(Operator::Div,
-            builder.createOrFold<ta::DimOp>(loc, access->value, dimension));
+      total = count.apply(Operator::Div, total,
+                          count.size(access->value, dimension));
   }
-  for (Index index : ranges)
-    apply(Operator::Mul, sizeOf(index));
   return total;
 }
 

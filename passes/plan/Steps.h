@@ -2,6 +2,7 @@
 // its operands and the sizes of its indices. Entries count as evenly spread.
 #pragma once
 
+#include "passes/plan/Counts.h"
 #include "passes/support/Statement.h"
 
 namespace halley {
@@ -14,9 +15,12 @@ struct Steps {
   llvm::SmallVector<Index> ranges;
 
   std::string describe() const;
-  /// As a double.
-  mlir::Value emit(mlir::OpBuilder &builder, mlir::Location loc) const;
+  mlir::Value emit(Counts &count) const;
 };
+
+/// The level of `access` at which a loop over `index` can start to walk it.
+std::optional<unsigned> levelToWalk(Term access, Index index,
+                                    const Indices &outer);
 
 /// A term for each innermost loop, and for each side of a union that drives it.
 llvm::SmallVector<Steps> stepsOf(const Statement &nest);

@@ -20,9 +20,9 @@ namespace halley {
 /// Whether the steps could be vastly more than the entries of the nest's
 /// tensors.
 static bool mayBeVast(const Steps &steps, const Statement &nest) {
-  constexpr int64_t smallSize = 1000;
+  constexpr double smallSize = 1000;
   auto ranges = llvm::filter_to_vector(steps.ranges, [](Index index) {
-    return knownSizeOf(index).value_or(INT64_MAX) > smallSize;
+    return largestSizeOf(index) > smallSize;
   });
   auto paysForRanges = [&](ArrayRef<Index> dense) {
     return llvm::all_of(
@@ -42,23 +42,15 @@ static bool mayBeVast(const Steps &steps, const Statement &nest) {
          }));
 }
 
-static Value emitEntries(OpBuilder &builder, const Statement &nest) {
-  Steps result;
-  if (nest.isDense())
-    result.ranges = nest.levels;
-  Value total = result.emit(builder, nest.loc);
-  auto add = [&](Value tensor) {
-    Value count = ta::NnzOp::create(builder, nest.loc, tensor);
-    total = arith::AddFOp::create(
-        builder, nest.loc, total,
-        ta::emitCast(builder, nest.loc, count, total.getType()));
-  };
+static Value emitEntries(Counts &count, const Statement &nest) {
   llvm::SetVector<Value> tensors;
   walk(nest.root, [&](Term term) {
     if (term->is(TermKind::Access) || term->is(TermKind::Gather))
       tensors.insert(term->value);
   });
-  llvm::for_each(tensors, add);
+  Value total = count.volume(nest.isDense() ? nest.levels : ArrayRef<Index>());
+  for (Value tensor : tensors)
+    total = count.apply(ta::Operator::Add, total, count.entries(tensor));
   return total;
 }
 
@@ -69,10 +61,11 @@ static std::string weigh(OpBuilder &builder, const Statement &nest) {
   for (const Steps &steps : stepsOf(nest)) {
     if (!terms.insert(steps.describe()) || !mayBeVast(steps, nest))
       continue;
-    Value points = steps.emit(builder, nest.loc);
+    Counts count(builder, nest.loc);
+    Value points = steps.emit(count);
     auto names = llvm::map_to_vector(steps.ranges, nameOf);
     ta::WeighOp::create(
-        builder, nest.loc, points, emitEntries(builder, nest),
+        builder, nest.loc, points, emitEntries(count, nest),
         llvm::formatv("it takes {0} steps, as no sparse operand limits {1}",
                       terms.back(), llvm::join(names, " or "))
             .str());
@@ -110,7 +103,7 @@ struct Weigh : impl::WeighBase<Weigh> {
       std::string formula = weigh(builder, nest);
       if (formula.empty())
         return;
-      StringRef label = op.getLabel().empty() ? "scalar" : op.getLabel();
+      StringRef label = nest.name();
       explain(op.getLoc(), "{0}: costs {1}", label, formula);
       note(op, label,
            Twine(nest.foldsLoops() ? "pushed, " : "") + "in " + formula +

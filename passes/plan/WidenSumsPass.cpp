@@ -19,7 +19,7 @@ static bool mayAddManyTerms(const Statement &statement) {
   double terms = 1;
   for (Index index : statement.loops)
     if (!llvm::is_contained(statement.levels, index))
-      terms *= static_cast<double>(knownSizeOf(index).value_or(INT64_MAX));
+      terms *= largestSizeOf(index);
   return terms > ta::maxPlainSumLength;
 }
 

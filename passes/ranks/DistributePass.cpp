@@ -22,10 +22,6 @@ namespace halley {
 #define GEN_PASS_DEF_DISTRIBUTE
 #include "passes/Passes.h.inc"
 
-static ta::TensorType formatOf(Value value) {
-  return dyn_cast<ta::TensorType>(value.getType());
-}
-
 /// Whether `op` has work for all ranks, or may give a blocked tensor.
 static bool involvesAllRanks(Operation *op) {
   if (auto nest = dyn_cast<ta::NestOp>(op)) {

@@ -1,6 +1,6 @@
 #include "passes/ranks/Layout.h"
 
-#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "passes/support/Flow.h"
 
 using namespace mlir;
 
@@ -20,12 +20,7 @@ Value Layout::markWhole(Value tensor) {
 Value Layout::whole(OpBuilder &builder, Location loc, Value tensor) {
   if (isWhole(tensor))
     return tensor;
-  Operation *outermost = nullptr;
-  for (Operation *around = builder.getBlock()->getParentOp();
-       around != tensor.getParentBlock()->getParentOp();
-       around = around->getParentOp())
-    if (isa<LoopLikeOpInterface>(around))
-      outermost = around;
+  Operation *outermost = outermostLoopWithout(tensor, builder.getBlock());
   if (!outermost)
     return ta::WholeOp::create(builder, loc, tensor);
   Value &known = gathered[{tensor, outermost}];
@@ -39,8 +34,7 @@ Value Layout::size(OpBuilder &builder, Location loc, Value tensor,
   if (level == 0 && !isWhole(tensor))
     return ta::WholeSizeOp::create(builder, loc, tensor);
   return builder.createOrFold<ta::DimOp>(
-      loc, tensor,
-      cast<ta::TensorType>(tensor.getType()).getDimensions()[level]);
+      loc, tensor, formatOf(tensor).getDimensions()[level]);
 }
 
 StringRef nameOfTensor(Value tensor) {

@@ -1,5 +1,7 @@
 #include "passes/ranks/Needs.h"
 
+#include "passes/support/Presence.h"
+
 using namespace mlir;
 
 namespace halley {
@@ -15,15 +17,6 @@ bool isCrosswise(Term access, Index shared) {
   return !isAligned(access, shared) &&
          ta::isBoundIndex(access->indices.front()) &&
          llvm::is_contained(access->indices, shared);
-}
-
-/// Adds the sparse accesses and the matches that `term` cannot do without.
-static void addLimits(Term term, SmallVectorImpl<Term> &limits) {
-  if (term->isSparseAccess() || term->is(Match))
-    limits.push_back(term);
-  if (ta::needsEveryOperand(term->presence()))
-    for (Term operand : term->operands)
-      addLimits(operand, limits);
 }
 
 namespace {
@@ -84,24 +77,13 @@ void NeedFinder::addIndex(Need &need, Index index,
   need.isEverything = true;
 }
 
-/// The first coordinate of a gather, whose position is `row * size + next` for
-/// each further level. Null if it does not have that form.
-static Term rowOf(Term gather) {
-  Term row = gather->operand();
-  for (unsigned level = cast<ta::TensorType>(gather->value.getType()).getRank();
-       level > 1; --level, row = row->lhs()->lhs())
-    if (!row->is(Meet, Operator::Add) || !row->lhs()->is(Meet, Operator::Mul) ||
-        !row->lhs()->rhs()->is(Scalar))
-      return nullptr;
-  return row;
-}
-
 void NeedFinder::visit(Term term, SmallVector<Term> limits, bool isPosition) {
-  addLimits(term, limits);
+  limits.append(limitsOf(term));
   if (term->is(Gather)) {
     Need &need = needs[term->value];
-    if (Term row = rowOf(term); row && canList(row))
-      need.rows.insert(row);
+    if (SmallVector<Term> at = coordinatesOfGather(term);
+        !at.empty() && canList(at.front()))
+      need.rows.insert(at.front());
     else
       need.isEverything = true;
   }
@@ -129,20 +111,16 @@ llvm::MapVector<Value, Need> findNeeds(Term root, Index shared,
 }
 
 Need findReach(Term root, Index index, Index shared, TermPool &pool) {
-  SmallVector<Term> limits;
-  addLimits(root, limits);
   Need need;
-  NeedFinder(root, shared, pool).addIndex(need, index, limits);
+  NeedFinder(root, shared, pool).addIndex(need, index, limitsOf(root));
   return need;
 }
 
 //===-- The shared index --------------------------------------------------===//
 
 bool isSerial(const Statement &nest) {
-  SmallVector<Term> limits;
-  addLimits(nest.root, limits);
   bool hasLoop = !nest.loops.empty() || nest.root->hasReduction;
-  return !hasLoop || llvm::any_of(limits, [&](Term limit) {
+  return !hasLoop || llvm::any_of(limitsOf(nest.root), [&](Term limit) {
     if (limit->is(Access))
       return !ta::isBoundIndex(limit->indices.front());
     return limit->operand()->free.empty() && !nest.levels.empty() &&

@@ -1,7 +1,7 @@
 #include "passes/ranks/Nests.h"
 
-#include "passes/plan/Absence.h"
 #include "passes/ranks/Share.h"
+#include "passes/support/Absence.h"
 #include "passes/support/Explain.h"
 
 using namespace mlir;
@@ -26,7 +26,7 @@ public:
 private:
   template <typename... Arguments>
   void say(const char *format, Arguments &&...arguments) {
-    explain(nest.loc, "{0}: {1}", resultNameOf(nest),
+    explain(nest.loc, "{0}: {1}", nest.name(),
             llvm::formatv(format, std::forward<Arguments>(arguments)...).str());
   }
 
@@ -69,9 +69,7 @@ Term NestDistributor::foldReduction(Term reduce, TypedAttr absence) {
   bool givesCoordinate = ta::traitsOf(reduce->op).givesCoordinate;
   Term folded = reduce;
   if (givesCoordinate)
-    folded = pool.reduce(reduce->op == Operator::Argmax ? Operator::Max
-                                                        : Operator::Min,
-                         reduce->indices, reduce->operand());
+    folded = pool.reduce(extremeOf(reduce), reduce->indices, reduce->operand());
   TypedAttr identity = ta::identityOf(folded->op, folded->type);
   Statement whole = scalarOf(folded, identity);
   Index shared = isSerial(whole) ? Index() : chooseSharedIndex(whole);
@@ -106,8 +104,7 @@ Term NestDistributor::foldReduction(Term reduce, TypedAttr absence) {
                               pool.attains(pool.scalar(own), result));
     result = fold(Operator::Min, compute(place, zero), compute(wins, zero));
   }
-  return pool.filtered(
-      result, pool.nonzero(fold(Operator::Max, present), /*isRare=*/false));
+  return pool.filtered(result, pool.nonzero(fold(Operator::Max, present)));
 }
 
 Term NestDistributor::foldReductions(Term term, TypedAttr absence) {

@@ -1,7 +1,7 @@
 #include "passes/ranks/Share.h"
 
 #include "passes/support/Explain.h"
-#include "passes/tree/Random.h"
+#include "passes/support/Random.h"
 
 using namespace mlir;
 
@@ -9,10 +9,6 @@ namespace halley {
 
 using enum TermKind;
 using ta::Operator;
-
-StringRef resultNameOf(const Statement &nest) {
-  return nest.label.empty() ? "scalar" : nest.label.getValue();
-}
 
 /// The shared index's size, and the others that are sure to multiply the work.
 static SmallVector<Value> sizesOfWork(const Statement &nest, Index shared) {
@@ -39,19 +35,7 @@ Share::Share(OpBuilder &builder, const Statement &nest, Index shared,
     tensors.insert(nest.into);
   split = ta::SplitOp::create(builder, nest.loc, sizesOfWork(nest, shared),
                               tensors.getArrayRef());
-  local = newIndex(split.getCount(), nameOf(shared));
-}
-
-Share::~Share() {
-  for (Operation *binder : binders)
-    binder->erase();
-}
-
-Index Share::newIndex(Value size, StringRef name) {
-  auto binder = ta::ComputeOp::create(builder, nest.loc, builder.getI64Type(),
-                                      "", size, name, ArrayRef<int64_t>());
-  binders.push_back(binder);
-  return binder.getBody()->getArgument(0);
+  local = pool.newIndex(split.getCount(), nameOf(shared));
 }
 
 SmallVector<Index> Share::localise(ArrayRef<Index> indices) const {
@@ -85,16 +69,13 @@ Value Share::listValues(Term row, Value size) {
         pool.meet(Operator::Sub, value, pool.scalar(split.getBegin()), whole);
     Term isOwn =
         pool.meet(Operator::Ult, offset, pool.scalar(split.getCount()), whole);
-    value = pool.filtered(value,
-                          pool.nonzero(pool.meet(Operator::Eq, isOwn,
-                                                 pool.number(whole, 0), whole),
-                                       /*isRare=*/false));
+    value = pool.filtered(value, pool.zerosOf(isOwn));
   }
-  Index listed = newIndex(size, "row");
+  Index listed = pool.newIndex(size, "row");
   Term mark = pool.number(builder.getI32Type(), 1);
   Statement list{
       .loc = nest.loc,
-      .label = builder.getStringAttr(resultNameOf(nest) + "#rows"),
+      .label = builder.getStringAttr(nest.name() + "#rows"),
       .type = ta::TensorType::inOrder(mark->type, ta::LevelKind::CU, 64),
       .fill = ta::numberAttr(mark->type, 0),
       .loops = localise(loops.getArrayRef()),
@@ -135,7 +116,7 @@ Value Share::fetch(Value tensor) {
     return known;
   Need need = needs[tensor];
   receives = true;
-  explain(nest.loc, "{0}: a rank {1} of {2}", resultNameOf(nest),
+  explain(nest.loc, "{0}: a rank {1} of {2}", nest.name(),
           need.isEverything ? "gathers all" : "receives a halo",
           nameOfTensor(tensor));
   if (need.isEverything)
@@ -153,7 +134,7 @@ Term Share::localiseAccess(Term access) {
   if (isCrosswise(access, shared) && !layout.isWhole(node.value)) {
     receives = true;
     explain(nest.loc, "{0}: the ranks exchange {1} all-to-all, to align it",
-            resultNameOf(nest), access->label.getValue());
+            nest.name(), access->label.getValue());
   } else if (!isAligned(access, shared)) {
     node.value = fetch(node.value);
   }
@@ -175,9 +156,8 @@ Term Share::localiseAccess(Term access) {
 /// `A[i, i]` reads a rank's own rows, at the one column that matches.
 Term Share::localiseDiagonal(Term access) {
   TermNode node = *access;
-  node.indices.back() = newIndex(sizeOf(shared), nameOf(shared));
-  Term row = localiseNode(pool.make(
-      {.kind = Coordinate, .type = builder.getI64Type(), .indices = {shared}}));
+  node.indices.back() = pool.newIndex(sizeOf(shared), nameOf(shared));
+  Term row = localiseNode(pool.coordinate(shared));
   return pool.reduce(Operator::Any, node.indices.back(),
                      pool.filtered(localiseAccess(pool.make(node)),
                                    pool.match(node.indices.back(), row)));

@@ -14,15 +14,11 @@ struct RowLists {
   llvm::SmallVector<int64_t> levels;
 };
 
-/// What --explain calls the nest's result.
-llvm::StringRef resultNameOf(const Statement &nest);
-
 class Share {
 public:
   /// If `shared` is null, every rank does all of the nest.
   Share(mlir::OpBuilder &builder, const Statement &nest, Index shared,
         Layout &layout, TermPool &pool);
-  ~Share();
 
   Term localise(Term term);
   llvm::SmallVector<Index> localise(llvm::ArrayRef<Index> indices) const;
@@ -38,7 +34,6 @@ public:
   bool receives = false;
 
 private:
-  Index newIndex(mlir::Value size, llvm::StringRef name);
   Term localiseNode(Term term);
   Term localiseAccess(Term access);
   Term localiseDiagonal(Term access);
@@ -54,8 +49,6 @@ private:
   llvm::MapVector<mlir::Value, Need> needs;
   llvm::DenseMap<mlir::Value, mlir::Value> fetched;
   llvm::DenseMap<std::pair<mlir::Value, unsigned>, mlir::Value> blocks;
-  /// Ops that only lend their arguments as indices.
-  llvm::SmallVector<mlir::Operation *> binders;
 };
 
 } // namespace halley

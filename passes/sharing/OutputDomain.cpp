@@ -60,8 +60,7 @@ bool Prover::isGivenEntry(Term access) const {
 
 bool Prover::reducesSomething(Term reduce, bool isNeeded) {
   for (Index index : reduce->indices) {
-    if (chooseWitness(index, reduce->operand()) ||
-        knownSizeOf(index).value_or(0) > 0)
+    if (chooseWitness(index, reduce->operand()) || !mayBeEmpty(index))
       continue;
     if (!isNeeded)
       return false;

@@ -3,8 +3,8 @@
 // the error comes when it would have, and only if the statement is reached.
 //
 //   scf.for { %stray = ta.compute { p[i] outside x };  ta.check none %stray }
-//   =>  %stray = ta.compute { p[i] outside x };  scf.for { ta.check none %stray
-//   }
+//   =>  %stray = ta.compute { p[i] outside x }
+//       scf.for { ta.check none %stray }
 #include "passes/Passes.h"
 #include "passes/support/Explain.h"
 #include "passes/support/Statement.h"
@@ -72,8 +72,7 @@ static void hoist(ta::ComputeOp search) {
     return;
   Location loc = search.getLoc();
   explain(loc, "{0}: made once, before the loop in line {1}",
-          search.getLabel().empty() ? "scalar" : search.getLabel(),
-          lineOf(outermost.getLoc()));
+          ta::resultNameOf(search.getLabel()), lineOf(outermost.getLoc()));
   Value premise = emitPremise(search, outermost);
   if (matchPattern(premise, m_One()))
     return outermost.moveOutOfLoop(search);

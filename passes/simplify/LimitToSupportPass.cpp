@@ -50,13 +50,9 @@ private:
   Term splitSum(Term reduce, Term body, Background background);
   Term countTruths(Term reduce, const Background &background);
   Term takeRestApart(Term reduce, Term body, const Background &background);
-  Term joined(Operator op, Term lhs, Term rhs) {
-    return pool.make(
-        {.kind = Join, .type = lhs->type, .op = op, .operands = {lhs, rhs}});
-  }
   void report(const Background &background, StringRef rest) {
     explain(loc, "{0}: only the entries of sparse operands{1} are visited, {2}",
-            label.empty() ? "scalar" : label,
+            statement.name(),
             background.support->hasMatch ? " and the solutions of equalities"
                                          : "",
             rest);
@@ -129,17 +125,16 @@ Term Limiter::countRest(Operator op, ArrayRef<Index> indices, Term body,
   Type counter = op == Operator::Add && !ta::isInexact(type)
                      ? Type(builder.getI64Type())
                      : builder.getF64Type();
-  Term visited =
-      pool.reduce(Operator::Add, indices,
-                  pool.meet(Operator::Pair, support, support, counter));
-  Term rest = pool.meet(Operator::Sub, pointsOf(indices, counter),
-                        pool.full(visited, pool.number(counter, 0)), counter);
-  rest = pool.nonzero(rest, /*isRare=*/false);
+  Term visited = pool.orZero(
+      pool.reduce(Operator::Add, indices, pool.ones(support, counter)));
+  Term rest = pool.nonzero(
+      pool.meet(Operator::Sub, pointsOf(indices, counter), visited, counter));
   if (ta::traitsOf(op).givesTruth)
     value = pool.meet(Operator::Ne, value, pool.number(type, 0), type);
-  return joined(op, pool.reduce(op, indices, pool.filtered(body, support)),
-                op == Operator::Add ? pool.product(pool.cast(rest, type), value)
-                                    : pool.filtered(value, rest));
+  return pool.join(op, pool.reduce(op, indices, pool.filtered(body, support)),
+                   op == Operator::Add
+                       ? pool.product(pool.cast(rest, type), value)
+                       : pool.filtered(value, rest));
 }
 
 static bool isNeverNegative(Term term) {
@@ -160,13 +155,10 @@ Term Limiter::finitePart(Term value, Term &support) {
     Term left = finitePart(value->lhs(), support);
     return pool.withOperands(value, {left, finitePart(value->rhs(), support)});
   }
-  Term zero = pool.number(value->type, 0);
   Term difference = pool.meet(Operator::Sub, value, value, value->type);
   support =
       backgrounds.either(support, pool.nonzero(difference, /*isRare=*/true));
-  Term isSafe = pool.nonzero(
-      pool.meet(Operator::Eq, difference, zero, value->type), /*isRare=*/false);
-  return pool.full(pool.filtered(value, isSafe), zero);
+  return pool.orZero(pool.filtered(value, pool.zerosOf(difference)));
 }
 
 /// Sums the background everywhere, and on the support what the body adds to it.
@@ -176,8 +168,8 @@ Term Limiter::splitSum(Term reduce, Term body, Background background) {
   Term value = finitePart(background.value, support);
   Term excess =
       pool.filtered(pool.meet(Operator::Sub, body, value, type), support);
-  Term sum = joined(Operator::Add, pool.withOperands(reduce, excess),
-                    pool.full(pool.withOperands(reduce, value), zero));
+  Term sum = pool.join(Operator::Add, pool.withOperands(reduce, excess),
+                       pool.full(pool.withOperands(reduce, value), zero));
   // Rounding must not give a distance's square root a negative number.
   return isNeverNegative(body) ? pool.meet(Operator::Max, sum, zero, type)
                                : sum;
@@ -195,7 +187,7 @@ Term Limiter::countTruths(Term reduce, const Background &background) {
       reduce->op == Operator::Max
           ? pool.meet(Operator::Gt, truths, pool.number(counter, 0), type)
           : pool.meet(Operator::Eq, truths, points, type),
-      pool.nonzero(points, /*isRare=*/false));
+      pool.nonzero(points));
 }
 
 static bool canRank(const Background &background, Index index) {
@@ -224,7 +216,7 @@ Term Limiter::takeRestApart(Term reduce, Term body,
   if (!canRank(background, index))
     return nullptr;
   report(background, "and the values elsewhere are ranked");
-  return joined(
+  return pool.join(
       op, pool.withOperands(reduce, pool.filtered(body, support)),
       RankedBackground(builder, statement, pool, op, index, background)
           .atBest(value));
@@ -232,16 +224,14 @@ Term Limiter::takeRestApart(Term reduce, Term body,
 
 Term Limiter::limitArgReduction(Term reduce) {
   Term body = reduce->operand();
-  Operator extreme =
-      reduce->op == Operator::Argmax ? Operator::Max : Operator::Min;
+  Operator extreme = extremeOf(reduce);
   std::optional<Background> background =
       body->isEverywhere ? usefulBackgroundOf(body, extreme) : std::nullopt;
   if (!background)
     return reduce;
   auto [value, support] = *background;
   Index index = reduce->indices.front();
-  Term coordinate =
-      pool.make({.kind = Coordinate, .type = reduce->type, .indices = {index}});
+  Term coordinate = pool.coordinate(index);
   // Where the values are all alike, the first is the best.
   bool varies = value->free.contains(index);
   Background order{varies ? value : coordinate, support};
@@ -257,11 +247,12 @@ Term Limiter::limitArgReduction(Term reduce) {
                 builder.getStringAttr(label + "#best"), statement, pool);
   Term bestOutside =
       varies ? ranked.atBest(value) : pool.filtered(value, placeOutside);
-  Term best = joined(extreme, bestInside, bestOutside);
-  return joined(Operator::Min,
-                pool.filtered(pool.withOperands(reduce, inside),
-                              pool.attains(bestInside, best)),
-                pool.filtered(placeOutside, pool.attains(bestOutside, best)));
+  Term best = pool.join(extreme, bestInside, bestOutside);
+  return pool.join(
+      Operator::Min,
+      pool.filtered(pool.withOperands(reduce, inside),
+                    pool.attains(bestInside, best)),
+      pool.filtered(placeOutside, pool.attains(bestOutside, best)));
 }
 
 Term Limiter::limitReduction(Term reduce, TypedAttr absence) {

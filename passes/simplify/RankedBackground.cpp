@@ -14,13 +14,8 @@ Term RankedBackground::ascendingRanks(Term term, ArrayRef<Index> levels,
                                       ta::LevelKind kind) {
   ta::TensorType format = user.temporaryType(
       term->type, SmallVector<ta::LevelKind>(levels.size(), kind));
-  Value stored = emitStatement(builder, {.loc = user.loc,
-                                         .label = label,
-                                         .type = format,
-                                         .fill = ta::numberAttr(term->type, 0),
-                                         .loops = SmallVector<Index>(levels),
-                                         .levels = SmallVector<Index>(levels),
-                                         .root = term});
+  Value stored = emitStatement(
+      builder, Statement::storing(term, levels, format, user.loc, label));
   return pool.access(
       label,
       ta::AlongOp::create(builder, user.loc,
@@ -37,9 +32,8 @@ RankedBackground::RankedBackground(OpBuilder &builder, const Statement &user,
   auto [value, support] = background;
   Type whole = builder.getI64Type(), type = value->type;
   auto count = [&](Operator comparison, Term a, Term b) {
-    Term sum =
-        pool.reduce(Operator::Add, index, pool.meet(comparison, a, b, whole));
-    return pool.full(sum, pool.number(whole, 0));
+    return pool.orZero(
+        pool.reduce(Operator::Add, index, pool.meet(comparison, a, b, whole)));
   };
 
   // -1 - x reverses integers without wrapping.
@@ -51,12 +45,7 @@ RankedBackground::RankedBackground(OpBuilder &builder, const Statement &user,
   rank = ascendingRanks(key, index, ta::LevelKind::D);
   // The NaNs are ranked last, so turn them round to the front.
   if (isa<FloatType>(type)) {
-    Term nans = pool.scalar(
-        emitStatement(builder, {.loc = user.loc,
-                                .label = label,
-                                .type = whole,
-                                .fill = ta::numberAttr(whole, 0),
-                                .root = count(Operator::Ne, key, key)}));
+    Term nans = store(count(Operator::Ne, key, key));
     Term size =
         pool.scalar(ta::emitCast(builder, user.loc, sizeOf(index), whole));
     rank = pool.meet(Operator::Rem, pool.meet(Operator::Add, rank, nans, whole),
@@ -73,9 +62,7 @@ RankedBackground::RankedBackground(OpBuilder &builder, const Statement &user,
 }
 
 Term RankedBackground::atBest(Term term) {
-  // Sorting needs a second index of this size, and the statement of the ranks
-  // has one.
-  Index place = rank->value.getDefiningOp()->getRegion(0).getArgument(0);
+  Index place = pool.newIndex(sizeOf(index), nameOf(index));
   Term sorted = store(pool.reduce(
       Operator::Any, index, pool.filtered(term, pool.match(place, rank))));
   return pool.reduce(Operator::Any, place,

@@ -69,8 +69,7 @@ static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
   explain(statement.loc,
           "{0}: the extreme values, which are found before their coordinates",
           label);
-  Operator extreme =
-      reduce->op == Operator::Argmax ? Operator::Max : Operator::Min;
+  Operator extreme = extremeOf(reduce);
   Term best = pool.reduce(extreme, reduce->indices, body);
   // No entry attains a missing extreme, whatever stands for that.
   if ((runsAlongRows(reduce) || best->free.empty()) && !best->isEverywhere)
@@ -78,8 +77,7 @@ static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
   best = storeTerm(builder, best, label, statement, pool);
   if (!isRepeatable(body))
     return pool.filtered(reduce, best);
-  Term coordinate = pool.make(
-      {.kind = Coordinate, .type = reduce->type, .indices = reduce->indices});
+  Term coordinate = pool.coordinate(reduce->indices.front());
   Term first = pool.reduce(Operator::Min, reduce->indices,
                            pool.filtered(coordinate, pool.attains(body, best)));
   if (!first->free.empty())
@@ -91,8 +89,7 @@ static Term split(OpBuilder &builder, Term reduce, const Statement &statement,
                 builder.getStringAttr(statement.label.getValue() + "#first"),
                 statement, pool);
   return pool.filtered(
-      first, pool.nonzero(pool.meet(Operator::Ne, first, none, first->type),
-                          /*isRare=*/false));
+      first, pool.nonzero(pool.meet(Operator::Ne, first, none, first->type)));
 }
 
 static Value splitArgReductions(OpBuilder &builder, Statement &statement,

@@ -64,16 +64,10 @@ static Term storeChange(OpBuilder &builder, const Statement &update,
   explain(update.loc,
           "{0}: the change is stored first, as it reads {1} at other points",
           label, update.label);
-  Value stored =
-      emitStatement(builder, {.loc = update.loc,
-                              .label = label,
-                              .type = format,
-                              .fill = ta::numberAttr(change->type, 0),
-                              .loops = levels,
-                              .levels = levels,
-                              .root = change,
-                              .direction = update.direction});
-  return pool.access(label, stored, levels);
+  Statement stores =
+      Statement::storing(change, levels, format, update.loc, label);
+  stores.direction = update.direction;
+  return pool.access(label, emitStatement(builder, stores), levels);
 }
 
 static Value updateInPlace(OpBuilder &builder, const Statement &statement,

@@ -41,4 +41,13 @@ SmallVector<Value, 2> successorsOf(OpOperand &operand) {
       .Default(Successors());
 }
 
+Operation *outermostLoopWithout(Value tensor, Block *block) {
+  Operation *outermost = nullptr;
+  for (Region *region = block->getParent(); region != tensor.getParentRegion();
+       region = region->getParentRegion())
+    if (isa<LoopLikeOpInterface>(region->getParentOp()))
+      outermost = region->getParentOp();
+  return outermost;
+}
+
 } // namespace halley

@@ -42,8 +42,7 @@ Term solve(Term match, Index index, TermPool &pool) {
   if (index == match->indices.front())
     return term;
   Type type = term->type;
-  Term solution =
-      pool.make({.kind = Coordinate, .type = type, .indices = match->indices});
+  Term solution = pool.coordinate(match->indices.front());
   while (std::optional<unsigned> side = sideToUndo(term, index)) {
     Term other =
         term->is(Map) ? pool.number(type, 0) : term->operands[1 - *side];

@@ -1,6 +1,7 @@
 #include "passes/support/Overlap.h"
 
 #include "passes/support/Offset.h"
+#include "passes/support/Presence.h"
 
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 
@@ -10,13 +11,10 @@ namespace halley {
 
 /// The scalar that `index` must equal for `term` to have an entry, if any.
 static Term pinOf(Index index, Term term) {
-  if (term->is(TermKind::Match) && term->indices.front() == index &&
-      term->operand()->is(TermKind::Scalar))
-    return term->operand();
-  if (ta::needsEveryOperand(term->presence()))
-    for (Term operand : term->operands)
-      if (Term pin = pinOf(index, operand))
-        return pin;
+  for (Term limit : limitsOf(term))
+    if (limit->is(TermKind::Match) && limit->indices.front() == index &&
+        limit->operand()->is(TermKind::Scalar))
+      return limit->operand();
   return nullptr;
 }
 

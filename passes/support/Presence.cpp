@@ -6,12 +6,24 @@ namespace halley {
 
 using enum TermKind;
 
-void addLimitingAccesses(Term term, SmallVectorImpl<Term> &accesses) {
-  if (term->isSparseAccess() && !llvm::is_contained(accesses, term))
-    accesses.push_back(term);
+static void addLimits(Term term, SmallVectorImpl<Term> &limits) {
+  if (term->isSparseAccess() || term->is(Match))
+    limits.push_back(term);
   if (ta::needsEveryOperand(term->presence()))
     for (Term operand : term->operands)
-      addLimitingAccesses(operand, accesses);
+      addLimits(operand, limits);
+}
+
+SmallVector<Term> limitsOf(Term term) {
+  SmallVector<Term> limits;
+  addLimits(term, limits);
+  return limits;
+}
+
+void addLimitingAccesses(Term term, SmallVectorImpl<Term> &accesses) {
+  for (Term limit : limitsOf(term))
+    if (limit->is(Access) && !llvm::is_contained(accesses, limit))
+      accesses.push_back(limit);
 }
 
 Indices decidingIndices(Term term) {
@@ -28,12 +40,9 @@ Indices decidingIndices(Term term) {
 }
 
 Term eitherOf(Term lhs, Term rhs, TermPool &pool) {
-  if (lhs == rhs)
-    return lhs;
-  return pool.make({.kind = Join,
-                    .type = lhs->type,
-                    .op = ta::Operator::Pair,
-                    .operands = {lhs, pool.cast(rhs, lhs->type)}});
+  return lhs == rhs
+             ? lhs
+             : pool.join(ta::Operator::Pair, lhs, pool.cast(rhs, lhs->type));
 }
 
 Term skeletonOf(Term term, TermPool &pool) {
@@ -98,14 +107,11 @@ Term storeTerm(OpBuilder &builder, Term term, StringAttr label,
   if (kinds.size() < levels.size())
     kinds = exactKindsFor(term, levels);
   Value stored = emitStatement(
-      builder, {.loc = user.loc,
-                .label = label,
-                .type = levels.empty() ? term->type
-                                       : user.temporaryType(term->type, kinds),
-                .fill = ta::numberAttr(term->type, 0),
-                .loops = levels,
-                .levels = levels,
-                .root = term});
+      builder,
+      Statement::storing(term, levels,
+                         levels.empty() ? term->type
+                                        : user.temporaryType(term->type, kinds),
+                         user.loc, label));
   return levels.empty() ? pool.scalar(stored)
                         : pool.access(label, stored, levels);
 }

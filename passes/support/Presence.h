@@ -5,7 +5,10 @@
 
 namespace halley {
 
-/// Adds the sparse accesses that must have an entry for `term` to have one.
+/// The sparse accesses and the matches that must have an entry for `term` to
+/// have one.
+llvm::SmallVector<Term> limitsOf(Term term);
+/// Adds those of them that are accesses, each once.
 void addLimitingAccesses(Term term, llvm::SmallVectorImpl<Term> &accesses);
 
 /// The indices that decide whether `term` has an entry.

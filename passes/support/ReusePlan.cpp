@@ -5,16 +5,11 @@
 #include "passes/support/Statement.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 
 namespace halley {
-
-static bool isInside(Value value, it::KernelOp kernel) {
-  return kernel.getBodyRegion().isAncestor(value.getParentRegion());
-}
 
 static it::ForOp loopOf(Value value) {
   return dyn_cast<it::ForOp>(isa<BlockArgument>(value)
@@ -37,7 +32,7 @@ Value ReusePlan::columnOf(Value cursor) {
 /// False if it takes a loop to compute `value`.
 static bool addSteps(ReusePlan &plan, Value value, it::KernelOp kernel) {
   Operation *op = value.getDefiningOp();
-  if (!isInside(value, kernel) || isa<ta::TensorType>(value.getType()) ||
+  if (!kernel.defines(value) || isa<ta::TensorType>(value.getType()) ||
       plan.steps.contains(op))
     return true;
   it::ForOp loop = loopOf(value);
@@ -63,8 +58,7 @@ static rt::Refill chooseRefill(ReusePlan &plan, it::KernelOp kernel) {
   constexpr size_t mostSortedColumns = 4;
   it::WriteOp write = kernel.getWrite();
   ta::TensorType format = kernel.getFormat();
-  bool isOrdered =
-      write.keepsOrder() && !kernel.combines(it::Combination::Sort);
+  bool isOrdered = kernel.assemblesInOrder();
   if (format.getNumSparseLevels() < format.getRank())
     return rt::Refill::None;
   // A tape of a product's every multiplication would dwarf its operands.
@@ -164,7 +158,7 @@ static void addDependences(ReusePlan &plan, it::KernelOp kernel) {
 
   for (size_t next = 0; next < reached.size(); ++next) {
     Value value = reached[next];
-    if (!isInside(value, kernel)) {
+    if (!kernel.defines(value)) {
       if (!matchPattern(value, m_Constant()))
         (isa<ta::TensorType>(value.getType()) ? plan.values : plan.numbers)
             .insert(value);

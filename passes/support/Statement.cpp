@@ -8,13 +8,22 @@ namespace halley {
 
 using enum TermKind;
 
+Statement Statement::storing(Term term, ArrayRef<Index> levels, Type type,
+                             Location loc, StringAttr label) {
+  return {.loc = loc,
+          .label = label,
+          .type = type,
+          .fill = ta::numberAttr(term->type, 0),
+          .loops = SmallVector<Index>(levels),
+          .levels = SmallVector<Index>(levels),
+          .root = term};
+}
+
 ta::TensorType Statement::temporaryType(Type element,
                                         ArrayRef<ta::LevelKind> kinds) const {
   unsigned width = format() ? format().getIndexWidth() : 32;
   walk(root, [&](Term term) {
-    if (auto tensor = term->value
-                          ? dyn_cast<ta::TensorType>(term->value.getType())
-                          : nullptr)
+    if (auto tensor = term->value ? formatOf(term->value) : nullptr)
       width = std::max(width, tensor.getIndexWidth());
   });
   return ta::TensorType::inOrder(element, kinds, width);

@@ -33,6 +33,14 @@ struct Statement {
   bool isHoistable = false;
   bool isGrouped = false;
 
+  /// One that stores `term`, with a loop for each of its `levels`, and 0 where
+  /// it has no entry.
+  static Statement storing(Term term, llvm::ArrayRef<Index> levels,
+                           mlir::Type type, mlir::Location loc,
+                           mlir::StringAttr label);
+
+  /// What --explain calls the result.
+  llvm::StringRef name() const { return ta::resultNameOf(label); }
   /// Null if the result is a scalar.
   ta::TensorType format() const { return mlir::dyn_cast<ta::TensorType>(type); }
   bool isDense() const { return format() && format().isDense(); }

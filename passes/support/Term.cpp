@@ -23,6 +23,16 @@ std::optional<int64_t> knownSizeOf(Index index) {
   return getConstantIntValue(sizeOf(index));
 }
 
+double largestSizeOf(Index index) {
+  return static_cast<double>(knownSizeOf(index).value_or(INT64_MAX));
+}
+
+bool mayBeEmpty(Index index) { return knownSizeOf(index).value_or(0) <= 0; }
+
+ta::TensorType formatOf(Value value) {
+  return dyn_cast<ta::TensorType>(value.getType());
+}
+
 StringRef nameOf(Index index) {
   auto argument = cast<BlockArgument>(index);
   return cast<StringAttr>(
@@ -119,6 +129,14 @@ Term TermPool::make(TermNode node) {
   return *known.insert(&nodes.emplace_back(std::move(node))).first;
 }
 
+Index TermPool::newIndex(Value size, StringRef name) {
+  OpBuilder nowhere(size.getContext());
+  binders.emplace_back(ta::ReduceOp::create(
+      nowhere, size.getLoc(), ta::EntryType::get(nowhere.getI64Type()),
+      ta::Operator::Add, size, name));
+  return binders.back()->getBody()->getArgument(0);
+}
+
 Term TermPool::access(StringAttr label, Value tensor,
                       ArrayRef<Index> subscripts) {
   auto format = llvm::cast<ta::TensorType>(tensor.getType());
@@ -130,13 +148,12 @@ Term TermPool::access(StringAttr label, Value tensor,
                .label = label});
 }
 
+Term TermPool::map(ta::Operator op, Term term, Type type) {
+  return make({.kind = Map, .type = type, .op = op, .operands = {term}});
+}
+
 Term TermPool::cast(Term term, Type type) {
-  if (term->type == type)
-    return term;
-  return make({.kind = Map,
-               .type = type,
-               .op = ta::Operator::Cast,
-               .operands = {term}});
+  return term->type == type ? term : map(ta::Operator::Cast, term, type);
 }
 
 Term TermPool::scalar(Value value, LocationAttr loc) {
@@ -160,6 +177,17 @@ Term TermPool::number(Type type, double value) {
   return constant(ta::numberAttr(type, value));
 }
 
+Term TermPool::coordinate(Index index) {
+  return make({.kind = Coordinate,
+               .type = IntegerType::get(index.getContext(), 64),
+               .indices = {index}});
+}
+
+Term TermPool::join(ta::Operator op, Term lhs, Term rhs) {
+  return make(
+      {.kind = Join, .type = lhs->type, .op = op, .operands = {lhs, rhs}});
+}
+
 Term TermPool::meet(ta::Operator op, Term lhs, Term rhs, Type type) {
   return make({.kind = Meet, .type = type, .op = op, .operands = {lhs, rhs}});
 }
@@ -170,6 +198,10 @@ Term TermPool::product(Term lhs, Term rhs) {
 
 Term TermPool::filtered(Term term, Term filter) {
   return meet(ta::Operator::First, term, filter, term->type);
+}
+
+Term TermPool::ones(Term term, Type type) {
+  return meet(ta::Operator::Pair, term, term, type);
 }
 
 Term TermPool::full(Term term, Term otherwise) {
@@ -191,13 +223,17 @@ Term TermPool::nonzero(Term term, bool isRare) {
                .operands = {term}});
 }
 
+Term TermPool::zerosOf(Term term) {
+  return nonzero(
+      meet(ta::Operator::Eq, term, number(term->type, 0), term->type));
+}
+
 Term TermPool::attains(Term term, Term extreme) {
   // A NaN wins, and then it is the extreme too.
   Type type = term->type;
   return nonzero(meet(ta::Operator::Or,
                       meet(ta::Operator::Eq, term, extreme, type),
-                      meet(ta::Operator::Ne, term, term, type), type),
-                 /*isRare=*/false);
+                      meet(ta::Operator::Ne, term, term, type), type));
 }
 
 Term TermPool::reduce(ta::Operator op, ArrayRef<Index> indices, Term body) {
@@ -209,6 +245,11 @@ Term TermPool::reduce(ta::Operator op, ArrayRef<Index> indices, Term body) {
                .op = op,
                .operands = {body},
                .indices = llvm::to_vector<4>(indices)});
+}
+
+Term TermPool::sum(ArrayRef<Index> indices, Term body) {
+  Term total = reduce(ta::Operator::Add, indices, body);
+  return body->isEverywhere ? orZero(total) : total;
 }
 
 Term TermPool::withOperands(Term term, ArrayRef<Term> operands) {
@@ -248,6 +289,26 @@ Term withoutFilters(Term term) {
 
 Term withoutCast(Term term) {
   return term->is(Map, ta::Operator::Cast) ? term->operand() : term;
+}
+
+SmallVector<Term> coordinatesOfGather(Term gather) {
+  SmallVector<Term> coordinates(formatOf(gather->value).getRank());
+  Term rest = gather->operand();
+  for (Term &coordinate : llvm::reverse(llvm::drop_begin(coordinates))) {
+    if (!rest->is(Meet, ta::Operator::Add) ||
+        !rest->lhs()->is(Meet, ta::Operator::Mul) ||
+        !rest->lhs()->rhs()->is(Scalar))
+      return {};
+    coordinate = rest->rhs();
+    rest = rest->lhs()->lhs();
+  }
+  coordinates.front() = rest;
+  return coordinates;
+}
+
+ta::Operator extremeOf(Term reduce) {
+  return reduce->op == ta::Operator::Argmax ? ta::Operator::Max
+                                            : ta::Operator::Min;
 }
 
 bool haveSameIndices(Term a, Term b) {

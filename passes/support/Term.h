@@ -21,7 +21,13 @@ using Indices = llvm::SmallSetVector<Index, 8>;
 
 mlir::Value sizeOf(Index index);
 std::optional<int64_t> knownSizeOf(Index index);
+/// Infinite, in effect, unless it is known.
+double largestSizeOf(Index index);
+bool mayBeEmpty(Index index);
 llvm::StringRef nameOf(Index index);
+
+/// Null for a scalar.
+ta::TensorType formatOf(mlir::Value value);
 
 struct TermNode;
 /// Equal terms from one TermPool are the same pointer.
@@ -86,6 +92,10 @@ struct TermNode {
     return kind == wanted && op == with;
   }
   bool isSparseAccess() const { return is(TermKind::Access) && !isEverywhere; }
+  /// Whether it is an access whose subscripts are all different indices.
+  bool isPlainAccess() const {
+    return is(TermKind::Access) && free.size() == indices.size();
+  }
   bool isZero() const;
   bool isFiniteConstant() const;
   bool defaultsToZero() const { return is(TermKind::Full) && rhs()->isZero(); }
@@ -100,23 +110,38 @@ class TermPool {
 public:
   Term make(TermNode node);
 
+  /// An index that no statement binds yet. It lasts as long as the pool.
+  Index newIndex(mlir::Value size, llvm::StringRef name);
+
   /// The subscripts are by level.
   Term access(mlir::StringAttr label, mlir::Value tensor,
               llvm::ArrayRef<Index> subscripts);
+  Term map(ta::Operator op, Term term, mlir::Type type);
   Term cast(Term term, mlir::Type type);
   Term scalar(mlir::Value value, mlir::LocationAttr loc = {});
   Term constant(mlir::TypedAttr value, mlir::LocationAttr loc = {});
   Term number(mlir::Type type, double value);
+  Term coordinate(Index index);
   Term meet(ta::Operator op, Term lhs, Term rhs, mlir::Type type);
+  Term join(ta::Operator op, Term lhs, Term rhs);
   Term product(Term lhs, Term rhs);
   /// `term` where `filter` has an entry.
   Term filtered(Term term, Term filter);
+  /// 1 where `term` has an entry.
+  Term ones(Term term, mlir::Type type);
   Term full(Term term, Term otherwise);
+  Term orZero(Term term) { return full(term, number(term->type, 0)); }
   Term match(Index index, Term term);
-  Term nonzero(Term term, bool isRare);
+  Term nonzero(Term term, bool isRare = false);
+  /// Has an entry where `term` has one that is 0.
+  Term zerosOf(Term term);
+  /// Has an entry unless the size of `index` is 0.
+  Term unlessEmpty(Index index) { return nonzero(scalar(sizeOf(index))); }
   /// Has an entry where `term` is the `extreme` of some values that include it.
   Term attains(Term term, Term extreme);
   Term reduce(ta::Operator op, llvm::ArrayRef<Index> indices, Term body);
+  /// It has an entry everywhere if `body` does.
+  Term sum(llvm::ArrayRef<Index> indices, Term body);
   Term withOperands(Term term, llvm::ArrayRef<Term> operands);
 
   /// Rebuilds `term` from the leaves up, passing each node through `change`.
@@ -128,6 +153,8 @@ private:
     static bool isEqual(Term a, Term b);
   };
   std::deque<TermNode> nodes;
+  /// They lend their arguments as indices, and are in no block.
+  std::vector<mlir::OwningOpRef<ta::ReduceOp>> binders;
   llvm::DenseSet<Term, ByContent> known;
 };
 
@@ -142,6 +169,13 @@ std::optional<unsigned> passedOperand(Term term);
 Term withoutFilters(Term term);
 
 Term withoutCast(Term term);
+
+/// The coordinate in each level, if the position has the form that the frontend
+/// gives it: `(c0 * size1 + c1) * size2 + c2`, and so on. Otherwise empty.
+llvm::SmallVector<Term> coordinatesOfGather(Term gather);
+
+/// The MAX or MIN whose coordinate an ARGMAX or ARGMIN gives.
+ta::Operator extremeOf(Term reduce);
 
 bool haveSameIndices(Term a, Term b);
 

@@ -1,7 +1,7 @@
 #include "passes/tree/Entries.h"
 
+#include "passes/support/Random.h"
 #include "passes/support/Statement.h"
-#include "passes/tree/Random.h"
 
 using namespace mlir;
 

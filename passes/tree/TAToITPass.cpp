@@ -73,19 +73,10 @@ static Value lowerStatement(OpBuilder &builder, const Statement &statement,
   for (Value size : statement.sharing.unlessZero)
     hasEntries = builder.createOrFold<arith::AndIOp>(
         loc, ta::emitIsNonzero(builder, loc, size), hasEntries);
-  return scf::IfOp::create(
-             builder, loc, hasEntries,
-             [&](OpBuilder &then, Location) {
-               scf::YieldOp::create(then, loc,
-                                    emitKernel(then, statement, sizes, pool));
-             },
-             [&](OpBuilder &otherwise, Location) {
-               scf::YieldOp::create(
-                   otherwise, loc,
-                   ta::EmptyOp::create(otherwise, loc, statement.type, sizes)
-                       .getResult());
-             })
-      .getResult(0);
+  return emitChoice(
+      builder, statement, hasEntries,
+      [&] { return emitKernel(builder, statement, sizes, pool); },
+      [&] { return ta::EmptyOp::create(builder, loc, statement.type, sizes); });
 }
 
 namespace {

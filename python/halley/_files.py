@@ -19,11 +19,20 @@ from numpy.typing import DTypeLike
 from halley._code import kernel_of
 from halley._inputs import adopt
 from halley._tensor import Tensor
-from halley._types import DType, Type, decode, element_for, make_long, parse_format
+from halley._types import (
+    LONG,
+    DType,
+    Type,
+    decode,
+    element_for,
+    make_long,
+    means_wide,
+    parse_format,
+)
 
 PathName = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 _DOUBLE, _COMPLEX = np.dtype(float), np.dtype(complex)
-_FIELDS = {"complex": _COMPLEX, "integer": np.dtype(np.int64)}
+_FIELDS = {"complex": _COMPLEX, "integer": LONG}
 _SIZES_COMMENT = "# halley sizes:"
 
 
@@ -112,9 +121,7 @@ def read(
         shape: The sizes, with None for one that the file is to give. `[None]` reads a vector.
         index_width: 32 or 64.
     """
-    if index_width not in (32, 64):
-        raise ValueError(f"index_width is 32 or 64, not {index_width!r}")
-    name = os.fsdecode(path)
+    is_wide, name = means_wide(index_width), os.fsdecode(path)
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     found = _survey(Path(name), suffix)
     format = found.format if format is None else parse_format(format)
@@ -132,7 +139,7 @@ def read(
     statement = "A = read_table(0)" if is_table else "A = read(0)"
     kernel = kernel_of([f"long n{at}" for at in sizes], declaration, statement, "return A;")
     arguments = [make_long(int(size)) for size in sizes.values()]
-    return Tensor(kernel.run(arguments, index_width == 64, paths=(_encode(path),))[0])
+    return Tensor(kernel.run(arguments, is_wide, paths=(_encode(path),))[0])
 
 
 def write(source: Any, path: Any, /) -> None:

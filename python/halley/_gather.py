@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from halley._code import convert
 from halley._inputs import adopt
 from halley._native import Value
-from halley._operands import LARGEST_INDEX, Operand, access, assign, rebuild
-from halley._types import decode, make_long
+from halley._operands import LARGEST_INDEX, Operand, assign, rebuild
+from halley._types import access, decode, make_long
 
 # A search for one coordinate takes about as long as a walk over this many.
 _ENTRIES_PER_SEARCH = 16

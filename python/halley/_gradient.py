@@ -17,10 +17,9 @@ from halley._einsum import einsum, prepare_einsum
 from halley._inputs import adopt
 from halley._module import Function
 from halley._native import Error, Value
-from halley._operands import access, indices
 from halley._outputs import deliver
 from halley._statement import Statement, compile, eval
-from halley._types import Type, decode
+from halley._types import Type, access, decode, indices
 
 
 def is_real(value: Value) -> bool:

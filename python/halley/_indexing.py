@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from halley._gather import Gather
 from halley._inputs import SPARSE
-from halley._operands import Operand, access, assign, finish, has_huge_dimension
+from halley._operands import Operand, assign, finish, has_huge_dimension
 from halley._stored import Stored
-from halley._types import Type, make_long
+from halley._types import Type, access, make_long
 
 Part = None | int | slice | NDArray[Any]
 

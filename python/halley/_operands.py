@@ -12,7 +12,7 @@ from halley._inputs import adopt_typed
 from halley._native import Value, assemble
 from halley._stored import BOOL, Stored
 from halley._threads import thread_count
-from halley._types import DType, Layout, Type, decode, make_long
+from halley._types import DType, Layout, Type, access, decode, indices, make_long
 
 LARGEST_INDEX, _FEW_ROWS, _ROWS_PER_ITEM = 2**31 - 1, 1 << 24, 16
 
@@ -49,16 +49,6 @@ class Operand(NamedTuple):
     def as_type(self, element: DType) -> Value:
         """Return it with other values in the same places."""
         return convert(self.value, self.layout.type._replace(dtype=element))
-
-
-def indices(rank: int) -> list[str]:
-    """Return the names of a result's indices."""
-    return [f"i{at}" for at in range(rank)]
-
-
-def access(name: str, subscripts: Sequence[str]) -> str:
-    """Return `name[subscripts]`, or a scalar's name."""
-    return f"{name}[{', '.join(subscripts)}]" if subscripts else name
 
 
 def broadcast(shapes: Sequence[tuple[int, ...]]) -> tuple[int, ...]:

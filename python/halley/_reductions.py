@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.lib.array_utils import normalize_axis_tuple
 
-from halley._operands import Operand, assign, broadcast, finish, indices, sparse_format
+from halley._operands import Operand, assign, broadcast, finish, sparse_format
 from halley._stored import BOOL
-from halley._types import DType, Type, element_for, make_number
+from halley._types import LONG, DType, Type, element_for, indices, make_number
 
-_LONG = np.dtype(np.int64)
 # The language's own MAX and MIN pass over what is missing.
 _SPELLINGS = {
     "sum": "SUM({})",
@@ -26,7 +25,7 @@ _SPELLINGS = {
 def _result_type(name: str, dtype: DType) -> DType:
     if name in ("max", "min") or (dtype.kind in "fc" and name in ("sum", "mean")):
         return dtype
-    return np.dtype(float) if name == "mean" else _LONG
+    return np.dtype(float) if name == "mean" else LONG
 
 
 def reduce(name: str, operand: Operand, axis: Any, keepdims: bool) -> Any:

@@ -9,8 +9,8 @@ from numpy.lib.array_utils import normalize_axis_tuple
 
 from halley._code import convert
 from halley._native import Value, assemble
-from halley._operands import LARGEST_INDEX, Operand, assign, finish, indices, own, sparse_format
-from halley._types import Type, make_long, spell_format
+from halley._operands import LARGEST_INDEX, Operand, assign, finish, own, sparse_format
+from halley._types import Type, indices, make_long, spell_format
 
 
 def transpose(operand: Operand, axes: Any) -> Any:

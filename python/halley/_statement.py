@@ -17,9 +17,8 @@ from halley._devices import any_on_gpu
 from halley._inputs import adopt
 from halley._native import Error, Value
 from halley._outputs import deliver, has_tensor, is_hypersparse, store
-from halley._types import DType, Type, decode, make_number, parse_format, parse_seed
+from halley._types import LONG, DType, Type, decode, make_number, parse_format, parse_seed
 
-_LONG = np.dtype(np.int64)
 _SINGLE: dict[type, DType] = {float: np.dtype(np.float32), complex: np.dtype(np.complex64)}
 
 
@@ -79,7 +78,7 @@ def _target_type(text: str, types: dict[str, Type], wishes: Wishes, scope: _Scop
     if not subscripts and value in types:
         return types[value]
     if re.match(r"find\s*\(", value):
-        return Type(_LONG, 1, "Dense")
+        return Type(LONG, 1, "Dense")
     rank = len(subscripts)
     # These give the rank of their last argument.
     if call := re.match(rf"(?:solve|cholesky)\s*\((?:.*,)?\s*({NAME})\s*\)", value):
@@ -165,7 +164,7 @@ def _take_sizes(operands: dict[str, Any]) -> dict[str, Value]:
     if "sizes" not in operands or not isinstance(operands["sizes"], Mapping | None):
         return {}
     sizes = operands.pop("sizes") or {}
-    return {index: make_number(operator.index(size), _LONG) for index, size in sizes.items()}
+    return {index: make_number(operator.index(size), LONG) for index, size in sizes.items()}
 
 
 class Statement:

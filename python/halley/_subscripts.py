@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from halley._native import Error
+from halley._types import access
 
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
 TERM = re.compile(r"([A-Za-z]*)(\.\.\.)?([A-Za-z]*)")
@@ -82,10 +83,6 @@ def _stretch(inputs: list[list[str]], ones: Sequence[Sequence[bool]]) -> list[li
     ]
 
 
-def _access(name: str, labels: list[str]) -> str:
-    return f"{name}[{', '.join(labels)}]" if labels else name
-
-
 def to_statement(
     subscripts: str, names: Sequence[str], ones: Sequence[Sequence[bool]], scalars: Sequence[str]
 ) -> str:
@@ -101,7 +98,7 @@ def to_statement(
     output = _output_labels(right if arrow else None, inputs)
     if len(output) > MOST_DIMENSIONS:
         raise Error(f"a tensor's rank is 1 to {MOST_DIMENSIONS}, not {len(output)}")
-    product = " .* ".join([*scalars, *map(_access, names, _stretch(inputs, ones))])
+    product = " .* ".join([*scalars, *map(access, names, _stretch(inputs, ones))])
     if any(label not in output for labels in inputs for label in labels):
         product = f"SUM({product})"
-    return f"{_access('result', output)} = {product}"
+    return f"{access('result', output)} = {product}"

@@ -15,7 +15,7 @@ from halley._inputs import SPARSE, adopt
 from halley._operands import Operand, with_values
 from halley._stored import BOOL, Stored
 from halley._threads import thread_count
-from halley._types import Type, decode, element_for, make_long, parse_format
+from halley._types import Type, decode, element_for, make_long, means_wide, parse_format
 
 
 def _is_array(other: Any) -> bool:
@@ -331,8 +331,6 @@ def tensor(
         index_width: 32 or 64. By default a sparse source's own, else 32.
         device: "cuda" makes calls on it run on the GPU, and "cpu" not. By default, the source's.
     """
-    if index_width not in (None, 32, 64):
-        raise ValueError(f"index_width is 32 or 64, not {index_width!r}")
     borrowed = adopt(source, True)
     target = decode(borrowed.code).type
     if target.rank == 0:
@@ -342,7 +340,7 @@ def tensor(
     if dtype is not None:
         target = target._replace(dtype=element_for(np.dtype(dtype)))
     value = convert(borrowed, target)
-    is_wide = decode(value.code).is_wide if index_width is None else index_width == 64
+    is_wide = decode(value.code).is_wide if index_width is None else means_wide(index_width)
     lenders = [] if isinstance(source, Tensor) else [borrowed]
     if lenders and value.is_on_gpu:
         value = value.on_gpu(value.shares_values)

@@ -11,10 +11,11 @@ import numpy as np
 from halley import _native
 
 DType = np.dtype[Any]
+LONG = np.dtype(np.int64)
 
 # The language's keyword for each, by row of the runtime's table.
 ELEMENTS = {np.dtype(name): keyword for name, keyword in _native.elements.items()}
-_LONG_ROW = list(ELEMENTS).index(np.dtype(np.int64))
+_LONG_ROW = list(ELEMENTS).index(LONG)
 NAMED_FORMATS = {name.lower(): name for name in _native.formats}
 # For each of NumPy's kinds, the narrow and the wide element type.
 _CHOICES = {"f": ("f4", "f8"), "c": ("c8", "c16")} | dict.fromkeys("biu", ("i4", "i8"))
@@ -61,6 +62,23 @@ def decode(code: int) -> Layout:
     row, levels, dimensions, name, is_wide = _native.decode(code)
     described = Type(list(ELEMENTS)[row], len(levels), name)
     return Layout(described, levels, dimensions, set(levels) <= {"D"}, is_wide)
+
+
+def indices(rank: int) -> list[str]:
+    """Return the names of a result's indices."""
+    return [f"i{at}" for at in range(rank)]
+
+
+def access(name: str, subscripts: Sequence[str]) -> str:
+    """Return `name[subscripts]`, or a scalar's name."""
+    return f"{name}[{', '.join(subscripts)}]" if subscripts else name
+
+
+def means_wide(index_width: int) -> bool:
+    """Return whether an `index_width=` argument asks for 64 bits."""
+    if index_width not in (32, 64):
+        raise ValueError(f"index_width is 32 or 64, not {index_width!r}")
+    return index_width == 64
 
 
 def parse_format(text: str) -> str:

@@ -1,6 +1,7 @@
 """Results that keep their index arrays from call to call, or turn out to have an operand's."""
 
 import gc
+import multiprocessing
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -66,6 +67,37 @@ def test_repeated_statement_keeps_its_pattern_and_its_bits(statement, format, dt
         assert_same_bits(results[-1], plain)
     assert share_indices(results[-1], results[-2])
     assert not share_indices(results[-1], plain)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_forked_children_go_on_with_the_parents_patterns():
+    A, B = matrix(1), matrix(2)
+    run = hl.compile("C[i, j] = A[i, k] * B[k, j]")
+
+    def last_of(steps, right=B):
+        for step in steps:
+            left = with_new_values(A, step)
+            result = run(A=left, B=right)
+            # A dense product will not do: NumPy's OpenBLAS can hang if a fork interrupts it.
+            expected = left.to_scipy() @ right.to_scipy()
+            assert_allclose(result.toarray(), expected.toarray(), atol=1e-13)
+        return result
+
+    def child():
+        assert share_indices(last_of([7]), before)
+        assert not share_indices(last_of(range(6), matrix(3)), before)
+
+    before = last_of(range(6))
+    with ThreadPoolExecutor(1) as pool:
+        meanwhile = pool.submit(last_of, range(200))
+        children = [multiprocessing.get_context("fork").Process(target=child) for _ in range(4)]
+        for each in children:
+            each.start()
+        for each in children:
+            each.join(60)
+            each.kill()
+    assert [each.exitcode for each in children] == [0] * 4
+    assert share_indices(meanwhile.result(), before)
 
 
 def test_pattern_that_depends_on_values_follows_them():

@@ -18,6 +18,14 @@ struct EntryChunk {
     values.store(count++, value);
   }
 
+  /// Where a tensor whose levels are all dense has that entry.
+  int64_t positionIn(const Tensor &dense, int64_t entry) const {
+    int64_t position = 0;
+    for (int level = 0; level < rank; ++level)
+      position = position * dense.levelSize(level) + crd[level][entry];
+    return position;
+  }
+
   int rank = 0;
   int64_t count = 0, capacity = 0;
   /// By level.

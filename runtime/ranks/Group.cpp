@@ -55,7 +55,7 @@ int64_t Group::sum(int64_t own) {
 
 std::vector<int64_t> Group::swapCounts(const std::vector<int64_t> &sent) {
   std::vector<int64_t> received(count);
-  meet({.site = context.site});
+  barrier();
   ranks.allToAll(sent.data(), received.data());
   return received;
 }

@@ -35,6 +35,8 @@ public:
     return all;
   }
   int64_t sum(int64_t own);
+  /// A meeting with nothing to exchange.
+  void barrier() { meet({.site = context.site}); }
   /// Gives one number to each rank, and takes one from each.
   std::vector<int64_t> swapCounts(const std::vector<int64_t> &sent);
   /// Likewise a list.

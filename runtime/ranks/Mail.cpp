@@ -56,7 +56,6 @@ Bounds balance(Context &context, const Mail &mail, int64_t size) {
   std::vector<int64_t> own;
   // Evenly spaced ones might all lie in the same few columns.
   for (int64_t at = 0; at + stride <= mail.count; at += stride) {
-    constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15;
     int64_t chosen = at + (own.size() * goldenRatio >> 32) % stride;
     own.push_back(addressOf(mail, mail.list({chosen, chosen + 1}), 0));
   }
@@ -161,12 +160,9 @@ TensorRef buildBlock(Context &context, Blueprint whole, const Mail &mail,
     return buildFromEntries(context, block, {listing.entries}, *fold);
   TensorRef tensor = buildFromFibres(context, block, {});
   const EntryChunk &entries = listing.entries;
-  for (int64_t at = 0; at < entries.count; ++at) {
-    int64_t position = 0;
-    for (int level = 0; level < entries.rank; ++level)
-      position = position * tensor->levelSize(level) + entries.crd[level][at];
-    tensor->valueWords().store(position, entries.values.load(at));
-  }
+  for (int64_t at = 0; at < entries.count; ++at)
+    tensor->valueWords().store(entries.positionIn(*tensor, at),
+                               entries.values.load(at));
   return tensor;
 }
 

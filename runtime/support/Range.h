@@ -49,4 +49,7 @@ int64_t partitionPoint(Range range, Predicate isBefore) {
   return range.begin;
 }
 
+/// 2^64 over the golden ratio. Its multiples spread evenly over a word.
+inline constexpr std::uint64_t goldenRatio = 0x9E3779B97F4A7C15;
+
 } // namespace halley::runtime

@@ -1,5 +1,6 @@
 """Writes a valid program and its inputs."""
 
+import math
 from pathlib import Path
 
 from ..interpreter import files
@@ -12,6 +13,8 @@ from .inputs import draw_entries, draw_sizes
 from .statements import some_statements
 
 ATTEMPTS = 1000
+# A tensor that has a long dimension twice could take the interpreter hours.
+MOST_POINTS = 300_000
 
 
 def generate(tier: Tier, seed: str, largest: int, folder: Path) -> tuple[list[Path], str]:
@@ -22,7 +25,11 @@ def generate(tier: Tier, seed: str, largest: int, folder: Path) -> tuple[list[Pa
     dice = Dice(seed)
     for _ in range(ATTEMPTS):
         draft = Draft(dice, tier, draw_sizes(dice, tier, largest), dice.choice(tier.palettes))
-        program, inputs = write_program(draft, folder), write_inputs(draft, folder)
+        program = write_program(draft, folder)
+        points = (math.prod(draft.shape(tensor.labels)) for tensor in draft.tensors)
+        if not tier.hypersparse and max(points, default=0) > MOST_POINTS:
+            continue
+        inputs = write_inputs(draft, folder)
         try:
             return [program, *inputs], interpret(program.read_text(), inputs, {}, exact=True)
         except Fault:

@@ -75,7 +75,7 @@ private:
     }
     linesBefore = headerLines + lines;
     // The counts mean nothing if a later rank has had an error.
-    group.sum(0);
+    group.barrier();
   }
 
   void readBlocks() {

@@ -55,7 +55,6 @@ private:
   }
 
   int64_t hash(int64_t position, int64_t buckets) const {
-    constexpr std::uint64_t goldenRatio = 0x9e3779b97f4a7c15;
     Coordinates coordinates = key(position);
     std::uint64_t mixed = 0;
     for (int level = 0; level < entries.rank; ++level)

@@ -60,12 +60,8 @@ static void addToDense(const EntryChunk &chunk, Tensor &tensor) {
   // Integers are added as words, which wrap: only their final sum must fit.
   using Number = std::conditional_t<std::is_integral_v<T>, WordOf<T>, T>;
   auto *values = tensor.valueWords().as<Number>();
-  for (int64_t at = 0; at < chunk.count; ++at) {
-    int64_t position = 0;
-    for (int level = 0; level < chunk.rank; ++level)
-      position = position * tensor.levelSize(level) + chunk.crd[level][at];
-    values[position] += chunk.values.as<Number>()[at];
-  }
+  for (int64_t at = 0; at < chunk.count; ++at)
+    values[chunk.positionIn(tensor, at)] += chunk.values.as<Number>()[at];
 }
 
 /// A dense tensor needs no sort.

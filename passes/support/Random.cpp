@@ -1,4 +1,4 @@
-#include "passes/tree/Random.h"
+#include "passes/support/Random.h"
 
 #include "dialects/ta/Operators.h"
 

@@ -1,4 +1,4 @@
-#include "passes/plan/Absence.h"
+#include "passes/support/Absence.h"
 
 using namespace mlir;
 
@@ -54,6 +54,19 @@ TypedAttr absenceIn(Term term, unsigned which, TypedAttr absence) {
   case Random:
     llvm_unreachable("these have no operands");
   }
+}
+
+Term mapOperands(Term term, TypedAttr absence, SmallVectorImpl<Term> &limits,
+                 TermPool &pool, function_ref<Term(Term, TypedAttr)> change) {
+  SmallVector<Term, 2> operands;
+  for (auto [which, operand] : llvm::enumerate(term->operands)) {
+    if (term->is(Meet))
+      limits.push_back(term->operands[1 - which]);
+    operands.push_back(change(operand, absenceIn(term, which, absence)));
+    if (term->is(Meet))
+      limits.pop_back();
+  }
+  return pool.withOperands(term, operands);
 }
 
 } // namespace halley
