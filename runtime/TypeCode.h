@@ -27,6 +27,20 @@ struct TensorType {
     return wideIndices ? elementOf<std::int64_t> : elementOf<std::int32_t>;
   }
 
+  /// CSR or CSC.
+  constexpr bool isCompressedMatrix() const {
+    return rank == 2 && kinds[0] == LevelKind::D && kinds[1] == LevelKind::CU;
+  }
+
+  /// With its levels in the same order.
+  constexpr TensorType asCoo() const {
+    TensorType coo = *this;
+    for (int level = 0; level < rank; ++level)
+      coo.kinds[level] = LevelKind::S;
+    coo.kinds[0] = rank == 1 ? LevelKind::CU : LevelKind::CN;
+    return coo;
+  }
+
   /// From the lowest bit: 8 for the element, 4 for the rank, 4 for the index
   /// width, and 6 for each level.
   constexpr std::uint64_t encode() const {

@@ -244,11 +244,16 @@ OperatorTraits traitsOf(Operator op) {
 
 #undef SLOPES
 
+static std::optional<Operator> libraryOperatorOf(Operation *op) {
+  if (isa<math::MathDialect>(op->getDialect()))
+    for (Operator each : allOperators())
+      if (traitsOf(each).libraryOp == op->getName().getStringRef())
+        return each;
+  return std::nullopt;
+}
+
 std::optional<Operator> operatorOf(Operation *op) {
   using enum Operator;
-  for (Operator each : allOperators())
-    if (traitsOf(each).libraryOp == op->getName().getStringRef())
-      return each;
   return llvm::TypeSwitch<Operation *, std::optional<Operator>>(op)
       .Case([](arith::AddFOp) { return Add; })
       .Case([](arith::SubFOp) { return Sub; })
@@ -266,15 +271,12 @@ std::optional<Operator> operatorOf(Operation *op) {
       .Case([](math::CeilOp) { return Ceil; })
       .Case([](math::RoundEvenOp) { return Rint; })
       .Case([](math::Atan2Op) { return Angle; })
-      .Default(std::nullopt);
+.Default(libraryOperatorOf);
 }
 
 StringRef libraryFunctionOf(Operation *op) {
-  if (isa<math::MathDialect>(op->getDialect()))
-    for (Operator each : allOperators())
-      if (traitsOf(each).libraryOp == op->getName().getStringRef())
-        return traitsOf(each).function;
-  return {};
+  std::optional<Operator> found = libraryOperatorOf(op);
+  return found ? traitsOf(*found).function : "";
 }
 
 TypedAttr identityOf(Operator reduction, Type type) {

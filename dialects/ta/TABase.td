@@ -99,6 +99,8 @@ def TA_Tensor : TypeDef<TA_Dialect, "Tensor"> {
     bool isDense() const { return getNumSparseLevels() == 0; }
     /// How many levels there are down to the last that is not dense.
     unsigned getNumSparseLevels() const;
+    /// Whether it is sparse, and its last level dense.
+    bool hasDenseFibres() const { return !isDense() && getNumSparseLevels() < getRank(); }
     /// Whether a coordinate is stored at most once per parent.
     bool isUnique(unsigned level) const;
     /// The number of pos and crd arrays.

@@ -142,9 +142,7 @@ static bool staysInPattern(const ast::Assignment &syntax, const Term &target,
 /// Whether the target has dense levels whose fill could differ from a dropped
 /// zero.
 static bool needsRefill(const Compute &compute) {
-  ta::TensorType type = compute.target->tensorType();
-  return compute.filledBy && compute.value->root->dropsZeros &&
-         !type.isDense() && type.getNumSparseLevels() < type.getRank();
+  return compute.filledBy && compute.value->root->dropsZeros && compute.target->tensorType().hasDenseFibres();
 }
 
 /// `left` has the indices of the left side.

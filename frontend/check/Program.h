@@ -109,8 +109,7 @@ struct Update {
   /// How a scatter's entries combine with the target's.
   std::optional<ta::Operator> scatter;
   /// Has an entry, over `compute.at`, where a scatter may land. A slice's mask
-  /// and
-  /// `+=` are part of its formula instead.
+  /// and `+=` are part of its formula instead.
   const Term *mask = nullptr;
 };
 

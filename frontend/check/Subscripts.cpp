@@ -34,8 +34,8 @@ static bool usesIndexBesides(const Term &term, unsigned index) {
          });
 }
 
-/// Gives the indices in `term` their new `numbers`, and notes `i % n` and `n *
-/// i`.
+/// Gives the indices in `term` their new `numbers`, and notes
+/// `i % n` and `n * i`.
 static void adopt(Term &term, ArrayRef<unsigned> numbers, Formula &formula) {
   for (Term *inner : term.inner())
     adopt(*inner, numbers, formula);

@@ -79,9 +79,7 @@ Value FormulaEmitter::slice(const Update &slice) {
   ta::TensorType type = target.tensorType();
   TypedAttr fill = ta::identityOf(
       slice.compute.filledBy.value_or(Operator::Add), type.getElementType());
-  bool hasDenseFibres =
-      !type.isDense() && type.getNumSparseLevels() < type.getRank();
-  bool needsRefill = slice.compute.filledBy && hasDenseFibres;
+  bool needsRefill = slice.compute.filledBy && type.hasDenseFibres();
   if (!type.isDense() && !needsRefill && fixesLeadingLevels(*slice.target))
     return splice(slice);
   Value result = update(slice, [&]() -> Value {

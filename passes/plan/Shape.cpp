@@ -141,12 +141,16 @@ double Shape::throughReduction(Term reduce, Index index, Indices &bound) {
   Term body = reduce->operand();
   double fewest = fanOut(body, index, bound, Order::Any), paths = 1;
   Indices further = bound;
+  // A path that crosses a whole dimension, as in an outer product, is no fibre.
+  bool isFibre = boundBits != 0;
   for (Index inner : reduce->indices) {
-    paths *= fanOut(body, inner, further, Order::Any);
+    double branches = fanOut(body, inner, further, Order::Any);
+    isFibre &= branches < sparseDimension;
+    paths *= branches;
     further.insert(inner);
     double each = fanOut(body, index, further, Order::Any);
     fewest = std::min(fewest,
-                      boundBits != 0 && each < size(index)
+                      isFibre && each < std::min(size(index), sparseDimension)
                           ? std::min(paths * each, std::max(each, longestFibre))
                           : paths * each);
   }

@@ -182,12 +182,10 @@ std::optional<Value> borrowCoordinates(const nb::tuple &shape,
   TensorType &type = borrower.type;
   if (coordinates.size() != shape.size())
     throw Fault{"there must be an array of coordinates for each dimension"};
-  for (int level = 0; level < type.rank; ++level) {
-    type.kinds[level] = LevelKind::S;
+  type = type.asCoo();
+  for (int level = 0; level < type.rank; ++level)
     if (!borrower.takeIndices(coordinates[level], borrower.arrays.crd[level]))
       return std::nullopt;
-  }
-  type.kinds[0] = type.rank == 1 ? LevelKind::CU : LevelKind::CN;
   if (!borrower.takeValues(values))
     return std::nullopt;
   int64_t count = borrower.arrays.values.length;

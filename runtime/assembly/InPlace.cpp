@@ -9,9 +9,9 @@ namespace halley::runtime {
 namespace {
 
 /// Finds the fibres of entries that ascend, in two sweeps: count, then list.
-template <class Index> class FibreFinder {
+template <class Index> class FibreLister {
 public:
-  FibreFinder(Context &context, const EntryChunk &entries)
+  FibreLister(Context &context, const EntryChunk &entries)
       : context(context), entries(entries), last(entries.rank - 1),
         parts(context.partsFor(double(entries.count) * entries.rank,
                                entries.count)),
@@ -84,13 +84,13 @@ private:
 static std::optional<Fibres> takeFibres(Context &context, Listing &listing) {
   return visitIndex(listing.entries.crd[0].bytes,
                     [&]<class Index>() -> std::optional<Fibres> {
-                      FibreFinder<Index> finder(context, listing.entries);
-                      if (!finder.count())
+                      FibreLister<Index> lister(context, listing.entries);
+                      if (!lister.count())
                         return std::nullopt;
-                      Buffer table = finder.makeTable();
+                      Buffer table = lister.makeTable();
                       Fibres fibres = std::move(listing).takeLeaves();
                       fibres.table = std::move(table);
-                      fibres.fibreCount = finder.getCount();
+                      fibres.fibreCount = lister.getCount();
                       return fibres;
                     });
 }

@@ -129,13 +129,6 @@ static std::vector<int64_t> dealIntoSlabs(Context &context,
 }
 
 /// COO's arrays are just a sorted listing.
-static Blueprint asCoo(Blueprint blueprint) {
-  TensorType &type = blueprint.type;
-  std::fill_n(type.kinds.begin(), type.rank, LevelKind::S);
-  type.kinds[0] = type.rank == 1 ? LevelKind::CU : LevelKind::CN;
-  return blueprint;
-}
-
 static EntryChunk viewEntries(const Tensor &coo) {
   EntryChunk view;
   view.rank = coo.rank();
@@ -153,7 +146,7 @@ void sortInSlabs(Context &context, const Blueprint &blueprint,
   int64_t kept = 0;
   for (std::size_t slab = 0; slab + 1 < starts.size(); ++slab) {
     TensorRef sorted = buildFromEntries(
-        context, asCoo(blueprint),
+        context, {blueprint.type.asCoo(), blueprint.sizes},
         {listing.slice({starts[slab], starts[slab + 1]})}, Fold::Add);
     listing.overwrite(kept, viewEntries(*sorted));
     kept += sorted->entryCount();

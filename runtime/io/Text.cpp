@@ -41,6 +41,10 @@ std::string explainUnheld(Element element, const std::string &number,
          (fitsLong ? "long" : "double") + ">";
 }
 
+std::string explainRanks(int64_t ofFile, int ofTensor) {
+  return "the file has rank " + std::to_string(ofFile) + ", but the tensor has rank " + std::to_string(ofTensor);
+}
+
 std::string explainComplex(Element element) {
   return std::string("a Tensor<") + traitsOf(element).keyword +
          "> cannot hold complex values; use Tensor<complex>";

@@ -26,5 +26,6 @@ std::string explainUnheld(Element element, const std::string &number,
 
 /// That a file's values are complex, and the tensor's are not.
 std::string explainComplex(Element element);
+std::string explainRanks(int64_t ofFile, int ofTensor);
 
 } // namespace halley::runtime

@@ -1,5 +1,6 @@
 #include "runtime/memory/Cache.h"
 
+#include "runtime/support/Range.h"
 #include "runtime/system/Fork.h"
 
 #include <algorithm>
@@ -15,7 +16,7 @@ Cache::Key::Key() {
 
 void Cache::Key::add(std::uint64_t word) {
   words.push_back(word);
-  hash = (std::rotl(hash, 29) ^ word) * 0x9E3779B97F4A7C15;
+  hash = (std::rotl(hash, 29) ^ word) * goldenRatio;
 }
 
 void Cache::Key::add(const Buffer &buffer) {

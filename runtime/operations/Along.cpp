@@ -3,6 +3,7 @@
 #include "runtime/assembly/Build.h"
 #include "runtime/assembly/Largest.h"
 #include "runtime/assembly/Records.h"
+#include "runtime/operations/Pattern.h"
 #include "runtime/tensor/Walk.h"
 
 using namespace halley::runtime;
@@ -28,16 +29,6 @@ void rank(const T *values, int64_t *ranks, Range fibre, Ranked *room) {
     ranks[records[place].value] = place;
 }
 
-/// A tensor with `source`'s pos and crd arrays, and room for other values.
-TensorRef beside(Context &context, const Tensor &source, Element element) {
-  TensorType type = source.type;
-  type.element = element;
-  TensorRef result = Tensor::make(type, source.sizes);
-  result->shareLevels(source, type.rank);
-  result->setValues(context.allocate(source.values.length, element.bytes));
-  return result;
-}
-
 int64_t fibreCount(const Tensor &tensor) {
   return tensor.values.length == 0 ? 0 : tensor.parentCount(tensor.rank() - 1);
 }
@@ -58,7 +49,7 @@ HalleyTensor *halley_cumsum(HalleyContext *opaque, HalleySite site,
                             HalleyTensor *handle) {
   Context &context = Context::enter(opaque, site);
   const Tensor &source = Tensor::of(handle);
-  TensorRef result = beside(context, source, source.type.element);
+  TensorRef result = withPatternOf(context, source, source.type.element);
   Level last = source.level(source.rank() - 1);
   visitElement(source.type.element, [&]<class T>() {
     forEachParents(context, source, 1, [&](Range parents) {
@@ -75,7 +66,7 @@ HalleyTensor *halley_rank(HalleyContext *opaque, HalleySite site,
   constexpr double sortWork = 16;
   Context &context = Context::enter(opaque, site);
   const Tensor &source = Tensor::of(handle);
-  TensorRef result = beside(context, source, elementOf<int64_t>);
+  TensorRef result = withPatternOf(context, source, elementOf<int64_t>);
   Level last = source.level(source.rank() - 1);
   visitOrdered(source.type.element, [&]<class T>() {
     forEachParents(context, source, sortWork, [&](Range parents) {

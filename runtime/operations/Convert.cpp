@@ -1,6 +1,7 @@
 // The same entries in another format, by the cheapest route that applies.
 #include "runtime/assembly/Sort.h"
 #include "runtime/context/Copy.h"
+#include "runtime/operations/Pattern.h"
 #include "runtime/operations/Permute.h"
 #include "runtime/operations/Transpose.h"
 #include "runtime/reuse/Reuse.h"
@@ -180,16 +181,12 @@ private:
 
   /// The source's position for each of the result's, found by converting those.
   Buffer origins() const {
-    auto numbered = [](TensorType type) {
-      type.element = {ElementKind::Integer, sizeof(std::int32_t)};
-      return type;
-    };
-    TensorRef positions = Tensor::make(numbered(source.type), source.sizes);
-    positions->shareLevels(source, source.rank());
-    positions->setValues(context.allocate(count, sizeof(std::int32_t)));
+    TensorType numbered = type;
+    numbered.element = elementOf<std::int32_t>;
+    TensorRef positions = withPatternOf(context, source, numbered.element);
     auto *first = positions->valueWords().as<std::int32_t>();
     std::iota(first, first + count, 0);
-    return Converter(context, *positions, numbered(type), from)
+    return Converter(context, *positions, numbered, from)
         .convert()
         ->valuesBuffer();
   }

@@ -56,7 +56,7 @@ private:
     std::bitset<1 << hashBits> seen;
     for (std::uint64_t column :
          std::span(from.crd + (count - window) / 2, window))
-      seen.set((column >> shift) * 0x9E3779B97F4A7C15 >> (64 - hashBits));
+      seen.set((column >> shift) * goldenRatio >> (64 - hashBits));
     return seen.count() > window / 2;
   }
 

@@ -9,7 +9,7 @@ namespace halley::runtime {
 
 bool isLaidOutLike(const TensorType &type, const int64_t *sizes,
                    const Tensor &other) {
-  if (other.recipe || other.firstUnsettled != INT64_MAX ||
+  if (other.isIncomplete() ||
       type.rank != other.rank() || type.wideIndices != other.type.wideIndices)
     return false;
   for (int level = 0; level < type.rank; ++level)

@@ -30,7 +30,7 @@ Reuse::Reuse(Context &context, const void *operation, const TensorType &type,
 }
 
 void Reuse::dependOnPattern(const Tensor &tensor) {
-  if (tensor.recipe || tensor.firstUnsettled != INT64_MAX)
+  if (tensor.isIncomplete())
     key.spoil();
   entries += tensor.values.length;
   for (int level = 0; level < tensor.rank(); ++level) {

@@ -18,12 +18,11 @@ template <class T, Fold fold> constexpr T identityOf() {
 }
 
 template <class T, Fold fold> T apply(T a, T b) {
-  // Integers wrap, which C++ promises only of unsigned ones.
-  using Wrapping = std::conditional_t<std::is_integral_v<T>, WordOf<T>, T>;
+  
   if constexpr (fold == Fold::Add)
-    return Wrapping(a) + Wrapping(b);
+    return Wrapping<T>(a) + Wrapping<T>(b);
   else if constexpr (fold == Fold::Mul)
-    return Wrapping(a) * Wrapping(b);
+    return Wrapping<T>(a) * Wrapping<T>(b);
   else if constexpr (fold == Fold::Min)
     return std::isnan(a) || a <= b ? a : b;
   else if constexpr (fold == Fold::Max)

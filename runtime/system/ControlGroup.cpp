@@ -9,7 +9,7 @@
 namespace halley::runtime {
 namespace {
 
-struct Group {
+struct ControlGroup {
   SystemFile read(const char *name) const { return SystemFile(folder / name); }
 
   int64_t coreLimit() const {
@@ -49,7 +49,7 @@ struct Group {
 
 /// A process is bound by its own group and by every group above it.
 int64_t leastOverGroups(const std::string &controller,
-                        int64_t (Group::*measure)() const) {
+                        int64_t (ControlGroup::*measure)() const) {
   int64_t least = tooMany;
   // Each line is `NUMBER:CONTROLLERS:GROUP`; version 2 names no controllers.
   std::string lines = SystemFile("/proc/self/cgroup").text;
@@ -67,7 +67,7 @@ int64_t leastOverGroups(const std::string &controller,
     else if (!isVersion2)
       continue;
     for (name = name.relative_path();; name = name.parent_path()) {
-      least = std::min(least, (Group{root / name, isVersion2}.*measure)());
+      least = std::min(least, (ControlGroup{root / name, isVersion2}.*measure)());
       if (name.empty())
         break;
     }
@@ -77,14 +77,14 @@ int64_t leastOverGroups(const std::string &controller,
 
 } // namespace
 
-int64_t groupCoreLimit() { return leastOverGroups("cpu", &Group::coreLimit); }
+int64_t groupCoreLimit() { return leastOverGroups("cpu", &ControlGroup::coreLimit); }
 
 int64_t groupMemoryLimit() {
-  return leastOverGroups("memory", &Group::memoryLimit);
+  return leastOverGroups("memory", &ControlGroup::memoryLimit);
 }
 
 int64_t groupFreeMemory() {
-  return leastOverGroups("memory", &Group::freeMemory);
+  return leastOverGroups("memory", &ControlGroup::freeMemory);
 }
 
 } // namespace halley::runtime

@@ -59,6 +59,8 @@ public:
   /// Likewise, with another size for a level that stores its coordinates.
   TensorRef resized(int level, int64_t size) const;
   bool isShared() const { return references.load() > 1; }
+  /// Whether its arrays do not yet describe it: it is deferred, or unsettled.
+  bool isIncomplete() const { return recipe || firstUnsettled != INT64_MAX; }
 
   int rank() const { return type.rank; }
   int64_t levelSize(int level) const { return sizes[type.dimensions[level]]; }

@@ -58,10 +58,7 @@ static void listValues(const Request &request, ArrayCursor &cursor,
     if ((!keepsZeros && isZero(request.type.element, value)) ||
         !contains(request.listedTriangle(), row, column))
       return;
-    std::array place = {row, column};
-    std::array byLevel = {place[request.columnOf(0)],
-                          place[request.columnOf(1)]};
-    listing.entries.append(byLevel.data(), value);
+    listing.entries.append(request.byLevel(row, column).data(), value);
   });
 }
 

@@ -58,7 +58,7 @@ static void foldIntoTriangle(const Request &request, EntryChunk &chunk) {
 template <class T>
 static void addToDense(const EntryChunk &chunk, Tensor &tensor) {
   // Integers are added as words, which wrap: only their final sum must fit.
-  using Number = std::conditional_t<std::is_integral_v<T>, WordOf<T>, T>;
+  using Number = Wrapping<T>;
   auto *values = tensor.valueWords().as<Number>();
   for (int64_t at = 0; at < chunk.count; ++at)
     values[chunk.positionIn(tensor, at)] += chunk.values.as<Number>()[at];

@@ -39,9 +39,7 @@ static void takeRank(const Line &line, int rank, Header &header) {
   Fields fields = splitFields(line.text);
   int64_t stated = parseCount(fields[0], "rank", line.number);
   if (stated != rank)
-    throw FileError{line.number, "the file has rank " + std::to_string(stated) +
-                                     ", but the tensor has rank " +
-                                     std::to_string(rank)};
+    throw FileError{line.number, explainRanks(stated, rank)};
   if (fields.size() == 2)
     takeCount(fields[1], line.number, header);
 }

@@ -126,9 +126,7 @@ private:
 
   void setSizes(const std::vector<int64_t> &shape) {
     if (std::ssize(shape) != request.type.rank)
-      throw FileError{0, "the file has rank " + std::to_string(shape.size()) +
-                             ", but the tensor has rank " +
-                             std::to_string(request.type.rank)};
+      throw FileError{0, explainRanks(std::ssize(shape), request.type.rank)};
     std::ranges::copy(shape, request.header.sizes.begin());
     for (int64_t size : shape) {
       if (size < 0)
@@ -143,14 +141,13 @@ private:
     const TensorType &type = request.type;
     const Npy &pos = member("indptr", 1), &crd = member("indices", 1);
     const Columns &sizes = request.header.sizes;
-    if (type.rank != 2 || type.kinds[0] != LevelKind::D ||
-        type.kinds[1] != LevelKind::CU ||
+    if (!type.isCompressedMatrix() ||
         std::cmp_not_equal(type.dimensions[0], major) ||
         request.triangle != Triangle::All || pos.count - 1 != sizes[major] ||
         crd.count != member("data", 1).count)
       return nullptr;
     checkIndexWidth(type, crd.count, "an entry count");
-    Element index = type.wideIndices ? elementOf<int64_t> : elementOf<int32_t>;
+    Element index = type.indexElement();
     TensorRef tensor = Tensor::make(type, sizes.data());
     tensor->setPos(1, pos.numbers(context, index), pos.count);
     tensor->setCrd(1, crd.numbers(context, index), crd.count);

@@ -45,6 +45,11 @@ struct Request {
     return header.columns[type.dimensions[level]];
   }
 
+  /// The coordinates of a value in an array file or a table.
+  std::array<int64_t, 2> byLevel(int64_t row, int64_t column) const {
+    return {columnOf(0) ? column : row, columnOf(1) ? column : row};
+  }
+
   /// The type for chunks of entries. A dense tensor is not bound by its index
   /// width, so its entries may need wider coordinates.
   TensorType entryType() const {

@@ -60,10 +60,9 @@ void saveNpz(Context &context, const Tensor &tensor, AtomicFile &file) {
       zipInto(file, {&array, 1});
     });
 
-  Element index = type.wideIndices ? elementOf<int64_t> : elementOf<int32_t>;
+  Element index = type.indexElement();
   int64_t count = tensor.values.length;
-  bool isCompressed = type.rank == 2 && type.kinds[0] == LevelKind::D &&
-                      type.kinds[1] == LevelKind::CU;
+  bool isCompressed = type.isCompressedMatrix();
   const char *byRowsOrColumns = type.dimensions[0] == 0 ? "csr" : "csc";
   std::vector<ZipMember> members{
       {"format.npy", Npy::headerOf("|S3", {}),
