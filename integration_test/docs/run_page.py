@@ -22,8 +22,10 @@ def make_checkout(folder: Path, examples: Path, runtime: Path) -> None:
     for name, target in {
         "scripts/run": Path(str(shutil.which("halley"))),
         "build/lib": runtime.parent,
+        "build/stand-in": runtime.parents[1] / "stand-in",
+        "tools/vscode": examples.parent / "tools/vscode",
     }.items():
-        (folder / name).parent.mkdir(parents=True)
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).symlink_to(target)
     shutil.copytree(examples, folder / "examples")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-FOLDER = ROOT / "tools/vscode"
+FOLDER = ROOT / "tools/vscode/extension"
 (GRAMMAR,) = json.loads((FOLDER / "package.json").read_text())["contributes"]["grammars"]
 PATTERNS = json.loads((FOLDER / GRAMMAR["path"]).read_text())["patterns"]
 
