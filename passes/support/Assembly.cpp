@@ -26,8 +26,10 @@ it::WriteKind chooseAssembly(ArrayRef<Value> loops,
   if (loops == levels &&
       !(destination.combiner && ta::traitsOf(*destination.combiner).givesTruth))
     return it::WriteKind::Append;
+  // A fibre needs a loop of its own, which a diagonal's last level lacks.
   ArrayRef<Value> above = levels.drop_back();
-  return destination.combiner && loops.take_front(above.size()) == above &&
+  return destination.combiner && loops.size() > above.size() &&
+                 loops.take_front(above.size()) == above &&
                  loops.back() == levels.back()
              ? it::WriteKind::Workspace
              : it::WriteKind::Collect;

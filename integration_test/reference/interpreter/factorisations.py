@@ -78,7 +78,8 @@ def svd(a: Matrix) -> list[Matrix]:
     u, v = list(a), [[complex(i == j) for i in range(len(a))] for j in range(len(a))]
     for _, (p, q) in product(range(12), combinations(range(len(a)), 2)):
         across, gap = 2 * dot(u[p], u[q]), dot(u[p], u[p]) - dot(u[q], u[q])
-        angle = math.atan2(abs(across), gap.real) / 2
+        # Turning by more than 45 degrees swaps the columns, and may never settle.
+        angle = math.atan2(math.copysign(abs(across), gap.real), abs(gap.real)) / 2
         cos, sin = math.cos(angle), cmath.rect(math.sin(angle), cmath.phase(across))
         for each in (u, v):
             pairs = list(zip(each[p], each[q], strict=True))
