@@ -285,21 +285,26 @@ Term Limiter::limitReduction(Term reduce, TypedAttr absence) {
   return varying.empty() ? inner : pool.reduce(op, varying, inner);
 }
 
+/// Whether `term` needs no more points of `indices` than its sparse operands
+/// have entries.
+static bool confines(Term term, const Indices &indices) {
+  if (term->isSparseAccess())
+    return llvm::set_is_subset(indices, term->free);
+  auto does = [&](Term operand) { return confines(operand, indices); };
+  return term->presence() == ta::Presence::Union
+             ? llvm::all_of(term->operands, does)
+             : ta::needsEveryOperand(term->presence()) &&
+                   llvm::any_of(term->operands, does);
+}
+
 static Value limitStatement(OpBuilder &builder, Statement &statement,
                             TermPool &pool) {
   Limiter limiter(builder, statement, pool);
   Term root = pool.rewrite(statement.root, [&](Term term) {
     return withoutIdleDefault(term, pool);
   });
-  SmallVector<Term> limits;
-  addLimitingAccesses(root, limits);
-  auto isLimited = [&](Term term) {
-    return llvm::any_of(limits, [&](Term access) {
-      return llvm::set_is_subset(term->free, access->free);
-    });
-  };
-  root = pool.rewrite(root, [&](Term term) {
-    if (term->is(Nonzero) && !isLimited(term))
+  root = pool.rewrite(root, [&, whole = root](Term term) {
+    if (term->is(Nonzero) && !confines(whole, term->free))
       return pool.withOperands(
           term, limiter.withoutZeros(limiter.limitReduction(
                     term->operand(), ta::numberAttr(term->type, 0))));
