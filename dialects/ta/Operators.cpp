@@ -271,7 +271,7 @@ std::optional<Operator> operatorOf(Operation *op) {
       .Case([](math::CeilOp) { return Ceil; })
       .Case([](math::RoundEvenOp) { return Rint; })
       .Case([](math::Atan2Op) { return Angle; })
-.Default(libraryOperatorOf);
+      .Default(libraryOperatorOf);
 }
 
 StringRef libraryFunctionOf(Operation *op) {

@@ -142,7 +142,8 @@ static bool staysInPattern(const ast::Assignment &syntax, const Term &target,
 /// Whether the target has dense levels whose fill could differ from a dropped
 /// zero.
 static bool needsRefill(const Compute &compute) {
-  return compute.filledBy && compute.value->root->dropsZeros && compute.target->tensorType().hasDenseFibres();
+  return compute.filledBy && compute.value->root->dropsZeros &&
+         compute.target->tensorType().hasDenseFibres();
 }
 
 /// `left` has the indices of the left side.

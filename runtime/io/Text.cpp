@@ -42,7 +42,8 @@ std::string explainUnheld(Element element, const std::string &number,
 }
 
 std::string explainRanks(int64_t ofFile, int ofTensor) {
-  return "the file has rank " + std::to_string(ofFile) + ", but the tensor has rank " + std::to_string(ofTensor);
+  return "the file has rank " + std::to_string(ofFile) +
+         ", but the tensor has rank " + std::to_string(ofTensor);
 }
 
 std::string explainComplex(Element element) {

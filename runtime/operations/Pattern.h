@@ -5,7 +5,8 @@
 namespace halley::runtime {
 
 /// A tensor with `source`'s pos and crd arrays, and room for other values.
-inline TensorRef withPatternOf(Context &context, const Tensor &source, Element element) {
+inline TensorRef withPatternOf(Context &context, const Tensor &source,
+                               Element element) {
   TensorType type = source.type;
   type.element = element;
   TensorRef result = Tensor::make(type, source.sizes);

@@ -9,8 +9,8 @@ namespace halley::runtime {
 
 bool isLaidOutLike(const TensorType &type, const int64_t *sizes,
                    const Tensor &other) {
-  if (other.isIncomplete() ||
-      type.rank != other.rank() || type.wideIndices != other.type.wideIndices)
+  if (other.isIncomplete() || type.rank != other.rank() ||
+      type.wideIndices != other.type.wideIndices)
     return false;
   for (int level = 0; level < type.rank; ++level)
     if (type.kinds[level] != other.type.kinds[level] ||

@@ -67,7 +67,8 @@ int64_t leastOverGroups(const std::string &controller,
     else if (!isVersion2)
       continue;
     for (name = name.relative_path();; name = name.parent_path()) {
-      least = std::min(least, (ControlGroup{root / name, isVersion2}.*measure)());
+      least =
+          std::min(least, (ControlGroup{root / name, isVersion2}.*measure)());
       if (name.empty())
         break;
     }
@@ -77,7 +78,9 @@ int64_t leastOverGroups(const std::string &controller,
 
 } // namespace
 
-int64_t groupCoreLimit() { return leastOverGroups("cpu", &ControlGroup::coreLimit); }
+int64_t groupCoreLimit() {
+  return leastOverGroups("cpu", &ControlGroup::coreLimit);
+}
 
 int64_t groupMemoryLimit() {
   return leastOverGroups("memory", &ControlGroup::memoryLimit);

@@ -18,8 +18,10 @@ static TensorRef finishShare(Context &context, const Request &request,
   int64_t length = request.type.rank == 1 ? 1 : request.header.sizes[1];
   Listing listing(context, request.entryType(), count);
   listing.makeRoom(count);
-  for (int64_t at = 0; at < count; ++at) 
- listing.entries.append(request.byLevel((first + at) / length, (first + at) % length).data(), values.entries.values.load(at));
+  for (int64_t at = 0; at < count; ++at)
+    listing.entries.append(
+        request.byLevel((first + at) / length, (first + at) % length).data(),
+        values.entries.values.load(at));
   values.discard(count);
   return finishTensor(context, request, std::move(listing));
 }
