@@ -7,8 +7,7 @@
 #include <stdio.h>
 
 int main(void) {
-  /* Page 2 links to page 0, page 0 to page 1, and pages 0, 1 and 3 to page 2.
-   */
+  /* Page 2 links to 0, page 0 to 1, and pages 0, 1 and 3 to 2. */
   const int32_t columnStarts[] = {0, 1, 2, 5, 5}, rows[] = {2, 0, 0, 1, 3};
   const double ones[] = {1, 1, 1, 1, 1};
   const web_csc_f64 links = {

@@ -18,7 +18,6 @@ template <class T, Fold fold> constexpr T identityOf() {
 }
 
 template <class T, Fold fold> T apply(T a, T b) {
-
   if constexpr (fold == Fold::Add)
     return Wrapping<T>(a) + Wrapping<T>(b);
   else if constexpr (fold == Fold::Mul)
